@@ -1,0 +1,34 @@
+# The settings that every osteon target shares.
+
+function(osteon_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES
+    CXX_EXTENSIONS OFF
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W4 /utf-8)
+  else()
+    # Fused operations are written out, so that results do not depend on the optimiser.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+  endif()
+  if(OSTEON_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
+  endif()
+endfunction()
+
+# Adds the library osteon::<name>.
+function(osteon_add_library name)
+  add_library(osteon_${name} ${ARGN})
+  add_library(osteon::${name} ALIAS osteon_${name})
+  osteon_configure_target(osteon_${name})
+  set_target_properties(osteon_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(osteon_${name}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+function(osteon_add_executable name)
+  add_executable(${name} ${ARGN})
+  osteon_configure_target(${name})
+endfunction()

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "osteon/clip.hpp"
+#include "osteon/export.hpp"
+#include "osteon/material.hpp"
+#include "osteon/mesh.hpp"
+#include "osteon/skeleton.hpp"
+#include "osteon/skinning.hpp"
+#include "osteon/status.hpp"
+
+namespace osteon {
+
+/// The bytes of an .osteon file, used in place. A view: cheap to copy, thread-safe.
+/// It and every view that it hands out are valid for as long as the bytes stay unchanged.
+class OSTEON_API Asset {
+ public:
+  /// Checks the checksum and every offset and index, once; it neither copies nor allocates.
+  ///
+  /// Fails with kNotAnAsset, kNewerVersion, kTruncated or kCorrupt, or with kInvalidArgument
+  /// unless `bytes` is aligned to 16 bytes (64, as a Buffer is, is fastest).
+  static Result<Asset> open(std::span<const std::byte> bytes) noexcept;
+
+  [[nodiscard]] Skeleton skeleton() const noexcept;
+  /// The bones of all the meshes, so that one palette serves the whole character.
+  [[nodiscard]] Skin skin() const noexcept;
+
+  [[nodiscard]] std::uint32_t clip_count() const noexcept { return clips_.count; }
+  [[nodiscard]] std::uint32_t mesh_count() const noexcept { return meshes_.count; }
+  [[nodiscard]] std::uint32_t material_count() const noexcept { return materials_.count; }
+  [[nodiscard]] std::uint32_t image_count() const noexcept { return images_.count; }
+
+  /// These four abort on an index past the count.
+  [[nodiscard]] Clip clip(std::uint32_t index) const noexcept;
+  [[nodiscard]] Mesh mesh(std::uint32_t index) const noexcept;
+  [[nodiscard]] Material material(std::uint32_t index) const noexcept;
+  [[nodiscard]] Image image(std::uint32_t index) const noexcept;
+
+  /// The first clip of that name. Fails with kNotFound.
+  Result<Clip> find_clip(std::string_view name) const noexcept;
+
+ private:
+  friend class AssetReader;
+  /// Consecutive entries of the file's section table.
+  struct Sections {
+    std::uint32_t first = 0, count = 0;
+  };
+
+  Asset() noexcept = default;
+  template <class T>
+  const T& section(Sections sections, std::uint32_t index) const noexcept;
+
+  const std::byte* bytes_ = nullptr;
+  Sections skeleton_, skin_, clips_, meshes_, materials_, images_;
+};
+
+}  // namespace osteon

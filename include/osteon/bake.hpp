@@ -1,0 +1,29 @@
+#pragma once
+
+#include "osteon/error.hpp"
+#include "osteon/export.hpp"
+#include "osteon/memory.hpp"
+#include "osteon/raw.hpp"
+
+namespace osteon {
+
+struct BakeOptions {
+  /// How far, in the model's unit, a clip may move a skinned vertex or a point 3 cm from a joint
+  /// away from its source, at any time. Zero means `default_max_error`.
+  double max_error = 0;
+  /// If positive, treats each clip as keyed linearly at this rate, and holds the bound to that.
+  double sample_rate_hz = 0;
+  /// Keeps each mesh's vertex order, at some cost in skinning speed.
+  bool keep_vertex_order = false;
+  /// Told of each clip whose bound 32-bit floats cannot reach, and what was reached.
+  WarningHandler on_warning{};
+};
+
+/// 0.1 mm for a human-sized character, and in proportion to its size otherwise.
+OSTEON_API double default_max_error(const RawCharacter& character);
+
+/// The bytes of an .osteon file, ready for `Asset::open` or `write_file`. The same input gives the
+/// same bytes. Throws an Error if `character` fails `validate` or an option is out of range.
+OSTEON_API Buffer bake(const RawCharacter& character, const BakeOptions& options = {});
+
+}  // namespace osteon

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "osteon/asset.hpp"
+#include "osteon/export.hpp"
+#include "osteon/memory.hpp"
+#include "osteon/pose.hpp"
+#include "osteon/skinning.hpp"
+
+namespace osteon {
+
+/// One posed instance of an Asset: its pose, model matrices and palette, in one allocation.
+/// A convenience over the free functions. The asset's bytes must outlive it.
+class OSTEON_API Character {
+ public:
+  /// Starts in the rest pose, matrices included. Fails with kOutOfMemory.
+  static Result<Character> create(const Asset& asset, const Allocator& allocator = {}) noexcept;
+
+  /// Samples `clip` and updates the matrices. Fails as `osteon::sample` does.
+  Status sample(const Clip& clip, float time_seconds) noexcept;
+
+  /// The pose, to read or edit. After an edit, call `update_matrices`.
+  [[nodiscard]] PoseView pose() noexcept { return pose_; }
+  [[nodiscard]] ConstPoseView pose() const noexcept { return pose_; }
+  void update_matrices() noexcept;
+
+  [[nodiscard]] std::span<const Mat3x4> model_matrices() const noexcept { return model_; }
+  [[nodiscard]] std::span<const Mat3x4> palette() const noexcept { return palette_; }
+
+  /// Skins one of the asset's meshes in the current pose. Fails as `osteon::skin` does, or with
+  /// kInvalidArgument if there is no such mesh.
+  Status skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept;
+
+  /// A model-space box around all the posed meshes, or around the joints if there is no mesh.
+  [[nodiscard]] Box bounds() const noexcept;
+
+ private:
+  Character(const Asset& asset, Buffer memory) noexcept;
+
+  Asset asset_;
+  Buffer memory_;
+  PoseView pose_;
+  std::span<Mat3x4> model_, palette_;
+};
+
+}  // namespace osteon

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "osteon/export.hpp"
+#include "osteon/pose.hpp"
+#include "osteon/simd.hpp"
+#include "osteon/status.hpp"
+
+namespace osteon {
+
+namespace format {
+struct Clip;
+}
+
+/// A compressed animation. A view into an Asset's bytes: cheap to copy, thread-safe.
+class OSTEON_API Clip {
+ public:
+  explicit Clip(const format::Clip& data) noexcept : data_(&data) {}
+
+  [[nodiscard]] std::string_view name() const noexcept;
+  /// Zero for a clip that is a single pose.
+  [[nodiscard]] float duration_seconds() const noexcept;
+  [[nodiscard]] std::uint32_t joint_count() const noexcept;
+  /// Keys stored on the clip's longest timeline; 1 if nothing moves.
+  [[nodiscard]] std::uint32_t key_count() const noexcept;
+  /// The size of all that sampling this clip reads.
+  [[nodiscard]] std::size_t size_bytes() const noexcept;
+  /// The largest distance from the source that the baker measured, in the model's unit.
+  [[nodiscard]] float measured_error() const noexcept;
+  /// The `Skeleton::id()` that this clip was baked for.
+  [[nodiscard]] std::uint64_t skeleton_id() const noexcept;
+
+ private:
+  friend struct Access;
+  const format::Clip* data_;
+};
+
+/// Writes the parent-relative pose of `clip` at `time_seconds` into every joint and channel.
+///
+/// Time is clamped to [0, clip.duration_seconds()]. Keeps no state, so any time costs the same and
+/// threads may share a clip. Fails, leaving `pose` untouched, with kSkeletonMismatch, or with
+/// kInvalidArgument if the time is not finite.
+OSTEON_API Status sample(const Clip& clip, float time_seconds, const PoseView& pose,
+                         Simd simd = Simd::kBest) noexcept;
+
+}  // namespace osteon

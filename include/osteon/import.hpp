@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "osteon/error.hpp"
+#include "osteon/export.hpp"
+#include "osteon/raw.hpp"
+
+namespace osteon {
+
+inline constexpr std::uint32_t kAllInfluences = 0xffffffff;
+
+struct ImportOptions {
+  /// The most bones that a vertex keeps. A warning says how far dropping the rest moves it.
+  std::uint32_t max_influences = 4;
+  /// Each warning starts with the file's name.
+  WarningHandler on_warning{};
+};
+
+/// Reads a model: right-handed, Y up, in metres, with normalised weights, and with normals and
+/// (where there are texture coordinates) tangents. The result passes `validate`.
+/// Throws an Error that names the file and the cause. Threads may import at the same time.
+OSTEON_API RawCharacter import_model(const std::filesystem::path& path,
+                                     const ImportOptions& options = {});
+
+}  // namespace osteon

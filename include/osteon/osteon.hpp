@@ -1,0 +1,15 @@
+// The whole runtime. Importing and baking have their own headers: import.hpp and bake.hpp.
+#pragma once
+
+#include "osteon/asset.hpp"
+#include "osteon/character.hpp"
+#include "osteon/clip.hpp"
+#include "osteon/material.hpp"
+#include "osteon/math.hpp"
+#include "osteon/memory.hpp"
+#include "osteon/mesh.hpp"
+#include "osteon/pose.hpp"
+#include "osteon/simd.hpp"
+#include "osteon/skeleton.hpp"
+#include "osteon/skinning.hpp"
+#include "osteon/status.hpp"

@@ -1,0 +1,128 @@
+// The editable character: what an importer gives, or an engine fills in, and `bake` takes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "osteon/error.hpp"
+#include "osteon/export.hpp"
+#include "osteon/material.hpp"
+#include "osteon/math.hpp"
+#include "osteon/mesh.hpp"
+#include "osteon/skeleton.hpp"
+
+namespace osteon {
+
+struct RawJoint {
+  std::string name{};
+  JointIndex parent = kNoJoint;  ///< A parent comes before its children.
+  Transform rest{};              ///< Relative to the parent.
+  Inherit inherit = Inherit::kNormal;
+};
+
+struct RawChannel {
+  std::string name{};
+  float rest = 0;
+};
+
+enum class Interpolation : std::uint8_t {
+  kStep,    ///< A key holds until the next key's time.
+  kLinear,  ///< Rotations take the shorter arc, by slerp.
+  kCubic,   ///< Hermite, component by component; rotations are then normalised.
+};
+
+/// Keys over time. With no keys, the value stays at rest; outside the keys, it holds the nearest.
+/// Two keys at one time make a jump, and from that time on the later key counts.
+template <class T>
+struct RawTrack {
+  Interpolation interpolation = Interpolation::kLinear;
+  std::vector<float> times{};  ///< Seconds, never decreasing.
+  std::vector<T> values{};
+  std::vector<T> in_tangents{};  ///< For kCubic only: one a key, as change per second.
+  std::vector<T> out_tangents{};
+};
+
+struct RawJointTracks {
+  JointIndex joint = 0;
+  RawTrack<Vec3> translation{};
+  RawTrack<Quat> rotation{};
+  RawTrack<Vec3> scale{};
+};
+
+struct RawChannelTrack {
+  ChannelIndex channel = 0;
+  RawTrack<float> value{};
+};
+
+/// Plays from 0 to its duration; keys may lie outside. It lists a joint or channel at most once.
+struct RawClip {
+  std::string name{};
+  float duration_seconds = 0;
+  std::vector<RawJointTracks> joints{};
+  std::vector<RawChannelTrack> channels{};
+};
+
+/// A joint that a mesh follows. `offset` takes the mesh's vertices into that joint's space.
+struct RawBone {
+  JointIndex joint = 0;
+  Mat3x4 offset{};
+};
+
+/// Deltas that are added to some vertices, times a channel's value, before skinning.
+struct RawMorphTarget {
+  std::string name{};
+  ChannelIndex channel = 0;
+  std::vector<std::uint32_t> vertices{};  ///< Strictly increasing.
+  std::vector<Vec3> position_deltas{};    ///< One for each of `vertices`.
+  std::vector<Vec3> normal_deltas{};      ///< Likewise, or none.
+  std::vector<Vec3> tangent_deltas{};     ///< Likewise, or none.
+};
+
+/// One instance of triangles with one material. Attributes have one value a vertex, or none.
+struct RawMesh {
+  std::string name{};
+  std::vector<Vec3> positions{};
+  std::vector<Vec3> normals{};
+  std::vector<Vec4> tangents{};                 ///< `w` is 1 or -1. Tangents need normals.
+  std::vector<std::vector<Vec2>> uv_sets{};     ///< The origin is the image's top left corner.
+  std::vector<std::vector<Vec4>> color_sets{};  ///< Linear RGBA.
+  std::vector<std::uint32_t> indices{};         ///< Three a triangle, counter-clockwise.
+  std::uint32_t material = kNoMaterial;
+
+  /// At least one. A rigid mesh has exactly one, and needs no influences.
+  std::vector<RawBone> bones{};
+  std::uint32_t influences_per_vertex = 0;
+  /// `influences_per_vertex` entries a vertex, indexing `bones`; spare ones weigh 0. Weights are
+  /// relative: each vertex's are divided by their sum, which must be positive.
+  std::vector<Influence> influences{};
+
+  std::vector<RawMorphTarget> morph_targets{};
+};
+
+struct RawMaterial {
+  std::string name{};
+  Surface surface{};
+};
+
+struct RawImage {
+  std::string name{};
+  std::string mime_type{};
+  std::vector<std::byte> bytes{};  ///< The encoded file; empty if it was missing.
+};
+
+struct RawCharacter {
+  std::vector<RawJoint> joints{};
+  std::vector<RawChannel> channels{};
+  std::vector<RawClip> clips{};
+  std::vector<RawMesh> meshes{};
+  std::vector<RawMaterial> materials{};
+  std::vector<RawImage> images{};
+};
+
+/// Throws an Error that says where, if `character` breaks a rule of this header, has no joint, or
+/// holds an index out of range or a number that is not finite.
+OSTEON_API void validate(const RawCharacter& character);
+
+}  // namespace osteon

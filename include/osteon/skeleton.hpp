@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "osteon/export.hpp"
+#include "osteon/math.hpp"
+
+namespace osteon {
+
+namespace format {
+struct Skeleton;
+}
+
+using JointIndex = std::uint16_t;
+/// A root's parent, and the answer when no joint is found.
+inline constexpr JointIndex kNoJoint = 0xffff;
+
+/// A channel is a float that is animated beside the joints: a morph weight or a user's curve.
+using ChannelIndex = std::uint16_t;
+inline constexpr ChannelIndex kNoChannel = 0xffff;
+
+/// How a joint takes its parent's scale. docs/architecture.md has the formulas.
+enum class Inherit : std::uint8_t {
+  kNormal,            ///< Parent matrix times local matrix; non-uniform scale shears children.
+  kPerAxis,           ///< The parent's scale multiplies the joint's own, axis by axis (FBX RrSs).
+  kIgnoreParentScale  ///< The parent's scale moves the joint but does not scale it (FBX Rrs).
+};
+
+/// The node hierarchy, parents first. A view into an Asset's bytes: cheap to copy, thread-safe.
+/// Names may repeat or be empty. An index past the count gives an empty name.
+class OSTEON_API Skeleton {
+ public:
+  explicit Skeleton(const format::Skeleton& data) noexcept : data_(&data) {}
+
+  [[nodiscard]] std::uint32_t joint_count() const noexcept;
+  [[nodiscard]] std::string_view joint_name(JointIndex joint) const noexcept;
+  /// The first joint of that name, or kNoJoint.
+  [[nodiscard]] JointIndex find_joint(std::string_view name) const noexcept;
+  /// One entry a joint; kNoJoint for a root.
+  [[nodiscard]] std::span<const JointIndex> parents() const noexcept;
+  [[nodiscard]] std::span<const Inherit> inherit_modes() const noexcept;
+  /// Each joint's parent-relative transform when no clip moves it.
+  [[nodiscard]] std::span<const Transform> rest_transforms() const noexcept;
+
+  [[nodiscard]] std::uint32_t channel_count() const noexcept;
+  [[nodiscard]] std::string_view channel_name(ChannelIndex channel) const noexcept;
+  /// The first channel of that name, or kNoChannel.
+  [[nodiscard]] ChannelIndex find_channel(std::string_view name) const noexcept;
+  [[nodiscard]] std::span<const float> rest_channels() const noexcept;
+
+  /// A hash of the joints and channels. Clips and poses carry it, so a wrong pairing is refused.
+  [[nodiscard]] std::uint64_t id() const noexcept;
+
+ private:
+  friend struct Access;
+  const format::Skeleton* data_;
+};
+
+}  // namespace osteon

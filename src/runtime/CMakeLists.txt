@@ -1,0 +1,1 @@
+osteon_add_library(runtime memory.cpp)

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+
+add_library(osteon_test_support STATIC support/reference.cpp)
+osteon_configure_target(osteon_test_support)
+target_include_directories(osteon_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(osteon_test_support PUBLIC OSTEON_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
+target_link_libraries(osteon_test_support PUBLIC osteon::bake GTest::gmock PRIVATE Eigen3::Eigen)
+
+# Adds the program and test `test-<name>`. Its files are compiled together, because parsing
+# GoogleTest costs more than most tests do; helper names must differ between them.
+function(osteon_add_test name)
+  osteon_add_executable(test-${name} ${ARGN})
+  target_link_libraries(test-${name} PRIVATE osteon_test_support GTest::gmock_main)
+  set_target_properties(test-${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(test-${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
+  add_test(NAME ${name} COMMAND test-${name})
+endfunction()
+
+add_subdirectory(runtime)
+add_subdirectory(bake)
+add_subdirectory(import)
+add_subdirectory(cli)

@@ -1,0 +1,36 @@
+// A textbook double-precision evaluator of raw characters. It shares no code with the library.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "osteon/raw.hpp"
+
+namespace osteon::reference {
+
+using Point = std::array<double, 3>;
+using Matrix = std::array<std::array<double, 4>, 3>;
+
+struct Posed {
+  std::vector<Matrix> model;
+  std::vector<double> channels;
+
+  [[nodiscard]] Point position(std::size_t joint) const {
+    return {model[joint][0][3], model[joint][1][3], model[joint][2][3]};
+  }
+};
+
+/// In the RawMesh's vertex order. Normals and tangents are unit length.
+struct Skinned {
+  std::vector<Point> positions, normals, tangents;
+  std::vector<double> tangent_signs;
+};
+
+/// An empty clip gives the rest pose.
+Posed pose(const RawCharacter& character, const RawClip& clip = {}, double time = 0);
+Skinned skin(const RawMesh& mesh, const Posed& posed);
+
+double distance(const Point& a, const Point& b);
+double distance(const Point& a, const Vec3& b);
+
+}  // namespace osteon::reference
