@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -17,6 +18,10 @@ struct ModelFile {
   std::filesystem::path path;
   std::span<const std::byte> bytes;  ///< Never empty.
   WarningHandler warn;               ///< Never empty.
+  /// Lets the model refer to files that are not in its folder or below it.
+  bool allow_outside_files = false;
+  /// Told of each further file that is read. May be empty.
+  std::function<void(const std::filesystem::path&)> on_file_read{};
 };
 
 RawCharacter read_gltf(const ModelFile& file);
