@@ -1,1 +1,36 @@
-osteon_add_library(runtime memory.cpp)
+osteon_add_library(runtime
+  format.cpp
+  memory.cpp
+  simd.cpp
+)
+target_compile_options(osteon_runtime PRIVATE
+  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno>)
+
+set(osteon_kernel_sources
+  kernels/table.cpp
+)
+
+# Only Highway's headers are used, so the runtime links to nothing.
+find_path(OSTEON_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+
+# Compiles the kernels into namespace osteon::<isa>, with the given definitions.
+function(osteon_add_kernels isa simd)
+  osteon_add_library(kernels_${isa} OBJECT ${osteon_kernel_sources})
+  target_include_directories(osteon_kernels_${isa} SYSTEM PRIVATE ${OSTEON_HIGHWAY_INCLUDE_DIR})
+  target_compile_definitions(osteon_kernels_${isa} PRIVATE
+    OSTEON_ISA=${isa} OSTEON_SIMD=${simd} HWY_DISABLE_PCLMUL_AES ${ARGN})
+  # Highway's emulated vectors are miscompiled under g++ 12's strict aliasing.
+  target_compile_options(osteon_kernels_${isa} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno -fno-strict-aliasing>)
+  target_sources(osteon_runtime PRIVATE $<TARGET_OBJECTS:osteon_kernels_${isa}>)
+  string(TOUPPER ${isa} upper)
+  target_compile_definitions(osteon_runtime PRIVATE OSTEON_HAS_${upper})
+endfunction()
+
+osteon_add_kernels(scalar kScalar HWY_COMPILE_ONLY_EMU128 HWY_BROKEN_EMU128=0)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  osteon_add_kernels(sse4 kSse4 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_SSE4)
+  osteon_add_kernels(avx2 kAvx2 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX2)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+  osteon_add_kernels(neon kNeon HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_NEON)
+endif()

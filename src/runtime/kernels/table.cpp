@@ -1,0 +1,9 @@
+#include "runtime/kernels/entry_points.hpp"
+
+namespace osteon::OSTEON_ISA {
+
+const Kernels kKernels = {
+    .simd = Simd::OSTEON_SIMD,
+};
+
+}  // namespace osteon::OSTEON_ISA

@@ -1,0 +1,73 @@
+// Highway for one instruction set. Each file of this folder is compiled once for each, with
+// OSTEON_ISA as its namespace, and puts its code between HWY_BEFORE_NAMESPACE and
+// HWY_AFTER_NAMESPACE. Only that code gets the instruction set, so the linker can never pick an
+// AVX2 copy of a shared inline function. A lambda there needs HWY_ATTR.
+#pragma once
+
+#include <hwy/highway.h>
+
+#include <cstddef>
+#include <cstdint>
+
+HWY_BEFORE_NAMESPACE();
+namespace osteon::OSTEON_ISA {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A full register: 4 or 8 floats.
+using Floats = hn::CappedTag<float, 8>;
+using Vector = hn::Vec<Floats>;
+inline constexpr Floats kFloats{};
+inline constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
+
+/// Four floats on every instruction set.
+using Quads = hn::Full128<float>;
+using Quad = hn::Vec<Quads>;
+inline constexpr Quads kQuads{};
+
+HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Vector load(const float* values) { return hn::LoadU(kFloats, values); }
+HWY_INLINE void store(Vector vector, float* values) { hn::StoreU(vector, kFloats, values); }
+
+// Fused and approximate operations give other bits on other instruction sets, so kernels reach
+// them only through these.
+
+/// a * b + c
+template <class V>
+HWY_INLINE V mul_add(V a, V b, V c) {
+  return hn::MulAdd(a, b, c);
+}
+
+/// c - a * b
+template <class V>
+HWY_INLINE V neg_mul_add(V a, V b, V c) {
+  return hn::NegMulAdd(a, b, c);
+}
+
+/// 1 / sqrt(x) to about 2e-7, for a positive normal x.
+HWY_INLINE Vector inverse_sqrt(Vector x) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+  const Vector guess = hn::ApproximateReciprocalSqrt(x);
+  return mul_add(guess * splat(0.5F), neg_mul_add(x * guess, guess, splat(1)), guess);
+#else
+  return splat(1) / hn::Sqrt(x);
+#endif
+}
+
+/// Transposes the 4x4 matrix in each 128-bit part of four registers.
+template <class V>
+HWY_INLINE void transpose(V& a, V& b, V& c, V& d) {
+  const hn::DFromV<V> tag;
+  const hn::Repartition<std::uint64_t, decltype(tag)> pairs;
+  const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(tag, a, b));
+  const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(tag, a, b));
+  const auto cd_low = hn::BitCast(pairs, hn::InterleaveLower(tag, c, d));
+  const auto cd_high = hn::BitCast(pairs, hn::InterleaveUpper(tag, c, d));
+  a = hn::BitCast(tag, hn::InterleaveLower(pairs, ab_low, cd_low));
+  b = hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_low, cd_low));
+  c = hn::BitCast(tag, hn::InterleaveLower(pairs, ab_high, cd_high));
+  d = hn::BitCast(tag, hn::InterleaveUpper(pairs, ab_high, cd_high));
+}
+
+}  // namespace osteon::OSTEON_ISA
+HWY_AFTER_NAMESPACE();
