@@ -1,0 +1,1 @@
+"""Generates the sample character, data/character.glb."""
