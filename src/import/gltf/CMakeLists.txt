@@ -1,0 +1,20 @@
+find_package(draco REQUIRED CONFIG)
+find_package(meshoptimizer REQUIRED CONFIG)
+
+target_sources(osteon_import PRIVATE
+  accessor.cpp
+  animations.cpp
+  container.cpp
+  document.cpp
+  draco.cpp
+  json.cpp
+  materials.cpp
+  meshes.cpp
+  meshopt.cpp
+  morph_targets.cpp
+  primitive.cpp
+  read_gltf.cpp
+  scene.cpp
+)
+target_link_libraries(osteon_import
+  PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
