@@ -57,6 +57,9 @@ struct SkinOutput {
   Strided<Vec3> normals{};
   Strided<Vec4> tangents{};
   NormalMode normal_mode = NormalMode::kExact;
+  /// Writes past the cache, for output that the processor will not read again soon. It is a hint,
+  /// taken on x86 for buffers that start on a multiple of 16 bytes and have no gaps.
+  bool streaming = false;
 };
 
 /// Morphs `mesh`, then blends its bones linearly, and writes its vertices in model space.

@@ -1,12 +1,16 @@
 osteon_add_library(runtime
   format.cpp
   memory.cpp
+  mesh.cpp
+  mesh_format.cpp
   simd.cpp
+  skinning.cpp
 )
 target_compile_options(osteon_runtime PRIVATE
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno>)
 
 set(osteon_kernel_sources
+  kernels/skin.cpp
   kernels/table.cpp
 )
 

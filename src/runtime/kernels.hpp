@@ -10,8 +10,11 @@
 
 namespace osteon {
 
+struct SkinJob;
+
 struct Kernels {
   Simd simd;
+  void (*skin)(const SkinJob& job) noexcept;
 };
 
 /// Null unless `is_supported(simd)`.

@@ -7,6 +7,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 
+void skin(const SkinJob& job) noexcept;
+
 extern const Kernels kKernels;
 
 }  // namespace osteon::OSTEON_ISA

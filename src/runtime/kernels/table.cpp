@@ -4,6 +4,7 @@ namespace osteon::OSTEON_ISA {
 
 const Kernels kKernels = {
     .simd = Simd::OSTEON_SIMD,
+    .skin = skin,
 };
 
 }  // namespace osteon::OSTEON_ISA

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "osteon/math.hpp"
+#include "runtime/mesh_format.hpp"
+
+namespace osteon {
+
+struct Destination {
+  std::byte* first;
+  std::size_t stride;
+};
+
+/// The checked arguments of the skinning kernel, which writes every lane of every block.
+struct SkinJob {
+  const format::Mesh* mesh;
+  std::span<const format::Run> runs;
+  const Mat3x4* palette;
+  const float* channels;   ///< Null for no morphing.
+  Destination outputs[3];  ///< Position, normal and tangent of the first vertex of `runs`.
+  std::uint32_t attribute_count;
+  bool exact;
+  bool streaming;
+};
+
+}  // namespace osteon

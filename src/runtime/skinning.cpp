@@ -1,0 +1,196 @@
+#include "osteon/skinning.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "runtime/access.hpp"
+#include "runtime/kernels.hpp"
+#include "runtime/mesh_format.hpp"
+#include "runtime/skin_job.hpp"
+
+namespace osteon {
+namespace {
+
+Status check_inputs(const format::Mesh& mesh, std::span<const Mat3x4> palette,
+                    std::span<const float> channels) {
+  if (palette.size() < mesh.palette_size) {
+    return {Code::kBufferTooSmall, "the palette lacks a bone of the mesh"};
+  }
+  if (!channels.empty() && channels.size() < mesh.channel_count) {
+    return {Code::kBufferTooSmall, "the channels lack a morph weight of the mesh"};
+  }
+  return {};
+}
+
+template <class T>
+bool is_wanted(const Strided<T>& attribute) {
+  return attribute.first != nullptr || attribute.count != 0;
+}
+
+std::uint32_t attribute_count(const SkinOutput& output) {
+  if (is_wanted(output.tangents)) {
+    return 3;
+  }
+  return is_wanted(output.normals) ? 2 : 1;
+}
+
+template <class T>
+Status check_buffer(const Strided<T>& attribute, std::uint32_t vertex_count) {
+  if (attribute.count < vertex_count) {
+    return {Code::kBufferTooSmall, "an output has fewer values than the mesh has vertices"};
+  }
+  if (attribute.stride_bytes < sizeof(T)) {
+    return {Code::kInvalidArgument, "an output's stride is smaller than its value"};
+  }
+  if (attribute.first == nullptr && vertex_count > 0) {
+    return {Code::kInvalidArgument, "an output is null"};
+  }
+  return {};
+}
+
+Status check_output(const format::Mesh& mesh, const SkinOutput& output) {
+  if (attribute_count(output) > mesh.attribute_count) {
+    return {Code::kInvalidArgument, "the mesh lacks the normals or tangents that were asked for"};
+  }
+  if (is_wanted(output.tangents) && !is_wanted(output.normals)) {
+    return {Code::kInvalidArgument, "tangents were asked for without normals"};
+  }
+  Status status = check_buffer(output.positions, mesh.vertex_count);
+  if (status.ok() && is_wanted(output.normals)) {
+    status = check_buffer(output.normals, mesh.vertex_count);
+  }
+  if (status.ok() && is_wanted(output.tangents)) {
+    status = check_buffer(output.tangents, mesh.vertex_count);
+  }
+  return status;
+}
+
+template <class T>
+Destination destination(const Strided<T>& attribute) {
+  return {static_cast<std::byte*>(attribute.first), attribute.stride_bytes};
+}
+
+/// Kernels write whole blocks, so the short one goes through the stack.
+void skin_short_block(const Kernels& kernels, const SkinJob& whole) {
+  const format::Mesh& mesh = *whole.mesh;
+  constexpr std::size_t kSizes[] = {sizeof(Vec3), sizeof(Vec3), sizeof(Vec4)};
+  std::byte values[3][format::kBlockSize * sizeof(Vec4)];
+  SkinJob job = whole;
+  job.runs = mesh.runs.span().last(1);
+  job.streaming = false;
+  for (std::size_t attribute = 0; attribute < 3; ++attribute) {
+    job.outputs[attribute] = {values[attribute], kSizes[attribute]};
+  }
+  kernels.skin(job);
+
+  const std::size_t count = mesh.vertex_count % format::kBlockSize;
+  for (std::size_t attribute = 0; attribute < job.attribute_count; ++attribute) {
+    const auto [first, stride] = whole.outputs[attribute];
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      std::memcpy(first + (mesh.vertex_count - count + lane) * stride,
+                  &values[attribute][lane * kSizes[attribute]], kSizes[attribute]);
+    }
+  }
+}
+
+}  // namespace
+
+Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const float> channels,
+            const SkinOutput& output, Simd simd) noexcept {
+  const Kernels* kernels = kernels_for(simd);
+  if (kernels == nullptr) {
+    return kUnsupportedSimd;
+  }
+  const format::Mesh& data = Access::data(mesh);
+  if (const Status status = check_inputs(data, palette, channels); !status.ok()) {
+    return status;
+  }
+  if (const Status status = check_output(data, output); !status.ok()) {
+    return status;
+  }
+  const bool has_short_block = data.vertex_count % format::kBlockSize != 0;
+  const SkinJob job = {
+      .mesh = &data,
+      .runs = data.runs.span().first(data.runs.count - (has_short_block ? 1 : 0)),
+      .palette = palette.data(),
+      .channels = channels.empty() ? nullptr : channels.data(),
+      .outputs = {destination(output.positions), destination(output.normals),
+                  destination(output.tangents)},
+      .attribute_count = attribute_count(output),
+      .exact = output.normal_mode == NormalMode::kExact,
+      .streaming = output.streaming,
+  };
+  kernels->skin(job);
+  if (has_short_block) {
+    skin_short_block(*kernels, job);
+  }
+  return {};
+}
+
+namespace {
+
+/// A range on one axis, and the largest size that a number behind it had, which scales its error.
+struct Interval {
+  float low = 0;
+  float high = 0;
+  float magnitude = 0;
+
+  void add(float factor, const Interval& other) {
+    low += std::min(factor * other.low, factor * other.high);
+    high += std::max(factor * other.low, factor * other.high);
+    magnitude += std::abs(factor) * other.magnitude;
+  }
+};
+
+Interval interval(float low, float high) {
+  return {low, high, std::max(std::abs(low), std::abs(high))};
+}
+
+constexpr float Vec3::* kAxes[] = {&Vec3::x, &Vec3::y, &Vec3::z};
+
+}  // namespace
+
+// A skinned vertex is a weighted mean of where each of its bones takes it, so it lies in any box
+// that holds all those places.
+Result<Box> skinned_bounds(const Mesh& mesh, std::span<const Mat3x4> palette,
+                           std::span<const float> channels) noexcept {
+  const format::Mesh& data = Access::data(mesh);
+  if (const Status status = check_inputs(data, palette, channels); !status.ok()) {
+    return status;
+  }
+  constexpr float kHuge = std::numeric_limits<float>::max();
+  Box bounds = {{kHuge, kHuge, kHuge}, {-kHuge, -kHuge, -kHuge}};
+  const format::Margin* margins = data.margins.data();
+  for (const format::BoneBox& bone : data.bone_boxes) {
+    Interval local[3];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      local[axis] = interval(bone.box.min.*kAxes[axis], bone.box.max.*kAxes[axis]);
+    }
+    // Both this function and the kernel round once or twice for each bone and morph target.
+    float roundings = 16 + 2 * static_cast<float>(data.max_influences);
+    for (const format::Margin& margin : std::span(margins, bone.margin_count)) {
+      const float weight = channels.empty() ? 0 : channels[data.target_channels[margin.target]];
+      for (std::size_t axis = 0; axis < 3 && weight != 0; ++axis) {
+        local[axis].add(weight, interval(margin.box.min.*kAxes[axis], margin.box.max.*kAxes[axis]));
+      }
+      roundings += weight == 0 ? 0.0F : 2.0F;
+    }
+    margins += bone.margin_count;
+
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const float* row = palette[bone.bone].rows[axis];
+      Interval posed = interval(row[3], row[3]);
+      for (std::size_t column = 0; column < 3; ++column) {
+        posed.add(row[column], local[column]);
+      }
+      const float error = posed.magnitude * (roundings * std::numeric_limits<float>::epsilon());
+      bounds.min.*kAxes[axis] = std::min(bounds.min.*kAxes[axis], posed.low - error);
+      bounds.max.*kAxes[axis] = std::max(bounds.max.*kAxes[axis], posed.high + error);
+    }
+  }
+  return bounds;
+}
+
+}  // namespace osteon
