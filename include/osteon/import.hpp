@@ -14,12 +14,16 @@ inline constexpr std::uint32_t kAllInfluences = 0xffffffff;
 struct ImportOptions {
   /// The most bones that a vertex keeps. A warning says how far dropping the rest moves it.
   std::uint32_t max_influences = 4;
+  /// Lets the model use buffers and images that are not in its own folder or below it.
+  bool allow_outside_files = false;
   /// Each warning starts with the file's name.
   WarningHandler on_warning{};
 };
 
 /// Reads a model: right-handed, Y up, in metres, with normalised weights, and with normals and
 /// (where there are texture coordinates) tangents. The result passes `validate`.
+/// With a warning, a vertex that has no weight follows its nearest bone, and a clip that states no
+/// tick rate plays at 25 ticks a second.
 /// Throws an Error that names the file and the cause. Threads may import at the same time.
 OSTEON_API RawCharacter import_model(const std::filesystem::path& path,
                                      const ImportOptions& options = {});

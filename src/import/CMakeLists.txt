@@ -1,7 +1,15 @@
 osteon_add_library(import
   decompose.cpp
+  format.cpp
+  import.cpp
+  mesh/normals.cpp
+  mesh/tangents.cpp
+  mesh/vertices.cpp
+  mesh/weights.cpp
+  mesh/winding.cpp
   resources.cpp
 )
 target_link_libraries(osteon_import PUBLIC osteon::bake PRIVATE osteon_glm Eigen3::Eigen fmt::fmt)
 
+add_subdirectory(assimp)
 add_subdirectory(gltf)

@@ -8,6 +8,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "osteon/error.hpp"
 #include "osteon/raw.hpp"
@@ -25,6 +26,7 @@ struct ModelFile {
 };
 
 RawCharacter read_gltf(const ModelFile& file);
-RawCharacter read_with_assimp(const ModelFile& file);
+/// `format` is what `identify_format` gave.
+RawCharacter read_with_assimp(const ModelFile& file, std::string_view format);
 
 }  // namespace osteon

@@ -8,23 +8,13 @@
 #include <fstream>
 #include <optional>
 
+#include "import/text.hpp"
+
 namespace osteon {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
-
-std::string_view as_text(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-std::string ascii_lower(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-  return lower;
-}
 
 bool has_scheme(std::string_view reference, std::string_view scheme) {
   return ascii_lower(reference.substr(0, scheme.size())) == scheme;

@@ -1,0 +1,17 @@
+find_package(assimp 5.2 REQUIRED)
+find_package(pugixml REQUIRED)
+
+target_sources(osteon_import PRIVATE
+  clips.cpp
+  collada_clips.cpp
+  collada_curve.cpp
+  collada_document.cpp
+  collada_motion.cpp
+  completeness.cpp
+  files.cpp
+  hierarchy.cpp
+  materials.cpp
+  meshes.cpp
+  read.cpp
+)
+target_link_libraries(osteon_import PRIVATE assimp::assimp pugixml::pugixml)

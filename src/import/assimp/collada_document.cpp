@@ -1,0 +1,193 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <sstream>
+#include <utility>
+
+#include "bake/limits.hpp"
+#include "import/assimp/collada.hpp"
+#include "import/text.hpp"
+
+namespace osteon::assimp {
+namespace {
+
+/// Lists every element in document order, without recursion.
+class ElementList final : public pugi::xml_tree_walker {
+ public:
+  bool for_each(pugi::xml_node& node) override {
+    if (std::cmp_greater(depth(), kMaxHierarchyDepth)) {
+      throw Error(fmt::format("its elements are nested more than {} deep", kMaxHierarchyDepth));
+    }
+    if (node.type() == pugi::node_element) {
+      elements.push_back(node);
+    }
+    return true;
+  }
+
+  std::vector<pugi::xml_node> elements;
+};
+
+void set_attribute(pugi::xml_node element, const char* name, const std::string& value) {
+  element.remove_attribute(name);
+  element.append_attribute(name) = value.c_str();
+}
+
+pugi::xml_node array_of(pugi::xml_node source) {
+  return source.find_child(
+      [](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); });
+}
+
+std::string print_without_animation(pugi::xml_node root) {
+  std::ostringstream text;
+  text << "<COLLADA version=\"" << (root.attribute("version").as_string()) << "\">";
+  for (const pugi::xml_node library : root.children()) {
+    if (!std::string_view(library.name()).starts_with("library_animation")) {
+      library.print(text, "", pugi::format_raw);
+    }
+  }
+  text << "</COLLADA>";
+  return std::move(text).str();
+}
+
+}  // namespace
+
+std::vector<std::string_view> collada_words(pugi::xml_node element) {
+  const bool is_source = std::string_view(element.name()) == "source";
+  std::string_view text = (is_source ? array_of(element) : element).child_value();
+  std::vector<std::string_view> words;
+  for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
+    words.push_back(word);
+  }
+  return words;
+}
+
+std::vector<double> collada_numbers(pugi::xml_node element) {
+  std::vector<double> numbers;
+  for (const std::string_view word : collada_words(element)) {
+    const std::optional<double> number = parse_number(word);
+    if (!number || !std::isfinite(*number)) {
+      throw Error(fmt::format("<{}> '{}' holds '{:.40}', which is not a finite number",
+                              element.name(), element.attribute("id").value(), word));
+    }
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
+ColladaDocument::ColladaDocument(std::string_view text) {
+  // Assimp refuses some numbers that follow a space.
+  const pugi::xml_parse_result result = document_.load_buffer(
+      text.data(), text.size(), pugi::parse_default | pugi::parse_trim_pcdata);
+  if (result.status != pugi::status_ok) {
+    throw Error(fmt::format("the file is cut short or is not XML ({} at byte {})",
+                            result.description(), result.offset));
+  }
+  if (std::string_view(root().name()) != "COLLADA") {
+    throw Error("this is not a Collada file");
+  }
+  index_elements();
+  for (const pugi::xpath_node& instance : root().select_nodes(".//node/instance_controller")) {
+    bind_skin(instance.node());
+  }
+  text_for_assimp_ = print_without_animation(root());
+}
+
+pugi::xml_node ColladaDocument::find(std::string_view id) const {
+  const auto found = elements_.find(id.substr(id.starts_with('#') ? 1 : 0));
+  return found != elements_.end() ? found->second : pugi::xml_node();
+}
+
+pugi::xml_node ColladaDocument::input(pugi::xml_node parent, const char* semantic) const {
+  return find(
+      parent.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
+}
+
+void ColladaDocument::index_elements() {
+  ElementList list;
+  root().traverse(list);
+  // Some exporters give a node's id to its material or animation too, so nodes go first.
+  std::ranges::stable_partition(list.elements, [](pugi::xml_node element) {
+    return std::string_view(element.name()) == "node";
+  });
+  for (const pugi::xml_node element : list.elements) {
+    const std::string_view kind = element.name();
+    std::string id = element.attribute("id").value();
+    const std::string name = element.attribute("name").as_string(
+        id.empty() ? element.attribute("sid").value() : id.c_str());
+    if (kind == "node" && (id.empty() || elements_.contains(id))) {
+      id = fmt::format("osteon-node-{}", elements_.size());
+      set_attribute(element, "id", id);
+    }
+    if (kind == "node" || kind == "geometry") {
+      (kind == "node" ? node_names_ : geometry_names_).try_emplace(id, name);
+    }
+    if (kind == "geometry") {
+      set_attribute(element, "name", id);  // Assimp matches morph targets to meshes by name.
+    }
+    if (!id.empty()) {
+      elements_.try_emplace(id, element);
+    }
+  }
+}
+
+/// Assimp drops a skin that lies over a morph. It also looks for joints in the whole scene rather
+/// than under the instance's <skeleton>, and so would bind two characters to one rig.
+void ColladaDocument::bind_skin(pugi::xml_node instance) {
+  const pugi::xml_node skin = find(instance.attribute("url").value()).child("skin");
+  const pugi::xml_node morph = find(skin.attribute("source").value()).child("morph");
+  if (!morph.empty()) {
+    set_attribute(skin, "source", morph.attribute("source").value());
+  }
+
+  std::map<std::string_view, std::string_view> ids_by_sid;
+  for (const pugi::xml_node skeleton : instance.children("skeleton")) {
+    for (const pugi::xpath_node& joint :
+         find(skeleton.child_value()).select_nodes("descendant-or-self::node[@sid]")) {
+      ids_by_sid.try_emplace(joint.node().attribute("sid").value(),
+                             joint.node().attribute("id").value());
+    }
+  }
+  const pugi::xml_node names = input(skin.child("joints"), "JOINT").child("Name_array");
+  std::string ids;
+  for (const std::string_view name : collada_words(names)) {
+    const auto found = ids_by_sid.find(name);
+    const bool usable =
+        found != ids_by_sid.end() && found->second.find(' ') == std::string_view::npos;
+    ids.append(ids.empty() ? "" : " ").append(usable ? found->second : name);
+  }
+  names.text().set(ids.c_str());
+}
+
+void ColladaDocument::restore(RawCharacter& character) const {
+  std::map<std::string_view, float> weights;
+  for (const pugi::xpath_node& targets :
+       root().select_nodes("library_controllers/*/morph/targets")) {
+    const std::vector<std::string_view> ids = collada_words(input(targets.node(), "MORPH_TARGET"));
+    const std::vector<double> values = collada_numbers(input(targets.node(), "MORPH_WEIGHT"));
+    for (std::size_t target = 0; target < std::min(ids.size(), values.size()); ++target) {
+      weights[ids[target]] = from_glm(values[target]);
+    }
+  }
+  const auto rename = [](const Names& names, std::string& id) {
+    if (const auto found = names.find(id); found != names.end()) {
+      id = found->second;
+    }
+  };
+  for (RawJoint& joint : character.joints) {
+    rename(node_names_, joint.name);
+  }
+  for (RawChannel& channel : character.channels) {
+    if (const auto found = weights.find(channel.name); found != weights.end()) {
+      channel.rest = found->second;
+    }
+    rename(geometry_names_, channel.name);
+  }
+  for (RawMesh& mesh : character.meshes) {
+    rename(geometry_names_, mesh.name);
+    for (RawMorphTarget& target : mesh.morph_targets) {
+      rename(geometry_names_, target.name);
+    }
+  }
+}
+
+}  // namespace osteon::assimp

@@ -1,0 +1,63 @@
+#include "import/assimp/files.hpp"
+
+#include <assimp/MemoryIOWrapper.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "import/assimp/completeness.hpp"
+#include "import/resources.hpp"
+#include "import/text.hpp"
+
+namespace osteon::assimp {
+
+ModelFolder::ModelFolder(const ModelFile& file, std::string name, std::string_view content)
+    : file_(file), name_(std::move(name)), content_(content) {}
+
+bool ModelFolder::Exists(const char* path) const { return find(path).has_value(); }
+
+Assimp::IOStream* ModelFolder::Open(const char* path, const char* /*mode*/) {
+  const std::optional<std::string_view> content = find(path);
+  return content ? new Assimp::MemoryIOStream(
+                       reinterpret_cast<const std::uint8_t*>(content->data()), content->size())
+                 : nullptr;
+}
+
+void ModelFolder::Close(Assimp::IOStream* stream) { delete stream; }
+
+void ModelFolder::warn_of_failures() const {
+  for (const auto& [name, cause] : failures_) {
+    // Assimp always looks for a clip beside an .md5mesh file.
+    if (!cause.empty() && !cause.ends_with(".md5anim' is missing")) {
+      file_.warn("a file that it uses is left out: " + cause);
+    }
+  }
+}
+
+std::optional<std::string_view> ModelFolder::find(const std::string& path) const {
+  if (path == name_) {
+    return content_;
+  }
+  const std::string name = path.substr(path.find_last_of("/\\") + 1);
+  if (!loaded_.contains(path)) {
+    try {
+      loaded_.emplace(path, load_resource(file_, path));
+      failures_[name].clear();
+    } catch (const Error& error) {
+      failures_.try_emplace(name, error.what());
+      return std::nullopt;
+    }
+  }
+  const std::string_view content = without_byte_order_mark(as_text(loaded_.at(path)));
+  if (name.ends_with(".md5anim")) {
+    try {
+      check_md5(content);
+    } catch (const Error& error) {
+      failures_[name] = "'" + name + "': " + error.what();
+      return std::nullopt;
+    }
+  }
+  return content;
+}
+
+}  // namespace osteon::assimp

@@ -1,0 +1,55 @@
+#include "import/format.hpp"
+
+#include "import/text.hpp"
+#include "runtime/format.hpp"
+
+namespace osteon {
+namespace {
+
+constexpr std::size_t kHeaderBytes = 4096;
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+std::string_view format_of_content(std::string_view text) {
+  const std::string_view header = text.substr(0, kHeaderBytes);
+  std::string_view rest = header;
+  const std::string_view word = take_word(rest);
+  if (header.starts_with("glTF") || (word.starts_with('{') && contains(text, "\"asset\""))) {
+    return ".gltf";
+  }
+  if (header.starts_with("Kaydara FBX Binary") || header.starts_with("; FBX")) {
+    return ".fbx";
+  }
+  if (word.starts_with('<') && contains(header, "<COLLADA")) {
+    return ".dae";
+  }
+  if (word == "HIERARCHY") {
+    return ".bvh";
+  }
+  return header.starts_with("xof 03") ? ".x" : "";
+}
+
+}  // namespace
+
+std::string identify_format(const ModelFile& file) {
+  const std::string_view text = without_byte_order_mark(as_text(file.bytes));
+  if (text.find_first_not_of(kWhitespace) == std::string_view::npos) {
+    throw Error("the file is empty");
+  }
+  if (text.starts_with("version https://git-lfs")) {
+    throw Error("this is a Git LFS pointer, not the file; run 'git lfs pull'");
+  }
+  if (const std::string_view known = format_of_content(text); !known.empty()) {
+    return std::string(known);
+  }
+  std::string extension = ascii_lower(to_utf8(file.path.extension()));
+  const std::string_view magic(format::kMagic, sizeof format::kMagic);
+  if (extension == ".osteon" || text.starts_with(magic)) {
+    throw Error("this is a baked .osteon file; give the model that it was made from");
+  }
+  return extension == ".glb" || extension == ".vrm" ? ".gltf" : extension;
+}
+
+}  // namespace osteon

@@ -1,0 +1,96 @@
+#include "osteon/import.hpp"
+
+#include <fmt/core.h>
+
+#include <new>
+#include <stdexcept>
+
+#include "import/format.hpp"
+#include "import/mesh/normals.hpp"
+#include "import/mesh/tangents.hpp"
+#include "import/mesh/vertices.hpp"
+#include "import/mesh/weights.hpp"
+#include "import/mesh/winding.hpp"
+#include "import/reader.hpp"
+#include "osteon/file.hpp"
+
+namespace osteon {
+namespace {
+
+void remove_empty_meshes(const WarningHandler& warn, std::vector<RawMesh>& meshes) {
+  std::erase_if(meshes, [&](const RawMesh& mesh) {
+    if (mesh.indices.empty()) {
+      warn(fmt::format("mesh '{}' has no triangles and is left out", mesh.name));
+    }
+    return mesh.indices.empty();
+  });
+}
+
+/// The texture coordinates that the mesh's normal map uses, or else the first.
+std::size_t tangent_uv_set(const RawMesh& mesh, const RawCharacter& character) {
+  if (mesh.material == kNoMaterial) {
+    return 0;
+  }
+  const std::size_t set = character.materials[mesh.material].surface.normal_texture.uv_set;
+  return set < mesh.uv_sets.size() ? set : 0;
+}
+
+void finish_geometry(Shading shading, RawCharacter& character) {
+  for (RawMesh& mesh : character.meshes) {
+    remove_unused_vertices(mesh);
+    if (mesh.normals.empty()) {
+      generate_normals(shading, mesh);
+    } else {
+      repair_normals(mesh);
+    }
+    if (mesh.tangents.empty() && !mesh.uv_sets.empty()) {
+      generate_tangents(tangent_uv_set(mesh, character), mesh);
+    }
+  }
+  reverse_mirrored_meshes(character);
+}
+
+RawCharacter read_and_finish(const ModelFile& file, std::uint32_t max_influences) {
+  const std::string format = identify_format(file);
+  const bool is_gltf = format == ".gltf";
+  RawCharacter character = is_gltf ? read_gltf(file) : read_with_assimp(file, format);
+  remove_empty_meshes(file.warn, character.meshes);
+  for (RawMesh& mesh : character.meshes) {
+    repair_weights(file.warn, mesh);
+  }
+  validate(character);
+  // glTF prescribes flat shading for a mesh that has no normals.
+  finish_geometry(is_gltf ? Shading::kFlat : Shading::kSmooth, character);
+  limit_weights(max_influences, file.warn, character);
+  validate(character);
+  return character;
+}
+
+}  // namespace
+
+RawCharacter import_model(const std::filesystem::path& path, const ImportOptions& options) {
+  const auto named = [&](std::string_view message) {
+    return fmt::format("{}: {}", path.string(), message);
+  };
+  const auto warn = [&](const std::string& message) {
+    if (options.on_warning) {
+      options.on_warning(named(message));
+    }
+  };
+  const Buffer content = read_file(path);
+  try {
+    return read_and_finish({.path = path,
+                            .bytes = content.bytes(),
+                            .warn = warn,
+                            .allow_outside_files = options.allow_outside_files},
+                           options.max_influences);
+  } catch (const Error& error) {
+    throw Error(named(error.what()));
+  } catch (const std::bad_alloc&) {
+    throw Error(named("not enough memory for the model; the file may be corrupt"));
+  } catch (const std::length_error&) {
+    throw Error(named("the model is too large; the file may be corrupt"));
+  }
+}
+
+}  // namespace osteon

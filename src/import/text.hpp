@@ -1,0 +1,56 @@
+// Looks at a file's bytes as text, whatever the locale.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace osteon {
+
+inline constexpr std::string_view kWhitespace = " \t\r\n";
+
+inline std::string_view as_text(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return lower;
+}
+
+inline std::string to_utf8(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.starts_with("\xef\xbb\xbf") ? text.substr(3) : text;
+}
+
+/// Removes the next run of non-whitespace from `text` and returns it, or "" at the end.
+inline std::string_view take_word(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kWhitespace), text.size()));
+  const std::string_view word = text.substr(0, text.find_first_of(kWhitespace));
+  text.remove_prefix(word.size());
+  return word;
+}
+
+/// The number that `word` spells, with a decimal point or comma.
+inline std::optional<double> parse_number(std::string_view word) {
+  std::string plain(word.substr(word.starts_with('+') ? 1 : 0));
+  std::ranges::replace(plain, ',', '.');
+  double value = 0;
+  const char* const end = plain.data() + plain.size();
+  const std::from_chars_result result = std::from_chars(plain.data(), end, value);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace osteon
