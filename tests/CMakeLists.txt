@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 
-add_library(osteon_test_support STATIC support/reference.cpp)
+add_library(osteon_test_support STATIC
+  support/baked.cpp
+  support/heap.cpp
+  support/random.cpp
+  support/reference.cpp
+)
 osteon_configure_target(osteon_test_support)
 target_include_directories(osteon_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(osteon_test_support PUBLIC OSTEON_DATA_DIR="${PROJECT_SOURCE_DIR}/data")

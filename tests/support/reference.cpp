@@ -52,6 +52,15 @@ Eigen::Vector4d value_at(const RawTrack<T>& track, double time, const T& rest) {
   return (1 - t) * a + t * b;
 }
 
+std::vector<Eigen::Affine3d> bone_matrices(const RawMesh& mesh, const Posed& posed) {
+  std::vector<Eigen::Affine3d> palette;
+  palette.reserve(mesh.bones.size());
+  for (const RawBone& bone : mesh.bones) {
+    palette.push_back(affine(posed.model[bone.joint]) * affine(bone.offset.rows));
+  }
+  return palette;
+}
+
 Eigen::Affine3d blended_matrix(const RawMesh& mesh, const std::vector<Eigen::Affine3d>& palette,
                                std::size_t vertex) {
   if (mesh.influences_per_vertex == 0) {
@@ -137,27 +146,37 @@ Posed pose(const RawCharacter& character, const RawClip& clip, double time) {
 }
 
 Skinned skin(const RawMesh& mesh, const Posed& posed) {
-  std::vector<Eigen::Affine3d> palette;
-  palette.reserve(mesh.bones.size());
-  for (const RawBone& bone : mesh.bones) {
-    palette.push_back(affine(posed.model[bone.joint]) * affine(bone.offset.rows));
+  const std::vector<Eigen::Affine3d> palette = bone_matrices(mesh, posed);
+  double largest_bone = 0;
+  for (const Eigen::Affine3d& bone : palette) {
+    largest_bone = std::max(largest_bone, bone.linear().norm());
   }
-  const auto positions = morphed(mesh, posed, mesh.positions, &RawMorphTarget::position_deltas);
   const auto normals = morphed(mesh, posed, mesh.normals, &RawMorphTarget::normal_deltas);
   const auto tangents = morphed(mesh, posed, mesh.tangents, &RawMorphTarget::tangent_deltas);
 
   Skinned skinned;
-  for (std::size_t v = 0; v < positions.size(); ++v) {
-    const Eigen::Affine3d matrix = blended_matrix(mesh, palette, v);
-    const Eigen::Matrix3d linear = matrix.linear();
-    skinned.positions.push_back(point(matrix * positions[v]));
-    if (!normals.empty()) {
-      skinned.normals.push_back(point((linear.inverse().transpose() * normals[v]).normalized()));
-    }
+  skinned.positions = skin_positions(mesh, posed);
+  for (std::size_t v = 0; v < normals.size(); ++v) {
+    const Eigen::Matrix3d linear = blended_matrix(mesh, palette, v).linear();
+    const Eigen::Matrix3d inverse = linear.inverse();
+    skinned.conditions.push_back(largest_bone * inverse.norm());
+    skinned.fast_normals.push_back(point(linear * normals[v]));
+    skinned.normals.push_back(point((inverse.transpose() * normals[v]).normalized()));
     if (!tangents.empty()) {
+      skinned.fast_tangents.push_back(point(linear * tangents[v]));
       skinned.tangents.push_back(point((linear * tangents[v]).normalized()));
       skinned.tangent_signs.push_back(mesh.tangents[v].w * (linear.determinant() < 0 ? -1.0 : 1.0));
     }
+  }
+  return skinned;
+}
+
+std::vector<Point> skin_positions(const RawMesh& mesh, const Posed& posed) {
+  const std::vector<Eigen::Affine3d> palette = bone_matrices(mesh, posed);
+  const auto positions = morphed(mesh, posed, mesh.positions, &RawMorphTarget::position_deltas);
+  std::vector<Point> skinned(positions.size());
+  for (std::size_t v = 0; v < positions.size(); ++v) {
+    skinned[v] = point(blended_matrix(mesh, palette, v) * positions[v]);
   }
   return skinned;
 }

@@ -24,11 +24,16 @@ struct Posed {
 struct Skinned {
   std::vector<Point> positions, normals, tangents;
   std::vector<double> tangent_signs;
+  /// Times the blended matrix and nothing more, as NormalMode::kFast gives them.
+  std::vector<Point> fast_normals, fast_tangents;
+  /// By how much each vertex's blended matrix magnifies a rounding error in a direction.
+  std::vector<double> conditions;
 };
 
 /// An empty clip gives the rest pose.
 Posed pose(const RawCharacter& character, const RawClip& clip = {}, double time = 0);
 Skinned skin(const RawMesh& mesh, const Posed& posed);
+std::vector<Point> skin_positions(const RawMesh& mesh, const Posed& posed);
 
 double distance(const Point& a, const Point& b);
 double distance(const Point& a, const Vec3& b);
