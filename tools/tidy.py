@@ -1,0 +1,118 @@
+"""Runs clang-tidy on all the project's code, a target at a time.
+
+Nearly all of clang-tidy's time goes on library headers, so a target's files are included into one
+translation unit and pay for them once. Files whose private names clash go into a further unit.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
+# clang-tidy needs one check to run at all, and this one costs nothing.
+PARSE_ONLY = "--checks=-*,misc-misleading-bidirectional"
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    flags: tuple[str, ...]
+
+
+def sources_of(entry_file: Path, build: Path) -> list[Path]:
+    """The project's files behind a compile command: CMake's unity files stand for several."""
+    if not entry_file.is_relative_to(build):
+        return [entry_file]
+    if entry_file.parent.name != "Unity":
+        return []
+    return [Path(name) for name in re.findall(r'#include "(.+)"', entry_file.read_text())]
+
+
+def read_targets(build: Path) -> dict[Target, list[Path]]:
+    """Each source once. A kernel, compiled for each instruction set, counts under the last."""
+    owners: dict[Path, Target] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        output = words.index("-o")
+        name = re.sub(r".*CMakeFiles/(.+?)\.dir/.*", r"\1", words[output + 1])
+        # Warnings are the compiler's job, and optimisation levels make no difference here.
+        flags = tuple(word for word in words[1:output] if not word.startswith(("-W", "-O")))
+        for source in sources_of(Path(entry["file"]), build):
+            owners[source] = Target(name, flags)
+
+    targets: dict[Target, list[Path]] = defaultdict(list)
+    for source, target in owners.items():
+        targets[target].append(source)
+    return targets
+
+
+def clang_tidy(
+    target: Target, sources: list[Path], *options: str
+) -> subprocess.CompletedProcess[str]:
+    with tempfile.NamedTemporaryFile("w", suffix=sources[0].suffix) as unit:
+        unit.writelines(f'#include "{source}"\n' for source in sources)
+        unit.flush()
+        command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
+        command += [unit.name, "--", *target.flags, "-w", "-ferror-limit=0"]
+        return subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+        )
+
+
+def split_into_units(target: Target, sources: list[Path]) -> list[list[Path]]:
+    """Groups of `sources` that compile together. A file that never compiles ends up alone."""
+    if len(sources) == 1:
+        return [sources]
+    parsed = clang_tidy(target, sources, PARSE_ONLY)
+    if parsed.returncode == 0:
+        return [sources]
+    blamed = {Path(name) for name in COMPILE_ERROR.findall(parsed.stdout)}
+    moved = [source for source in sources[1:] if source in blamed] or sources[len(sources) // 2:]
+    kept = [source for source in sources if source not in moved]
+    return split_into_units(target, kept) + split_into_units(target, moved)
+
+
+def check_target(target: Target, sources: list[Path]) -> bool:
+    start = time.monotonic()
+    results = [clang_tidy(target, unit) for unit in split_into_units(target, sources)]
+    findings = [result.stdout for result in results if result.returncode != 0]
+    print(
+        f"{''.join(findings)}clang-tidy {'FAILED' if findings else 'passed'}: {target.name}, "
+        f"{len(sources)} files as {len(results)}, {time.monotonic() - start:.0f} s",
+        flush=True,
+    )
+    return not findings
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="a configured build folder")
+    parser.add_argument("targets", nargs="*", help="CMake targets (default: all)")
+    parser.add_argument("--jobs", type=int, default=1)
+    options = parser.parse_args()
+
+    targets = read_targets(options.build.resolve())
+    if unknown := set(options.targets) - {target.name for target in targets}:
+        parser.error(f"no such target: {', '.join(sorted(unknown))}")
+    chosen = [target for target in targets if not options.targets or target.name in options.targets]
+    # The largest first, so that the jobs end together.
+    chosen.sort(key=lambda target: -sum(source.stat().st_size for source in targets[target]))
+    with ThreadPoolExecutor(options.jobs) as pool:
+        passed = list(pool.map(lambda target: check_target(target, targets[target]), chosen))
+    return 0 if passed and all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
