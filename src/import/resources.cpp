@@ -49,9 +49,28 @@ constexpr auto kBase64Digits = [] {
   return digits;
 }();
 
+/// The fast path: takes groups of four digits off `text` until it meets anything else.
+std::vector<std::byte> take_base64_groups(std::string_view& text) {
+  std::vector<std::byte> bytes((text.size() / 4 * 3) + 2);
+  std::byte* out = bytes.data();
+  std::string_view rest = text;
+  const auto digit = [&](std::size_t i) {
+    return std::uint32_t{kBase64Digits[static_cast<unsigned char>(rest[i])]};
+  };
+  while (rest.size() >= 4 && (digit(0) | digit(1) | digit(2) | digit(3)) < kNotBase64) {
+    const std::uint32_t bits = (digit(0) << 18) | (digit(1) << 12) | (digit(2) << 6) | digit(3);
+    *out++ = static_cast<std::byte>(bits >> 16);
+    *out++ = static_cast<std::byte>(bits >> 8);
+    *out++ = static_cast<std::byte>(bits);
+    rest.remove_prefix(4);
+  }
+  text = rest;
+  bytes.resize(out - bytes.data());
+  return bytes;
+}
+
 std::vector<std::byte> base64_decode(std::string_view text) {
-  std::vector<std::byte> bytes;
-  bytes.reserve((text.size() / 4 * 3) + 2);
+  std::vector<std::byte> bytes = take_base64_groups(text);
   std::uint32_t bits = 0;
   int bit_count = 0;
   for (const char c : text) {

@@ -8,6 +8,7 @@ target_sources(osteon_import PRIVATE
   document.cpp
   draco.cpp
   json.cpp
+  json_tree.cpp
   materials.cpp
   meshes.cpp
   meshopt.cpp

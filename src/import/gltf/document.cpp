@@ -8,7 +8,7 @@
 namespace osteon::gltf {
 namespace {
 
-constexpr std::uint64_t kFreeBytes = std::uint64_t{512} << 20;
+constexpr std::uint64_t kFreeBytes = std::uint64_t{256} << 20;
 constexpr std::uint64_t kBytesPerInputByte = 256;
 
 }  // namespace
@@ -16,7 +16,7 @@ constexpr std::uint64_t kBytesPerInputByte = 256;
 Document::Document(const ModelFile& file)
     : file_(file),
       container_(open_container(file.bytes)),
-      root_(parse_json(container_.json)),
+      tree_(container_.json),
       input_bytes_(file.bytes.size()) {
   file_.warn = [this, &file](const std::string& message) {
     if (warnings_.insert(message).second) {

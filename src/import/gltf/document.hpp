@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -24,7 +23,7 @@ class Document {
 
   /// The model, for loading the files that it refers to.
   const ModelFile& file() const { return file_; }
-  Json operator[](std::string_view key) const { return Json(*root_)[key]; }
+  Json operator[](std::string_view key) const { return Json(tree_.root())[key]; }
   /// The element of a top-level list that `index` refers to; absent if `index` is.
   Json follow(std::string_view list, Json index) const;
 
@@ -46,7 +45,7 @@ class Document {
 
   ModelFile file_;
   Container container_;
-  std::shared_ptr<const nlohmann::json> root_;
+  JsonTree tree_;
   std::map<std::uint32_t, std::vector<std::byte>> buffers_;
   std::map<std::uint32_t, std::vector<std::byte>> decompressed_views_;
   std::set<std::filesystem::path> files_read_;

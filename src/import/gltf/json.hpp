@@ -5,12 +5,11 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
+
+#include "import/gltf/json_tree.hpp"
 
 namespace osteon::gltf {
 
@@ -19,7 +18,7 @@ namespace osteon::gltf {
 class Json {
  public:
   Json() = default;
-  explicit Json(const nlohmann::json& root) : value_(&root), root_(&root) {}
+  explicit Json(const JsonValue& root) : value_(&root), root_(&root) {}
 
   explicit operator bool() const { return value_ != nullptr; }
   Json operator[](std::string_view key) const;
@@ -32,9 +31,9 @@ class Json {
   Json at(std::size_t index) const;
   std::vector<Json> elements() const;
 
-  bool is_object() const;
-  bool is_array() const;
-  bool is_text() const;
+  bool is_object() const { return is(JsonValue::Kind::kObject); }
+  bool is_array() const { return is(JsonValue::Kind::kArray); }
+  bool is_text() const { return is(JsonValue::Kind::kText); }
   bool flag() const;
   std::string_view text(std::string_view fallback = {}) const;
   std::uint32_t integer(std::uint32_t fallback = 0) const;
@@ -53,13 +52,12 @@ class Json {
   [[noreturn]] void fail(std::string_view predicate) const;
 
  private:
-  Json child(const nlohmann::json& value) const;
+  bool is(JsonValue::Kind kind) const { return value_ != nullptr && value_->kind == kind; }
+  Json child(const JsonValue& value) const;
   bool read_numbers(std::span<float> values) const;
 
-  const nlohmann::json* value_ = nullptr;
-  const nlohmann::json* root_ = nullptr;
+  const JsonValue* value_ = nullptr;
+  const JsonValue* root_ = nullptr;
 };
-
-std::shared_ptr<const nlohmann::json> parse_json(std::string_view text);
 
 }  // namespace osteon::gltf
