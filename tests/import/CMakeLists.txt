@@ -2,3 +2,9 @@ osteon_add_test(import
   decompose_test.cpp
 )
 target_link_libraries(test-import PRIVATE osteon::import fmt::fmt)
+
+find_package(draco REQUIRED CONFIG)
+find_package(meshoptimizer REQUIRED CONFIG)
+osteon_add_test(gltf gltf_file_test.cpp gltf_mesh_test.cpp gltf_scene_test.cpp)
+target_link_libraries(test-gltf
+  PRIVATE osteon::import draco::draco fmt::fmt meshoptimizer::meshoptimizer)

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "import/text.hpp"
 #include "osteon/error.hpp"
 
 namespace osteon::gltf {
@@ -13,10 +14,6 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t kHeaderBytes = 12;
 constexpr std::size_t kChunkHeaderBytes = 8;
-
-std::string_view as_text(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 Bytes glb_chunks(Bytes file) {
   if (file.size() < kHeaderBytes + kChunkHeaderBytes) {

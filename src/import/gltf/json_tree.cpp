@@ -48,7 +48,8 @@ Outline make_outline(std::string_view text) {
   for (std::size_t number = 0; open < text.size(); ++number) {
     const std::size_t close = closing_quote(text, open);
     const std::string_view content = text.substr(open + 1, close - open - 1);
-    if (content.starts_with("data:") && content.find('\\') == std::string_view::npos) {
+    if (close < text.size() && content.starts_with("data:") &&
+        content.find('\\') == std::string_view::npos) {
       outline.text += text.substr(copied, open + 1 - copied);
       outline.uris.push_back({number, content});
       copied = close;
