@@ -62,7 +62,7 @@ def clang_tidy(
     target: Target, sources: list[Path], *options: str
 ) -> subprocess.CompletedProcess[str]:
     with tempfile.NamedTemporaryFile("w", suffix=sources[0].suffix) as unit:
-        unit.writelines(f'#include "{source}"\n' for source in sources)
+        unit.writelines(f'#include "{source}"  // NOLINT\n' for source in sources)
         unit.flush()
         command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
         command += [unit.name, "--", *target.flags, "-w", "-ferror-limit=0"]
