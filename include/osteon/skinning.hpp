@@ -45,6 +45,7 @@ struct Strided {
 
 enum class NormalMode : std::uint8_t {
   /// Unit length, and right under non-uniform and mirrored scale. Mirroring flips `tangent.w`.
+  /// A direction that the bones scale to nothing comes out as zero.
   kExact,
   /// Multiplied by the blended matrix alone, for a shader that normalises. The direction is right
   /// under rotation and uniform scale.
@@ -65,6 +66,8 @@ struct SkinOutput {
 /// Morphs `mesh`, then blends its bones linearly, and writes its vertices in model space.
 ///
 /// `channels` holds the morph weights, as `pose.channels()` gives them; empty means no morphing.
+/// Outputs must overlap neither each other nor an input. Vertices are blended in groups, so a bone
+/// that is not finite may also spoil vertices that do not follow it.
 /// Fails, writing nothing, with kBufferTooSmall if a span is too short, or with kInvalidArgument
 /// for an attribute that the mesh lacks or a stride smaller than its value.
 OSTEON_API Status skin(const Mesh& mesh, std::span<const Mat3x4> palette,
@@ -72,7 +75,8 @@ OSTEON_API Status skin(const Mesh& mesh, std::span<const Mat3x4> palette,
                        Simd simd = Simd::kBest) noexcept;
 
 /// A model-space box around every vertex that `skin` would write for the same arguments.
-/// Costs one box for each bone and visits no vertex. Fails with kBufferTooSmall.
+/// Costs one box for each bone and visits no vertex. A mesh with no vertex has an empty box.
+/// Fails with kBufferTooSmall.
 OSTEON_API Result<Box> skinned_bounds(const Mesh& mesh, std::span<const Mat3x4> palette,
                                       std::span<const float> channels) noexcept;
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <map>
-#include <numeric>
 #include <span>
 #include <tuple>
 
@@ -20,14 +20,22 @@ struct Group {
   std::vector<std::uint32_t> vertices;
 };
 
-std::vector<Group> group_by_bones(const VertexWeights& weights, const std::vector<bool>& morphed) {
-  std::vector<std::uint32_t> vertices(weights.vertex_count());
-  std::iota(vertices.begin(), vertices.end(), 0U);
-  std::ranges::stable_partition(vertices, [&](std::uint32_t vertex) { return morphed[vertex]; });
+/// Fewest bones first, but groups that end in a short block last.
+void sort_groups(std::vector<Group>& groups) {
+  std::ranges::sort(groups, {}, [](const Group& group) {
+    return std::make_tuple(group.vertices.size() % kBlockSize != 0, group.bones.size(),
+                           std::cref(group.bones), std::cref(group.vertices));
+  });
+}
 
+std::vector<Group> group_by_bones(const VertexWeights& weights, const std::vector<bool>& morphed) {
   std::map<BoneSet, std::vector<std::uint32_t>> members;
-  for (const std::uint32_t vertex : vertices) {
-    members[weights.bones_of({&vertex, 1})].push_back(vertex);
+  for (const bool is_morphed : {true, false}) {
+    for (std::uint32_t vertex = 0; vertex < weights.vertex_count(); ++vertex) {
+      if (morphed[vertex] == is_morphed) {
+        members[weights.bones_of({&vertex, 1})].push_back(vertex);
+      }
+    }
   }
   std::vector<Group> groups;
   groups.reserve(members.size());
@@ -48,7 +56,7 @@ void move_last_vertices(std::size_t count, Group& from, Group& to) {
 class LeftoverPacker {
  public:
   explicit LeftoverPacker(std::vector<Group> leftovers) : groups_(std::move(leftovers)) {
-    std::ranges::stable_sort(groups_, {}, [](const Group& group) { return group.bones.size(); });
+    sort_groups(groups_);
     for (std::size_t group = 0; group < groups_.size(); ++group) {
       for (const std::uint32_t bone : groups_[group].bones) {
         groups_of_bone_.resize(std::max<std::size_t>(groups_of_bone_.size(), bone + 1));
@@ -100,11 +108,11 @@ class LeftoverPacker {
     const auto is_used_up = [&](std::size_t group) { return groups_[group].vertices.empty(); };
     while (true) {
       const auto last = std::span(groups).last(std::min(groups.size(), kSearchedGroupsPerBone));
-      const std::size_t used_up = std::ranges::remove_if(last, is_used_up).size();
+      const auto used_up = last.end() - std::remove_if(last.begin(), last.end(), is_used_up);
       if (used_up == 0) {
         return last;
       }
-      groups.resize(groups.size() - used_up);
+      groups.erase(groups.end() - used_up, groups.end());
     }
   }
 
@@ -145,11 +153,8 @@ std::vector<std::uint32_t> block_order(const VertexWeights& weights,
     groups.push_back(std::move(block));
   }
 
-  // The short block must come last. Sorting by bone count makes the kernel's branches predictable.
-  std::ranges::stable_sort(groups, {}, [](const Group& group) {
-    return std::tuple<bool, std::size_t, const BoneSet&>(group.vertices.size() % kBlockSize != 0,
-                                                         group.bones.size(), group.bones);
-  });
+  // Sorting by bone count also makes the kernel's branches predictable.
+  sort_groups(groups);
   std::vector<std::uint32_t> order;
   order.reserve(weights.vertex_count());
   for (const Group& group : groups) {

@@ -4,7 +4,7 @@
 #include <array>
 #include <map>
 #include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "bake/blob.hpp"
 #include "bake/block_order.hpp"
@@ -119,16 +119,17 @@ format::Patch make_patch(std::span<const Delta> deltas, const format::Run& run, 
 /// Also points each of `runs` at its patches.
 void put_patches(std::vector<Delta> deltas, Order place_of, std::vector<format::Run>& runs,
                  MeshBlob& blob) {
-  std::ranges::sort(deltas, {},
-                    [&](const Delta& d) { return std::pair(place_of[d.vertex], d.target); });
+  const auto place = [&](const Delta& delta) { return place_of[delta.vertex]; };
+  std::ranges::sort(deltas, {}, place);
   std::vector<format::Patch> patches;
   std::vector<Row> rows;
   auto next = deltas.begin();
   for (format::Run& run : runs) {
     const auto run_end = std::find_if(next, deltas.end(), [&](const Delta& delta) {
-      return place_of[delta.vertex] / kBlockSize >= run.first_block + run.block_count;
+      return place(delta) / kBlockSize >= run.first_block + run.block_count;
     });
-    std::ranges::stable_sort(next, run_end, {}, &Delta::target);
+    std::ranges::sort(next, run_end, {},
+                      [&](const Delta& delta) { return std::pair(delta.target, place(delta)); });
     run.first_patch = count_of(patches);
     while (next != run_end) {
       const auto end = std::ranges::upper_bound(next, run_end, next->target, {}, &Delta::target);

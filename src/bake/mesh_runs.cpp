@@ -26,7 +26,7 @@ Shape shape_of(std::span<const std::uint32_t> block, const VertexWeights& weight
       .is_morphed = std::ranges::any_of(block, [&](std::uint32_t v) { return morphed[v]; }),
       .is_short = block.size() < kBlockSize,
   };
-  // A scattered slot takes about as long as two shared ones, and its transposition as two more.
+  // A scattered slot takes about as long as two shared ones, and the transposition as two more.
   if (const std::uint32_t most = weights.max_influences(block); shape.bones.size() > 2 * most + 2) {
     shape.kind = RunKind::kScattered;
     shape.slot_count = most;

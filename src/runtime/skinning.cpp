@@ -1,6 +1,7 @@
 #include "osteon/skinning.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -95,6 +96,54 @@ void skin_short_block(const Kernels& kernels, const SkinJob& whole) {
   }
 }
 
+/// A range on one axis, and the largest size that a number behind it had, which scales its error.
+struct Interval {
+  float low = 0;
+  float high = 0;
+  float magnitude = 0;
+
+  void add(float factor, const Interval& other) {
+    low += std::min(factor * other.low, factor * other.high);
+    high += std::max(factor * other.low, factor * other.high);
+    magnitude += std::abs(factor) * other.magnitude;
+  }
+};
+
+Interval interval(float low, float high) {
+  return {low, high, std::max(std::abs(low), std::abs(high))};
+}
+
+using Region = std::array<Interval, 3>;
+
+Region region_of(const Box& box) {
+  return {interval(box.min.x, box.max.x), interval(box.min.y, box.max.y),
+          interval(box.min.z, box.max.z)};
+}
+
+void add_margin(const Box& margin, float weight, Region& region) {
+  const Region deltas = region_of(margin);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    region[axis].add(weight, deltas[axis]);
+  }
+}
+
+/// Grows `bounds` to hold where `matrix` takes `region`, give or take some roundings.
+void enclose(const Mat3x4& matrix, const Region& region, std::size_t roundings, Box& bounds) {
+  const float relative_error =
+      static_cast<float>(roundings) * std::numeric_limits<float>::epsilon();
+  const auto enclose_axis = [&](const float* row, float& low, float& high) {
+    Interval posed = interval(row[3], row[3]);
+    for (std::size_t column = 0; column < 3; ++column) {
+      posed.add(row[column], region[column]);
+    }
+    low = std::min(low, posed.low - posed.magnitude * relative_error);
+    high = std::max(high, posed.high + posed.magnitude * relative_error);
+  };
+  enclose_axis(matrix.rows[0], bounds.min.x, bounds.max.x);
+  enclose_axis(matrix.rows[1], bounds.min.y, bounds.max.y);
+  enclose_axis(matrix.rows[2], bounds.min.z, bounds.max.z);
+}
+
 }  // namespace
 
 Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const float> channels,
@@ -129,29 +178,6 @@ Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const f
   return {};
 }
 
-namespace {
-
-/// A range on one axis, and the largest size that a number behind it had, which scales its error.
-struct Interval {
-  float low = 0;
-  float high = 0;
-  float magnitude = 0;
-
-  void add(float factor, const Interval& other) {
-    low += std::min(factor * other.low, factor * other.high);
-    high += std::max(factor * other.low, factor * other.high);
-    magnitude += std::abs(factor) * other.magnitude;
-  }
-};
-
-Interval interval(float low, float high) {
-  return {low, high, std::max(std::abs(low), std::abs(high))};
-}
-
-constexpr float Vec3::* kAxes[] = {&Vec3::x, &Vec3::y, &Vec3::z};
-
-}  // namespace
-
 // A skinned vertex is a weighted mean of where each of its bones takes it, so it lies in any box
 // that holds all those places.
 Result<Box> skinned_bounds(const Mesh& mesh, std::span<const Mat3x4> palette,
@@ -164,31 +190,18 @@ Result<Box> skinned_bounds(const Mesh& mesh, std::span<const Mat3x4> palette,
   Box bounds = {{kHuge, kHuge, kHuge}, {-kHuge, -kHuge, -kHuge}};
   const format::Margin* margins = data.margins.data();
   for (const format::BoneBox& bone : data.bone_boxes) {
-    Interval local[3];
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      local[axis] = interval(bone.box.min.*kAxes[axis], bone.box.max.*kAxes[axis]);
-    }
+    Region region = region_of(bone.box);
     // Both this function and the kernel round once or twice for each bone and morph target.
-    float roundings = 16 + 2 * static_cast<float>(data.max_influences);
+    std::size_t roundings = 16 + 2 * std::size_t{data.max_influences};
     for (const format::Margin& margin : std::span(margins, bone.margin_count)) {
       const float weight = channels.empty() ? 0 : channels[data.target_channels[margin.target]];
-      for (std::size_t axis = 0; axis < 3 && weight != 0; ++axis) {
-        local[axis].add(weight, interval(margin.box.min.*kAxes[axis], margin.box.max.*kAxes[axis]));
+      if (weight != 0) {
+        add_margin(margin.box, weight, region);
+        roundings += 2;
       }
-      roundings += weight == 0 ? 0.0F : 2.0F;
     }
     margins += bone.margin_count;
-
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const float* row = palette[bone.bone].rows[axis];
-      Interval posed = interval(row[3], row[3]);
-      for (std::size_t column = 0; column < 3; ++column) {
-        posed.add(row[column], local[column]);
-      }
-      const float error = posed.magnitude * (roundings * std::numeric_limits<float>::epsilon());
-      bounds.min.*kAxes[axis] = std::min(bounds.min.*kAxes[axis], posed.low - error);
-      bounds.max.*kAxes[axis] = std::max(bounds.max.*kAxes[axis], posed.high + error);
-    }
+    enclose(palette[bone.bone], region, roundings, bounds);
   }
   return bounds;
 }

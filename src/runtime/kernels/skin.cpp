@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "runtime/kernels/bone_blends.hpp"
 #include "runtime/kernels/entry_points.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/kernels/vertex_math.hpp"
@@ -29,19 +30,22 @@ constexpr std::size_t kStarts[] = {0, 3, 6, 10};
 /// Each attribute's rows, from some block on.
 struct Source {
   const Row* rows[3];
+
+  [[nodiscard]] HWY_INLINE Source from_block(std::size_t block, std::size_t attribute_count) const {
+    return {{rows[0] + block * kWidths[0],
+             attribute_count > 1 ? rows[1] + block * kWidths[1] : nullptr,
+             attribute_count > 2 ? rows[2] + block * kWidths[2] : nullptr}};
+  }
 };
+
+HWY_INLINE Source source_of(const format::Mesh& mesh) {
+  return {{mesh.positions.data(), mesh.normals.data(), mesh.tangents.data()}};
+}
 
 /// A copy of a run's attributes, to which deltas are added.
 struct MorphedRun {
   alignas(sizeof(Row)) Row rows[3][4 * format::kMaxMorphedBlocks];
 };
-
-HWY_INLINE Source source_of(const format::Mesh& mesh, const Run& run, std::size_t attribute_count) {
-  const std::size_t block = run.first_block;
-  return {{mesh.positions.data() + block * kWidths[0],
-           attribute_count > 1 ? mesh.normals.data() + block * kWidths[1] : nullptr,
-           attribute_count > 2 ? mesh.tangents.data() + block * kWidths[2] : nullptr}};
-}
 
 void add_patch(const SkinJob& job, const format::Patch& patch, float weight, MorphedRun& morphed) {
   const std::size_t attribute_count = HWY_MIN(job.attribute_count, patch.attribute_count);
@@ -60,41 +64,44 @@ void add_patch(const SkinJob& job, const format::Patch& patch, float weight, Mor
   }
 }
 
-/// The attributes of `run`: the stored ones if all its targets weigh zero, else in `morphed`.
-HWY_NOINLINE Source morph(const SkinJob& job, const Run& run, MorphedRun& morphed) {
+/// Fills `morphed`, unless all the targets of `run` weigh zero. Returns whether it did.
+HWY_NOINLINE bool morph(const SkinJob& job, const Run& run, MorphedRun& morphed) {
+  if (job.channels == nullptr) {
+    return false;
+  }
   const format::Mesh& mesh = *job.mesh;
-  Source source = source_of(mesh, run, job.attribute_count);
+  const Source source = source_of(mesh).from_block(run.first_block, job.attribute_count);
+  bool is_filled = false;
   for (const format::Patch& patch : mesh.patches.span().subspan(run.first_patch, run.patch_count)) {
     const float weight = job.channels[mesh.target_channels[patch.target]];
     if (weight == 0) {
       continue;
     }
-    if (source.rows[0] != morphed.rows[0]) {
-      for (std::size_t attribute = 0; attribute < job.attribute_count; ++attribute) {
-        std::memcpy(morphed.rows[attribute], source.rows[attribute],
-                    run.block_count * kWidths[attribute] * sizeof(Row));
-        source.rows[attribute] = morphed.rows[attribute];
-      }
+    for (std::size_t attribute = 0; !is_filled && attribute < job.attribute_count; ++attribute) {
+      std::memcpy(morphed.rows[attribute], source.rows[attribute],
+                  run.block_count * kWidths[attribute] * sizeof(Row));
     }
+    is_filled = true;
     add_patch(job, patch, weight, morphed);
   }
-  return source;
+  return is_filled;
 }
 
-/// Transforms blocks and writes them one after another. `kInterleaved` means that a vertex's
-/// attributes follow one another in memory.
-template <std::size_t kAttributes, bool kExact, bool kInterleaved, Stores kStores>
+/// Transforms vertices and writes them one after another. With `kInterleaved`, a vertex's
+/// attributes follow one another in memory. With `kPacked`, the output has no gaps.
+template <std::size_t kAttributes, bool kExact, bool kInterleaved, bool kPacked>
 struct Writer {
   static constexpr std::size_t kAttributeCount = kAttributes;
 
   Destination outputs[3];
+  bool streaming;
 
   HWY_INLINE void write(const LaneMatrix& matrix, const Source& source, std::size_t lane) {
     Vector vertex[kStarts[kAttributes]];
     transform_point(matrix, source.rows[0]->lanes + lane, vertex);
     finish<0>(vertex);
     if constexpr (kAttributes > 1) {
-      Vector mirror_sign = hn::Zero(kFloats);
+      [[maybe_unused]] Vector mirror_sign;
       if constexpr (kExact) {
         mirror_sign = transform_normal(matrix, source.rows[1]->lanes + lane, vertex + kStarts[1]);
       } else {
@@ -118,64 +125,71 @@ struct Writer {
   template <std::size_t kAttribute>
   HWY_INLINE void finish(const Vector* vertex) {
     if constexpr (!kInterleaved) {
-      Destination& out = outputs[kAttribute];
-      store_vertices<kWidths[kAttribute], kStores>(vertex + kStarts[kAttribute], out.first,
-                                                   out.stride);
+      append<kWidths[kAttribute]>(vertex + kStarts[kAttribute], outputs[kAttribute]);
     } else if constexpr (kAttribute + 1 == kAttributes) {
-      store_vertices<kStarts[kAttributes], kStores>(vertex, outputs[0].first, outputs[0].stride);
+      append<kStarts[kAttributes]>(vertex, outputs[0]);
     }
   }
 
-  HWY_INLINE static void next_block(Source& source) {
-    HWY_UNROLL(3)
-    for (std::size_t attribute = 0; attribute < kAttributes; ++attribute) {
-      source.rows[attribute] += kWidths[attribute];
+  template <std::size_t kCount>
+  HWY_INLINE void append(const Vector* components, Destination& out) const {
+    if constexpr (kPacked) {
+      store_packed<kCount>(components, out.first, streaming);
+      out.first += kLanes * kCount * sizeof(float);
+    } else {
+      store_strided<kCount>(components, out.first, out.stride);
+      out.first += kLanes * out.stride;
     }
   }
 };
 
-template <RunKind kKind, class Out>
-HWY_INLINE void skin_run(const SkinJob& job, const Run& run, Source source, Out& out) {
-  const Mat3x4* palette = job.palette;
-  const std::uint32_t* bones = job.mesh->bones.data() + run.first_bone;
-  const Row* weights = job.mesh->weights.data() + run.first_weight;
-  const std::size_t slot_count = run.slot_count;
-  const LaneMatrix rigid = splat(palette[bones[0]]);
-  for (std::size_t left = run.block_count; left > 0; --left) {
+/// Skins `block_count` blocks with the matrices that `blend` gives.
+template <class Blend, class Out>
+HWY_INLINE void skin_blocks(Blend blend, Source source, std::size_t block_count, Out& out) {
+  do {
     for (std::size_t lane = 0; lane < kBlockSize; lane += kLanes) {
-      if constexpr (kKind == RunKind::kRigid) {
-        out.write(rigid, source, lane);
-      } else if constexpr (kKind == RunKind::kShared) {
-        out.write(blend_shared(palette, bones, weights, slot_count, lane), source, lane);
-      } else {
-        out.write(blend_scattered(palette, bones, weights, slot_count, lane), source, lane);
-      }
+      out.write(blend.matrix(lane), source, lane);
     }
-    Out::next_block(source);
-    weights += kKind == RunKind::kRigid ? 0 : slot_count;
-    bones += kKind == RunKind::kScattered ? slot_count * kBlockSize : 0;
-  }
+    blend.next_block();
+    HWY_UNROLL(3)
+    for (std::size_t attribute = 0; attribute < Out::kAttributeCount; ++attribute) {
+      source.rows[attribute] += kWidths[attribute];
+    }
+  } while (--block_count > 0);
 }
 
 template <class Out>
-HWY_NOINLINE void skin_runs(const SkinJob& job) {
-  Out out{{job.outputs[0], job.outputs[1], job.outputs[2]}};
+HWY_NOINLINE void skin_runs(const SkinJob& job, bool streaming) {
+  Out out{{job.outputs[0], job.outputs[1], job.outputs[2]}, streaming};
+  const format::Mesh& mesh = *job.mesh;
+  const Source stored = source_of(mesh);
+  const Mat3x4* palette = job.palette;
+  const std::uint32_t* all_bones = mesh.bones.data();
+  const Row* all_weights = mesh.weights.data();
   MorphedRun morphed;
   for (const Run& run : job.runs) {
-    const Source source = run.patch_count != 0 && job.channels != nullptr
-                              ? morph(job, run, morphed)
-                              : source_of(*job.mesh, run, Out::kAttributeCount);
+    Source source = stored.from_block(run.first_block, Out::kAttributeCount);
+    if (HWY_UNLIKELY(run.patch_count != 0) && morph(job, run, morphed)) {
+      source = {{morphed.rows[0], morphed.rows[1], morphed.rows[2]}};
+    }
+    const std::uint32_t* bones = all_bones + run.first_bone;
+    const Row* weights = all_weights + run.first_weight;
     if (run.kind == RunKind::kRigid) {
-      skin_run<RunKind::kRigid>(job, run, source, out);
-    } else if (run.kind == RunKind::kShared) {
-      skin_run<RunKind::kShared>(job, run, source, out);
+      skin_blocks(RigidBlend{splat(palette[bones[0]])}, source, run.block_count, out);
+    } else if (run.kind == RunKind::kScattered) {
+      skin_blocks(ScatteredBlend{palette, bones, weights, run.slot_count}, source, run.block_count,
+                  out);
+    } else if (run.slot_count == 2) {
+      skin_blocks(PairBlend{&palette[bones[0]], &palette[bones[1]], weights}, source,
+                  run.block_count, out);
     } else {
-      skin_run<RunKind::kScattered>(job, run, source, out);
+      skin_blocks(SharedBlend{palette, bones, weights, run.slot_count}, source, run.block_count,
+                  out);
     }
   }
 }
 
-bool is_interleaved(const SkinJob& job) {
+[[maybe_unused]] bool is_interleaved(const SkinJob& job) {
   const auto address = [](const Destination& out) {
     return reinterpret_cast<std::uintptr_t>(out.first);
   };
@@ -189,27 +203,21 @@ bool is_interleaved(const SkinJob& job) {
   return true;
 }
 
-Stores best_stores(const SkinJob& job, bool interleaved) {
-  bool aligned = true;
-  for (std::size_t i = 0; i < (interleaved ? 1 : job.attribute_count); ++i) {
-    const std::size_t floats = interleaved ? kStarts[job.attribute_count] : kWidths[i];
-    if (job.outputs[i].stride != floats * sizeof(float)) {
-      return Stores::kStrided;
-    }
-    aligned = aligned && reinterpret_cast<std::uintptr_t>(job.outputs[i].first) % sizeof(Quad) == 0;
-  }
-  return job.streaming && aligned ? Stores::kStreaming : Stores::kPacked;
-}
-
 template <std::size_t kAttributes, bool kExact, bool kInterleaved>
 void choose_stores(const SkinJob& job) {
-  const Stores stores = best_stores(job, kInterleaved);
-  if (stores == Stores::kStrided) {
-    skin_runs<Writer<kAttributes, kExact, kInterleaved, Stores::kStrided>>(job);
-  } else if (stores == Stores::kPacked) {
-    skin_runs<Writer<kAttributes, kExact, kInterleaved, Stores::kPacked>>(job);
-  } else {
-    skin_runs<Writer<kAttributes, kExact, kInterleaved, Stores::kStreaming>>(job);
+  bool packed = true;
+  bool streaming = job.streaming;
+  for (std::size_t i = 0; i < (kInterleaved ? 1 : kAttributes); ++i) {
+    const auto [first, stride] = job.outputs[i];
+    packed = packed && stride == (kInterleaved ? kStarts[kAttributes] : kWidths[i]) * sizeof(float);
+    streaming = streaming && reinterpret_cast<std::uintptr_t>(first) % sizeof(Quad) == 0;
+  }
+  if (!packed) {
+    skin_runs<Writer<kAttributes, kExact, kInterleaved, false>>(job, false);
+    return;
+  }
+  skin_runs<Writer<kAttributes, kExact, kInterleaved, true>>(job, streaming);
+  if (streaming) {
     hwy::FlushStream();
   }
 }
@@ -218,7 +226,7 @@ template <std::size_t kAttributes, bool kExact>
 void choose_layout(const SkinJob& job) {
   if constexpr (HWY_TARGET == HWY_EMU128) {
     // Without vector stores, the special layouts gain nothing.
-    skin_runs<Writer<kAttributes, kExact, false, Stores::kStrided>>(job);
+    skin_runs<Writer<kAttributes, kExact, false, false>>(job, false);
   } else if (kAttributes > 1 && is_interleaved(job)) {
     choose_stores<kAttributes, kExact, (kAttributes > 1)>(job);
   } else {

@@ -1,14 +1,9 @@
-// Blends bone matrices and transforms vertices, one vertex a lane.
-//
-// Bones are summed in increasing order, and a weight of zero adds nothing. So the copies of a
-// vertex along a seam get the same position in whichever blocks they lie, and no crack opens.
+// Transforms vertices, one a lane.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <limits>
 
-#include "osteon/math.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/mesh_format.hpp"
 
@@ -19,77 +14,6 @@ namespace osteon::OSTEON_ISA {
 struct LaneMatrix {
   Vector at[12];
 };
-
-HWY_INLINE LaneMatrix splat(const Mat3x4& matrix) {
-  LaneMatrix result;
-  HWY_UNROLL(12)
-  for (std::size_t i = 0; i < 12; ++i) {
-    result.at[i] = splat(matrix.rows[i / 4][i % 4]);
-  }
-  return result;
-}
-
-/// Blends bones that all lanes share, for the vertices from `lane` on.
-HWY_INLINE LaneMatrix blend_shared(const Mat3x4* palette, const std::uint32_t* bones,
-                                   const format::Row* weights, std::size_t slot_count,
-                                   std::size_t lane) {
-  LaneMatrix sum = splat(palette[bones[0]]);
-  const Vector first_weight = load(weights[0].lanes + lane);
-  HWY_UNROLL(12)
-  for (Vector& element : sum.at) {
-    element = element * first_weight;
-  }
-  for (std::size_t slot = 1; slot < slot_count; ++slot) {
-    const Mat3x4& matrix = palette[bones[slot]];
-    const Vector weight = load(weights[slot].lanes + lane);
-    HWY_UNROLL(12)
-    for (std::size_t i = 0; i < 12; ++i) {
-      sum.at[i] = mul_add(splat(matrix.rows[i / 4][i % 4]), weight, sum.at[i]);
-    }
-  }
-  return sum;
-}
-
-/// One row of the matrix of `bones[0]`, and beside it, with eight lanes, that of `bones[4]`.
-template <class Tag>
-HWY_INLINE hn::Vec<Tag> load_rows([[maybe_unused]] Tag tag, const Mat3x4* palette,
-                                  const std::uint32_t* bones, std::size_t row) {
-  const Quad low = hn::LoadU(kQuads, palette[bones[0]].rows[row]);
-  if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return low;
-  } else {
-    return hn::Combine(tag, hn::LoadU(kQuads, palette[bones[4]].rows[row]), low);
-  }
-}
-
-/// Blends each lane's own bones, at a cost that does not depend on how many the block has in all.
-HWY_INLINE LaneMatrix blend_scattered(const Mat3x4* palette, const std::uint32_t* bones,
-                                      const format::Row* weights, std::size_t slot_count,
-                                      std::size_t lane) {
-  LaneMatrix sum;
-  HWY_UNROLL(12)
-  for (Vector& element : sum.at) {
-    element = hn::Zero(kFloats);
-  }
-  for (std::size_t slot = 0; slot < slot_count; ++slot) {
-    const Vector all = load(weights[slot].lanes + lane);
-    const Vector weight[] = {hn::Broadcast<0>(all), hn::Broadcast<1>(all), hn::Broadcast<2>(all),
-                             hn::Broadcast<3>(all)};
-    const std::uint32_t* slot_bones = bones + slot * format::kBlockSize + lane;
-    HWY_UNROLL(12)
-    for (std::size_t i = 0; i < 12; ++i) {
-      const std::size_t vertex = i / 3;
-      const std::size_t row = i % 3;
-      Vector& element = sum.at[4 * row + vertex];
-      element =
-          mul_add(load_rows(kFloats, palette, slot_bones + vertex, row), weight[vertex], element);
-    }
-  }
-  transpose(sum.at[0], sum.at[1], sum.at[2], sum.at[3]);
-  transpose(sum.at[4], sum.at[5], sum.at[6], sum.at[7]);
-  transpose(sum.at[8], sum.at[9], sum.at[10], sum.at[11]);
-  return sum;
-}
 
 HWY_INLINE Vector dot(const Vector* a, const Vector* b) {
   return mul_add(a[2], b[2], mul_add(a[1], b[1], a[0] * b[0]));

@@ -11,12 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 
-enum class Stores : std::uint8_t {
-  kStrided,    ///< Any stride.
-  kPacked,     ///< No gaps.
-  kStreaming,  ///< No gaps, aligned to 16 bytes, and past the cache.
-};
-
 /// Joins pair `kFirst` of `a` to pair `kSecond` of `b`, in each 128-bit part.
 template <std::size_t kFirst, std::size_t kSecond>
 HWY_INLINE Vector join_pairs(Vector a, Vector b) {
@@ -77,17 +71,38 @@ HWY_INLINE Quad quad_of(V vector, std::size_t part) {
 
 HWY_INLINE float* floats_at(std::byte* bytes) { return reinterpret_cast<float*>(bytes); }
 
-template <std::size_t kCount, bool kStreaming>
-HWY_INLINE void store_packed(const Vector* components, std::byte* out) {
+/// Register `index` of the output. With eight lanes, all low halves of `quads` come first.
+template <std::size_t kCount>
+HWY_INLINE Vector in_memory_order(const Vector* quads, std::size_t index) {
+  if constexpr (kLanes == 4) {
+    return quads[index];
+  } else {
+    const std::size_t first = 2 * index;
+    const Vector low = quads[first % kCount];
+    const Vector high = quads[(first + 1) % kCount];
+    if (first + 1 == kCount) {
+      return hn::ConcatUpperLower(kFloats, high, low);
+    }
+    return first < kCount ? hn::ConcatLowerLower(kFloats, high, low)
+                          : hn::ConcatUpperUpper(kFloats, high, low);
+  }
+}
+
+/// Stores vertices with no gaps. Streaming goes 16 bytes at a time, so that it needs no more
+/// alignment than allocators give.
+template <std::size_t kCount>
+HWY_INLINE void store_packed(const Vector* components, std::byte* out, bool streaming) {
   Vector quads[kCount];
   interleave<kCount>(components, quads);
-  HWY_UNROLL(20)
-  for (std::size_t i = 0; i < kCount * kLanes / 4; ++i) {
-    const Quad quad = quad_of(quads[i % kCount], i / kCount);
-    if constexpr (kStreaming) {
-      hn::Stream(quad, kQuads, floats_at(out + i * sizeof(Quad)));
-    } else {
-      hn::StoreU(quad, kQuads, floats_at(out + i * sizeof(Quad)));
+  if (HWY_UNLIKELY(streaming)) {
+    HWY_UNROLL(20)
+    for (std::size_t i = 0; i < kCount * kLanes / 4; ++i) {
+      hn::Stream(quad_of(quads[i % kCount], i / kCount), kQuads, floats_at(out + i * sizeof(Quad)));
+    }
+  } else {
+    HWY_UNROLL(10)
+    for (std::size_t i = 0; i < kCount; ++i) {
+      store(in_memory_order<kCount>(quads, i), floats_at(out + i * sizeof(Vector)));
     }
   }
 }
@@ -111,18 +126,6 @@ HWY_INLINE void store_strided(const Vector* components, std::byte* out, std::siz
   }
   if constexpr (kCount > kPiece) {
     store_strided<kCount - kPiece>(components + kPiece, out + kPiece * sizeof(float), stride);
-  }
-}
-
-/// Stores `kLanes` vertices of `kCount` floats, and moves `out` past them.
-template <std::size_t kCount, Stores kStores>
-HWY_INLINE void store_vertices(const Vector* components, std::byte*& out, std::size_t stride) {
-  if constexpr (kStores == Stores::kStrided) {
-    store_strided<kCount>(components, out, stride);
-    out += kLanes * stride;
-  } else {
-    store_packed<kCount, kStores == Stores::kStreaming>(components, out);
-    out += kLanes * kCount * sizeof(float);
   }
 }
 

@@ -1,0 +1,133 @@
+// The ways to blend the bones of a run. Each walks the run's blocks, and gives the matrices of
+// the current block's vertices from a lane on.
+//
+// Bones are summed in increasing order, and a weight of zero adds nothing. So the copies of a
+// vertex along a seam get the same position in whichever blocks they lie, and no crack opens.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "osteon/math.hpp"
+#include "runtime/kernels/vectors.hpp"
+#include "runtime/kernels/vertex_math.hpp"
+#include "runtime/mesh_format.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace osteon::OSTEON_ISA {
+
+HWY_INLINE LaneMatrix splat(const Mat3x4& matrix) {
+  LaneMatrix result;
+  HWY_UNROLL(12)
+  for (std::size_t i = 0; i < 12; ++i) {
+    result.at[i] = splat(matrix.rows[i / 4][i % 4]);
+  }
+  return result;
+}
+
+HWY_INLINE LaneMatrix weighted(const Mat3x4& bone, Vector weight) {
+  LaneMatrix result;
+  HWY_UNROLL(12)
+  for (std::size_t i = 0; i < 12; ++i) {
+    result.at[i] = splat(bone.rows[i / 4][i % 4]) * weight;
+  }
+  return result;
+}
+
+HWY_INLINE void add_weighted(const Mat3x4& bone, Vector weight, LaneMatrix& sum) {
+  HWY_UNROLL(12)
+  for (std::size_t i = 0; i < 12; ++i) {
+    sum.at[i] = mul_add(splat(bone.rows[i / 4][i % 4]), weight, sum.at[i]);
+  }
+}
+
+struct RigidBlend {
+  LaneMatrix bone;
+
+  [[nodiscard]] HWY_INLINE const LaneMatrix& matrix(std::size_t /*lane*/) const { return bone; }
+  HWY_INLINE void next_block() {}
+};
+
+/// Two shared bones, which is the commonest blend, without a loop.
+struct PairBlend {
+  const Mat3x4* first;
+  const Mat3x4* second;
+  const format::Row* weights;
+
+  [[nodiscard]] HWY_INLINE LaneMatrix matrix(std::size_t lane) const {
+    LaneMatrix sum = weighted(*first, load(weights[0].lanes + lane));
+    add_weighted(*second, load(weights[1].lanes + lane), sum);
+    return sum;
+  }
+  HWY_INLINE void next_block() { weights += 2; }
+};
+
+struct SharedBlend {
+  const Mat3x4* palette;
+  const std::uint32_t* bones;
+  const format::Row* weights;
+  std::size_t slot_count;
+
+  [[nodiscard]] HWY_INLINE LaneMatrix matrix(std::size_t lane) const {
+    LaneMatrix sum = weighted(palette[bones[0]], load(weights[0].lanes + lane));
+    for (std::size_t slot = 1; slot < slot_count; ++slot) {
+      add_weighted(palette[bones[slot]], load(weights[slot].lanes + lane), sum);
+    }
+    return sum;
+  }
+  HWY_INLINE void next_block() { weights += slot_count; }
+};
+
+/// One row of the matrix of `bones[0]`, and beside it, with eight lanes, that of `bones[4]`.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_rows([[maybe_unused]] Tag tag, const Mat3x4* palette,
+                                  const std::uint32_t* bones, std::size_t row) {
+  const Quad low = hn::LoadU(kQuads, palette[bones[0]].rows[row]);
+  if constexpr (hn::MaxLanes(Tag()) == 4) {
+    return low;
+  } else {
+    return hn::Combine(tag, hn::LoadU(kQuads, palette[bones[4]].rows[row]), low);
+  }
+}
+
+/// Each vertex's own bones, at a cost that does not depend on how many the block has in all.
+struct ScatteredBlend {
+  const Mat3x4* palette;
+  const std::uint32_t* bones;
+  const format::Row* weights;
+  std::size_t slot_count;
+
+  /// Real meshes seldom get here, so one copy serves every kind of output.
+  [[nodiscard]] HWY_NOINLINE LaneMatrix matrix(std::size_t lane) const {
+    LaneMatrix sum;
+    HWY_UNROLL(12)
+    for (Vector& element : sum.at) {
+      element = hn::Zero(kFloats);
+    }
+    for (std::size_t slot = 0; slot < slot_count; ++slot) {
+      const Vector all = load(weights[slot].lanes + lane);
+      const Vector weight[] = {hn::Broadcast<0>(all), hn::Broadcast<1>(all), hn::Broadcast<2>(all),
+                               hn::Broadcast<3>(all)};
+      const std::uint32_t* slot_bones = bones + slot * format::kBlockSize + lane;
+      HWY_UNROLL(12)
+      for (std::size_t i = 0; i < 12; ++i) {
+        const std::size_t vertex = i / 3;
+        const std::size_t row = i % 3;
+        Vector& element = sum.at[4 * row + vertex];
+        element =
+            mul_add(load_rows(kFloats, palette, slot_bones + vertex, row), weight[vertex], element);
+      }
+    }
+    transpose(sum.at[0], sum.at[1], sum.at[2], sum.at[3]);
+    transpose(sum.at[4], sum.at[5], sum.at[6], sum.at[7]);
+    transpose(sum.at[8], sum.at[9], sum.at[10], sum.at[11]);
+    return sum;
+  }
+  HWY_INLINE void next_block() {
+    bones += slot_count * format::kBlockSize;
+    weights += slot_count;
+  }
+};
+
+}  // namespace osteon::OSTEON_ISA
+HWY_AFTER_NAMESPACE();
