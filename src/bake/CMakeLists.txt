@@ -1,9 +1,18 @@
 osteon_add_library(bake
+  bake.cpp
   block_order.cpp
+  clip/clip_baker.cpp
+  clip/clip_writer.cpp
+  clip/curve.cpp
+  clip/error_meter.cpp
+  clip/probes.cpp
+  clip/quantizer.cpp
+  clip/timeline.cpp
   edit.cpp
   file.cpp
   mesh_baker.cpp
   mesh_runs.cpp
+  sections.cpp
   source_pose.cpp
   validate.cpp
   vertex_weights.cpp

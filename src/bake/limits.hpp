@@ -1,13 +1,22 @@
-// The largest character that `validate` accepts. Each limit is far above real use.
+// The largest character that `validate` and `bake` accept. Each limit is far above real use.
 #pragma once
 
 #include <cstddef>
 
+#include "osteon/error.hpp"
+
 namespace osteon {
 
-inline constexpr std::size_t kMaxJoints = 65000;
-inline constexpr std::size_t kMaxChannels = 65000;
+inline constexpr std::size_t kMaxJoints = 32000;
+inline constexpr std::size_t kMaxChannels = 32000;
 inline constexpr std::size_t kMaxHierarchyDepth = 4096;
 inline constexpr float kMaxClipSeconds = 24 * 60 * 60;
+
+/// Throws if baking a clip would hold more than 100 million keys, over all its tracks.
+inline void check_key_count(double keys) {
+  if (!(keys <= 1e8)) {
+    throw Error("it needs more than 100 million keys; split it, or allow a larger error");
+  }
+}
 
 }  // namespace osteon

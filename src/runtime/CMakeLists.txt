@@ -1,15 +1,26 @@
 osteon_add_library(runtime
+  asset.cpp
+  character.cpp
+  clip.cpp
+  clip_format.cpp
   format.cpp
+  hierarchy.cpp
+  material_format.cpp
   memory.cpp
   mesh.cpp
   mesh_format.cpp
+  pose.cpp
+  rig_format.cpp
   simd.cpp
+  skeleton.cpp
   skinning.cpp
 )
 target_compile_options(osteon_runtime PRIVATE
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno>)
 
 set(osteon_kernel_sources
+  kernels/hierarchy.cpp
+  kernels/sample.cpp
   kernels/skin.cpp
   kernels/table.cpp
 )

@@ -1,7 +1,7 @@
 // The kernels of one instruction set. They check nothing: their callers in this folder do.
 #pragma once
 
-#include <cstddef>
+#include <span>
 
 #include "osteon/math.hpp"
 #include "osteon/simd.hpp"
@@ -10,10 +10,19 @@
 
 namespace osteon {
 
+namespace format {
+struct Clip;
+}
+struct Skin;
 struct SkinJob;
 
 struct Kernels {
   Simd simd;
+  void (*sample)(const format::Clip& clip, float time, float* pose) noexcept;
+  void (*local_to_model)(const format::Skeleton& skeleton, const float* pose,
+                         Mat3x4* model) noexcept;
+  /// False if a bone's joint is past the end of `model`.
+  bool (*build_palette)(const Skin& skin, std::span<const Mat3x4> model, Mat3x4* palette) noexcept;
   void (*skin)(const SkinJob& job) noexcept;
 };
 

@@ -4,6 +4,9 @@ namespace osteon::OSTEON_ISA {
 
 const Kernels kKernels = {
     .simd = Simd::OSTEON_SIMD,
+    .sample = sample,
+    .local_to_model = local_to_model,
+    .build_palette = build_palette,
     .skin = skin,
 };
 

@@ -29,6 +29,16 @@ HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Vector load(const float* values) { return hn::LoadU(kFloats, values); }
 HWY_INLINE void store(Vector vector, float* values) { hn::StoreU(vector, kFloats, values); }
 
+/// The first four lanes.
+template <class V>
+HWY_INLINE Quad low_quad(V vector) {
+  if constexpr (kLanes == 4) {
+    return vector;
+  } else {
+    return hn::LowerHalf(vector);
+  }
+}
+
 // Fused and approximate operations give other bits on other instruction sets, so kernels reach
 // them only through these.
 

@@ -1,0 +1,120 @@
+#include "osteon/bake.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bake/clip/clip_baker.hpp"
+#include "bake/influences.hpp"
+#include "bake/mesh_baker.hpp"
+#include "bake/sections.hpp"
+#include "runtime/rig_format.hpp"
+
+namespace osteon {
+namespace {
+
+using format::SectionType;
+
+constexpr double kShellMetres = 0.03;
+
+/// The longest side of the box around the meshes at rest, or without them around the joints.
+double rest_size(const RawCharacter& character) {
+  const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
+  SkinBox box;
+  const auto include = [&box](const glm::dvec3& point) {
+    box = {glm::min(box.min, point), glm::max(box.max, point)};
+  };
+  for (const RawMesh& mesh : character.meshes) {
+    std::vector<glm::dmat4> palette;
+    for (const RawBone& bone : mesh.bones) {
+      palette.push_back(model[bone.joint] * to_glm(bone.offset));
+    }
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+      const Influence heaviest =
+          std::ranges::max(influences_of(mesh, vertex), {}, &Influence::weight);
+      include(transform_point(palette[heaviest.bone], to_glm(mesh.positions[vertex])));
+    }
+  }
+  if (box.empty()) {
+    for (const glm::dmat4& joint : model) {
+      include(joint[3]);
+    }
+  }
+  const glm::dvec3 sides = box.max - box.min;
+  return std::max({sides.x, sides.y, sides.z});
+}
+
+double max_error_for_size(double size) {
+  constexpr double kHumanError = 1e-4;
+  constexpr double kShortHuman = 1.5;
+  constexpr double kTallHuman = 2.2;
+  const bool has_size = std::isfinite(size) && size > 1e-6;
+  return has_size ? kHumanError * size / std::clamp(size, kShortHuman, kTallHuman) : kHumanError;
+}
+
+void check_options(const BakeOptions& options) {
+  if (!std::isfinite(options.max_error) || options.max_error < 0) {
+    throw Error(fmt::format("the largest error must be positive, not {}", options.max_error));
+  }
+  if (!std::isfinite(options.sample_rate_hz) || options.sample_rate_hz < 0) {
+    throw Error(fmt::format("the sample rate must be positive, not {}", options.sample_rate_hz));
+  }
+}
+
+void bake_clips(const RawCharacter& character, const Bytes& skeleton, const BakeOptions& options,
+                std::vector<BakedSection>& sections) {
+  const double max_error =
+      options.max_error > 0 ? options.max_error : max_error_for_size(rest_size(character));
+  const Rig rig{character, Skeleton(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
+                find_probes(character, kShellMetres)};
+  for (const RawClip& clip : character.clips) {
+    BakedClip baked;
+    try {
+      baked = options.sample_rate_hz > 0
+                  ? bake_clip(rig, resample(clip, options.sample_rate_hz), max_error)
+                  : bake_clip(rig, clip, max_error);
+    } catch (const Error& error) {
+      throw Error(fmt::format("clip '{}': {}", clip.name, error.what()));
+    }
+    if (baked.error > max_error && options.on_warning) {
+      options.on_warning(fmt::format(
+          "clip '{}': 32-bit floats cannot reach an error of {:.3g} mm; it is within {:.3g} mm",
+          clip.name, max_error * 1000, baked.error * 1000));
+    }
+    sections.push_back({SectionType::kClip, std::move(baked.section)});
+  }
+}
+
+}  // namespace
+
+double default_max_error(const RawCharacter& character) {
+  validate(character);
+  return max_error_for_size(rest_size(character));
+}
+
+Buffer bake(const RawCharacter& character, const BakeOptions& options) {
+  check_options(options);
+  validate(character);
+  const Bytes skeleton = bake_skeleton(character);
+  BakedSkin skin = bake_skin(character.meshes);
+  std::vector<BakedSection> sections = {{SectionType::kSkeleton, skeleton},
+                                        {SectionType::kSkin, std::move(skin.section)}};
+  if (!character.clips.empty()) {
+    bake_clips(character, skeleton, options, sections);
+  }
+  for (std::size_t mesh = 0; mesh < character.meshes.size(); ++mesh) {
+    sections.push_back(
+        {SectionType::kMesh,
+         bake_mesh(character.meshes[mesh], skin.palette_indices[mesh], options.keep_vertex_order)});
+  }
+  for (const RawMaterial& material : character.materials) {
+    sections.push_back({SectionType::kMaterial, bake_material(material)});
+  }
+  for (const RawImage& image : character.images) {
+    sections.push_back({SectionType::kImage, bake_image(image)});
+  }
+  return write_container(sections);
+}
+
+}  // namespace osteon

@@ -1,0 +1,17 @@
+// Finds a small encoding of a clip that holds an error bound.
+#pragma once
+
+#include "bake/blob.hpp"
+#include "bake/clip/error_meter.hpp"
+
+namespace osteon {
+
+struct BakedClip {
+  Bytes section;
+  /// Above the bound only where 32-bit floats cannot reach it.
+  double error = 0;
+};
+
+BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error);
+
+}  // namespace osteon

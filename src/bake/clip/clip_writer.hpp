@@ -1,0 +1,16 @@
+// Lays quantised keys out as a CLIP section.
+#pragma once
+
+#include <span>
+
+#include "bake/blob.hpp"
+#include "bake/clip/quantizer.hpp"
+#include "osteon/skeleton.hpp"
+
+namespace osteon {
+
+/// `curves` has an entry for each curve of each stream of `keys`, in that order.
+Bytes write_clip(const Skeleton& skeleton, const RawClip& source, const KeyedClip& keys,
+                 std::span<const QuantizedCurve> curves);
+
+}  // namespace osteon

@@ -1,0 +1,74 @@
+#include "osteon/character.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace osteon {
+namespace {
+
+void include(const Box& other, Box& box) noexcept {
+  box.min = {std::min(box.min.x, other.min.x), std::min(box.min.y, other.min.y),
+             std::min(box.min.z, other.min.z)};
+  box.max = {std::max(box.max.x, other.max.x), std::max(box.max.y, other.max.y),
+             std::max(box.max.z, other.max.z)};
+}
+
+}  // namespace
+
+Result<Character> Character::create(const Asset& asset, const Allocator& allocator) noexcept {
+  const std::size_t matrices = asset.skeleton().joint_count() + asset.skin().joints.size();
+  Result<Buffer> memory =
+      Buffer::create(PoseView::size_bytes(asset.skeleton()) + matrices * sizeof(Mat3x4), allocator);
+  if (!memory.ok()) {
+    return memory.status();
+  }
+  return Character(asset, std::move(memory).value());
+}
+
+Character::Character(const Asset& asset, Buffer memory) noexcept
+    : asset_(asset),
+      memory_(std::move(memory)),
+      pose_(PoseView::create(asset.skeleton(), memory_.bytes()).value()) {
+  std::byte* matrices = memory_.bytes().data() + PoseView::size_bytes(asset.skeleton());
+  model_ = {reinterpret_cast<Mat3x4*>(matrices), asset.skeleton().joint_count()};
+  palette_ = {model_.data() + model_.size(), asset.skin().joints.size()};
+  update_matrices();
+}
+
+Status Character::sample(const Clip& clip, float time_seconds) noexcept {
+  const Status status = osteon::sample(clip, time_seconds, pose_);
+  if (status.ok()) {
+    update_matrices();
+  }
+  return status;
+}
+
+void Character::update_matrices() noexcept {
+  // Neither can fail: every buffer was sized for this asset.
+  static_cast<void>(local_to_model(asset_.skeleton(), pose_, model_));
+  static_cast<void>(build_palette(asset_.skin(), model_, palette_));
+}
+
+Status Character::skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept {
+  if (mesh_index >= asset_.mesh_count()) {
+    return {Code::kInvalidArgument, "there is no mesh with that index"};
+  }
+  return osteon::skin(asset_.mesh(mesh_index), palette_, pose_.channels(), output);
+}
+
+Box Character::bounds() const noexcept {
+  constexpr float kFar = std::numeric_limits<float>::max();
+  Box box = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
+  for (std::uint32_t mesh = 0; mesh < asset_.mesh_count(); ++mesh) {
+    include(skinned_bounds(asset_.mesh(mesh), palette_, pose_.channels()).value(), box);
+  }
+  if (asset_.mesh_count() == 0) {
+    for (const Mat3x4& joint : model_) {
+      include({joint.translation(), joint.translation()}, box);
+    }
+  }
+  return box;
+}
+
+}  // namespace osteon

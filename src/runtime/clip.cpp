@@ -1,0 +1,43 @@
+#include "osteon/clip.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/access.hpp"
+#include "runtime/clip_format.hpp"
+#include "runtime/kernels.hpp"
+
+namespace osteon {
+
+std::string_view Clip::name() const noexcept { return view(data_->name); }
+float Clip::duration_seconds() const noexcept { return data_->duration_seconds; }
+std::uint32_t Clip::joint_count() const noexcept { return data_->joint_count; }
+std::size_t Clip::size_bytes() const noexcept { return data_->size_bytes; }
+float Clip::measured_error() const noexcept { return data_->measured_error; }
+std::uint64_t Clip::skeleton_id() const noexcept { return data_->skeleton_id; }
+
+std::uint32_t Clip::key_count() const noexcept {
+  std::uint32_t count = 1;
+  for (const format::Stream& stream : data_->streams) {
+    count = std::max(count, stream.frame_count);
+  }
+  return count;
+}
+
+Status sample(const Clip& clip, float time_seconds, const PoseView& pose, Simd simd) noexcept {
+  const format::Clip& data = Access::data(clip);
+  const Kernels* kernels = kernels_for(simd);
+  if (kernels == nullptr) {
+    return kUnsupportedSimd;
+  }
+  if (!Access::matches(pose, data.skeleton_id, data.joint_count, data.channel_count)) {
+    return {Code::kSkeletonMismatch, "the clip was baked for another skeleton than the pose's"};
+  }
+  if (!std::isfinite(time_seconds)) {
+    return {Code::kInvalidArgument, "the time is not finite"};
+  }
+  kernels->sample(data, time_seconds, Access::values(pose));
+  return {};
+}
+
+}  // namespace osteon
