@@ -37,6 +37,13 @@ bool close(const SourceTransform& a, const SourceTransform& b) {
          2 * glm::length(glm::dvec3(turn.x, turn.y, turn.z)) <= kTolerance;
 }
 
+bool is_wide_turn(double /*from*/, double /*to*/) { return false; }
+
+/// Over a quarter turn. Near a half turn, rounding would decide which way the keys go round.
+bool is_wide_turn(const SourceTransform& from, const SourceTransform& to) {
+  return std::abs(glm::dot(from.rotation, to.rotation)) < 0.7;
+}
+
 /// Keys a function at given times, and between them wherever interpolation would stray from it.
 template <class Value>
 class KeyFitter {
@@ -74,7 +81,7 @@ class KeyFitter {
                    mix(from.value, to.value, fraction));
     };
     // Irrational fractions, at which no whole number of turns can hide.
-    if (halvings == 0 || gap < 2 * kShortestGapSeconds || (fits(0.2928932) && fits(0.6180340))) {
+    if (halvings == 0 || gap < 2 * kShortestGapSeconds || (!is_wide_turn(from.value, to.value) && fits(0.2928932) && fits(0.6180340))) {
       return;
     }
     const double time = from.time + gap / 2;
