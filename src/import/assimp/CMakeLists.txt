@@ -6,6 +6,7 @@ target_sources(osteon_import PRIVATE
   collada_clips.cpp
   collada_curve.cpp
   collada_document.cpp
+  collada_morphs.cpp
   collada_motion.cpp
   completeness.cpp
   files.cpp

@@ -22,11 +22,11 @@ class ColladaDocument {
   /// Throws an Error unless `text` is a whole Collada document.
   explicit ColladaDocument(std::string_view text);
 
-  /// The document with no animation. Assimp names what it reads from this by unique ids.
+  /// The document without animation and morphs. Assimp names what it reads from this by unique ids.
   [[nodiscard]] std::string_view text_for_assimp() const { return text_for_assimp_; }
 
-  /// Replaces those ids with the authored names, and sets the morph targets' rest weights.
-  void restore(RawCharacter& character) const;
+  /// Replaces those ids with the authored names.
+  void restore_names(RawCharacter& character) const;
 
   [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
 
@@ -36,11 +36,13 @@ class ColladaDocument {
   /// The <source> of one of `parent`'s <input> elements, or a null node.
   [[nodiscard]] pugi::xml_node input(pugi::xml_node parent, const char* semantic) const;
 
+  [[nodiscard]] std::vector<pugi::xml_node> morphs() const;
+
  private:
   using Names = std::map<std::string, std::string, std::less<>>;
 
   void index_elements();
-  void bind_skin(pugi::xml_node instance);
+  void prepare_controller(pugi::xml_node instance);
 
   pugi::xml_document document_;
   std::map<std::string, pugi::xml_node, std::less<>> elements_;
@@ -94,6 +96,10 @@ RawJointTracks sample_collada_node(pugi::xml_node node, std::span<const ColladaD
 /// Linear keys that follow one component of a curve.
 RawTrack<float> sample_collada_value(const ColladaCurve& curve, std::size_t component,
                                      double start_seconds);
+
+/// Adds a hidden node for each morph target, which `find_collada_shapes` looks up afterwards.
+void add_morph_target_nodes(const ColladaDocument& document);
+void find_collada_shapes(const ColladaDocument& document, Job& job);
 
 void read_collada_clips(const ColladaDocument& document, Job& job);
 

@@ -37,11 +37,18 @@ pugi::xml_node array_of(pugi::xml_node source) {
       [](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); });
 }
 
-std::string print_without_animation(pugi::xml_node root) {
+std::string print_for_assimp(pugi::xml_node root) {
   std::ostringstream text;
-  text << "<COLLADA version=\"" << (root.attribute("version").as_string()) << "\">";
+  text << "<COLLADA version=\"" << root.attribute("version").value() << "\">";
   for (const pugi::xml_node library : root.children()) {
-    if (!std::string_view(library.name()).starts_with("library_animation")) {
+    const std::string_view kind = library.name();
+    if (kind == "library_controllers") {
+      text << "<library_controllers>";
+      for (const pugi::xpath_node& controller : library.select_nodes("controller[skin]")) {
+        controller.node().print(text, "", pugi::format_raw);
+      }
+      text << "</library_controllers>";
+    } else if (!kind.starts_with("library_animation")) {
       library.print(text, "", pugi::format_raw);
     }
   }
@@ -87,9 +94,10 @@ ColladaDocument::ColladaDocument(std::string_view text) {
   }
   index_elements();
   for (const pugi::xpath_node& instance : root().select_nodes(".//node/instance_controller")) {
-    bind_skin(instance.node());
+    prepare_controller(instance.node());
   }
-  text_for_assimp_ = print_without_animation(root());
+  add_morph_target_nodes(*this);
+  text_for_assimp_ = print_for_assimp(root());
 }
 
 pugi::xml_node ColladaDocument::find(std::string_view id) const {
@@ -100,6 +108,14 @@ pugi::xml_node ColladaDocument::find(std::string_view id) const {
 pugi::xml_node ColladaDocument::input(pugi::xml_node parent, const char* semantic) const {
   return find(
       parent.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
+}
+
+std::vector<pugi::xml_node> ColladaDocument::morphs() const {
+  std::vector<pugi::xml_node> morphs;
+  for (const pugi::xpath_node& morph : root().select_nodes("library_controllers/*/morph")) {
+    morphs.push_back(morph.node());
+  }
+  return morphs;
 }
 
 void ColladaDocument::index_elements() {
@@ -122,7 +138,7 @@ void ColladaDocument::index_elements() {
       (kind == "node" ? node_names_ : geometry_names_).try_emplace(id, name);
     }
     if (kind == "geometry") {
-      set_attribute(element, "name", id);  // Assimp matches morph targets to meshes by name.
+      set_attribute(element, "name", id);  // Assimp names a mesh by this.
     }
     if (!id.empty()) {
       elements_.try_emplace(id, element);
@@ -130,15 +146,25 @@ void ColladaDocument::index_elements() {
   }
 }
 
-/// Assimp drops a skin that lies over a morph. It also looks for joints in the whole scene rather
-/// than under the instance's <skeleton>, and so would bind two characters to one rig.
-void ColladaDocument::bind_skin(pugi::xml_node instance) {
-  const pugi::xml_node skin = find(instance.attribute("url").value()).child("skin");
-  const pugi::xml_node morph = find(skin.attribute("source").value()).child("morph");
-  if (!morph.empty()) {
+void ColladaDocument::prepare_controller(pugi::xml_node instance) {
+  const pugi::xml_node controller = find(instance.attribute("url").value());
+  if (const pugi::xml_node morph = controller.child("morph"); !morph.empty()) {
+    instance.set_name("instance_geometry");
+    set_attribute(instance, "url", morph.attribute("source").value());
+    return;
+  }
+  pugi::xml_node skin = controller.child("skin");
+  if (const pugi::xml_node morph = find(skin.attribute("source").value()).child("morph");
+      !morph.empty()) {
     set_attribute(skin, "source", morph.attribute("source").value());
   }
+  // Assimp takes a missing matrix for zero.
+  if (skin.child("bind_shape_matrix").empty()) {
+    skin.prepend_child("bind_shape_matrix").text() = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1";
+  }
 
+  // Assimp looks for joints in the whole scene rather than under the instance's <skeleton>, and so
+  // would bind two characters to one rig.
   std::map<std::string_view, std::string_view> ids_by_sid;
   for (const pugi::xml_node skeleton : instance.children("skeleton")) {
     for (const pugi::xpath_node& joint :
@@ -158,16 +184,7 @@ void ColladaDocument::bind_skin(pugi::xml_node instance) {
   names.text().set(ids.c_str());
 }
 
-void ColladaDocument::restore(RawCharacter& character) const {
-  std::map<std::string_view, float> weights;
-  for (const pugi::xpath_node& targets :
-       root().select_nodes("library_controllers/*/morph/targets")) {
-    const std::vector<std::string_view> ids = collada_words(input(targets.node(), "MORPH_TARGET"));
-    const std::vector<double> values = collada_numbers(input(targets.node(), "MORPH_WEIGHT"));
-    for (std::size_t target = 0; target < std::min(ids.size(), values.size()); ++target) {
-      weights[ids[target]] = from_glm(values[target]);
-    }
-  }
+void ColladaDocument::restore_names(RawCharacter& character) const {
   const auto rename = [](const Names& names, std::string& id) {
     if (const auto found = names.find(id); found != names.end()) {
       id = found->second;
@@ -177,9 +194,6 @@ void ColladaDocument::restore(RawCharacter& character) const {
     rename(node_names_, joint.name);
   }
   for (RawChannel& channel : character.channels) {
-    if (const auto found = weights.find(channel.name); found != weights.end()) {
-      channel.rest = found->second;
-    }
     rename(geometry_names_, channel.name);
   }
   for (RawMesh& mesh : character.meshes) {

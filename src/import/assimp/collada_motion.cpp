@@ -81,7 +81,8 @@ class KeyFitter {
                    mix(from.value, to.value, fraction));
     };
     // Irrational fractions, at which no whole number of turns can hide.
-    if (halvings == 0 || gap < 2 * kShortestGapSeconds || (!is_wide_turn(from.value, to.value) && fits(0.2928932) && fits(0.6180340))) {
+    if (halvings == 0 || gap < 2 * kShortestGapSeconds ||
+        (!is_wide_turn(from.value, to.value) && fits(0.2928932) && fits(0.6180340))) {
       return;
     }
     const double time = from.time + gap / 2;

@@ -19,7 +19,7 @@ std::size_t take_count(std::string_view keyword, std::string_view& text) {
 
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  text.remove_prefix(std::min(text.find_first_not_of("\r\n", line.size()), text.size()));
   return line;
 }
 
@@ -52,13 +52,15 @@ std::size_t check_bvh(std::string_view text, const WarningHandler& warn) {
   return frames;
 }
 
-void check_md5(std::string_view text) {
+std::string prepare_md5(std::string_view text) {
+  std::string prepared;
   std::optional<std::size_t> declared;
   std::size_t found = 0;
   bool has_joints = false;
   bool in_block = false;
   while (!text.empty()) {
     std::string_view line = take_line(text);
+    prepared.append(line).append("\r\n");
     const std::string_view word = take_word(line);
     if (word == "numMeshes" || word == "numFrames") {
       declared = take_count(word, line);
@@ -74,6 +76,7 @@ void check_md5(std::string_view text) {
   if (in_block || !has_joints || !declared || found < *declared) {
     throw Error("the file is cut short or is not MD5");
   }
+  return prepared;
 }
 
 }  // namespace osteon::assimp

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "osteon/error.hpp"
@@ -11,7 +12,8 @@ namespace osteon::assimp {
 /// Returns the number of frames. Throws if there are fewer than declared, and warns if more.
 std::size_t check_bvh(std::string_view text, const WarningHandler& warn);
 
-/// Throws if an .md5mesh or .md5anim file ends early.
-void check_md5(std::string_view text);
+/// Throws if an .md5mesh or .md5anim file ends early. Returns it with CRLF line ends: after a bare
+/// LF, Assimp skips header lines such as the frame rate.
+std::string prepare_md5(std::string_view text);
 
 }  // namespace osteon::assimp

@@ -1,6 +1,7 @@
 #include "import/assimp/files.hpp"
 
 #include <assimp/MemoryIOWrapper.h>
+#include <fmt/core.h>
 
 #include <cstdint>
 #include <utility>
@@ -10,6 +11,19 @@
 #include "import/text.hpp"
 
 namespace osteon::assimp {
+namespace {
+
+std::string load_companion(const ModelFile& file, const std::string& path) {
+  const std::vector<std::byte> bytes = load_resource(file, path);
+  const std::string_view content = without_byte_order_mark(as_text(bytes));
+  try {
+    return path.ends_with(".md5anim") ? prepare_md5(content) : std::string(content);
+  } catch (const Error& error) {
+    throw Error(fmt::format("'{}': {}", path, error.what()));
+  }
+}
+
+}  // namespace
 
 ModelFolder::ModelFolder(const ModelFile& file, std::string name, std::string_view content)
     : file_(file), name_(std::move(name)), content_(content) {}
@@ -41,23 +55,14 @@ std::optional<std::string_view> ModelFolder::find(const std::string& path) const
   const std::string name = path.substr(path.find_last_of("/\\") + 1);
   if (!loaded_.contains(path)) {
     try {
-      loaded_.emplace(path, load_resource(file_, path));
+      loaded_.emplace(path, load_companion(file_, path));
       failures_[name].clear();
     } catch (const Error& error) {
       failures_.try_emplace(name, error.what());
       return std::nullopt;
     }
   }
-  const std::string_view content = without_byte_order_mark(as_text(loaded_.at(path)));
-  if (name.ends_with(".md5anim")) {
-    try {
-      check_md5(content);
-    } catch (const Error& error) {
-      failures_[name] = "'" + name + "': " + error.what();
-      return std::nullopt;
-    }
-  }
-  return content;
+  return loaded_.at(path);
 }
 
 }  // namespace osteon::assimp

@@ -1,12 +1,10 @@
 #pragma once
 
 #include <assimp/IOSystem.hpp>
-#include <cstddef>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "import/reader.hpp"
 
@@ -32,7 +30,7 @@ class ModelFolder final : public Assimp::IOSystem {
   const ModelFile& file_;
   std::string name_;
   std::string_view content_;
-  mutable std::map<std::string, std::vector<std::byte>> loaded_;
+  mutable std::map<std::string, std::string> loaded_;
   /// Why a file could not be loaded, by its bare name, since Assimp tries several spellings.
   mutable std::map<std::string, std::string> failures_;
 };

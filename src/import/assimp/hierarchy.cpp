@@ -135,8 +135,10 @@ void read_hierarchy(Job& job) {
   while (!pending.empty()) {
     const auto [node, parent] = pending.back();
     pending.pop_back();
-    add_node(*node, parent, job);
-    push_children(*node, job.nodes.back().joint);
+    if (!std::string_view(node->mName.C_Str()).starts_with(kHiddenNodePrefix)) {
+      add_node(*node, parent, job);
+      push_children(*node, job.nodes.back().joint);
+    }
   }
 }
 

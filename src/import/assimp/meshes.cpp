@@ -116,18 +116,30 @@ void read_skin(const aiMesh& source, const Node& owner, const Job& job, RawMesh&
   }
 }
 
-RawMorphTarget read_deltas(const aiMesh& base, const aiAnimMesh& shape, bool relative) {
-  RawMorphTarget target{.name = shape.mName.C_Str()};
-  if (!shape.mVertices || shape.mNumVertices != base.mNumVertices) {
+std::vector<Shape> shapes_of(const aiMesh& source, const Job& job) {
+  if (const auto found = job.shapes.find(&source); found != job.shapes.end()) {
+    return found->second;
+  }
+  std::vector<Shape> shapes;
+  for (const aiAnimMesh* shape : items(source.mAnimMeshes, source.mNumAnimMeshes)) {
+    shapes.push_back({shape->mName.C_Str(), items(shape->mVertices, shape->mNumVertices),
+                      items(shape->mNormals, shape->mNumVertices)});
+  }
+  return shapes;
+}
+
+RawMorphTarget read_deltas(const aiMesh& base, const Shape& shape) {
+  RawMorphTarget target{.name = shape.name};
+  if (shape.positions.size() != base.mNumVertices) {
     throw Error(fmt::format("morph target '{}' does not have the vertices of mesh '{}'",
                             target.name, base.mName.C_Str()));
   }
   // A relative shape's normals are not those of the morphed surface.
-  const bool has_normals = base.mNormals && shape.mNormals && !relative;
+  const bool has_normals = base.HasNormals() && !shape.normals.empty() && !shape.relative;
   for (unsigned int vertex = 0; vertex < base.mNumVertices; ++vertex) {
-    const aiVector3D origin = relative ? aiVector3D() : base.mVertices[vertex];
-    const Vec3 move = to_vec3(shape.mVertices[vertex] - origin);
-    const glm::dvec3 turn = has_normals ? to_glm(to_direction(shape.mNormals[vertex])) -
+    const aiVector3D origin = shape.relative ? aiVector3D() : base.mVertices[vertex];
+    const Vec3 move = to_vec3(shape.positions[vertex] - origin);
+    const glm::dvec3 turn = has_normals ? to_glm(to_direction(shape.normals[vertex])) -
                                               to_glm(to_direction(base.mNormals[vertex]))
                                         : glm::dvec3(0);
     if (move != Vec3{} || glm::length(turn) > 1e-6) {
@@ -144,15 +156,14 @@ RawMorphTarget read_deltas(const aiMesh& base, const aiAnimMesh& shape, bool rel
 /// Assimp splits a mesh by material, and the parts share their channels.
 void read_morph_targets(const aiMesh& source, Node& owner, Job& job, RawMesh& mesh) {
   std::vector<RawChannel>& channels = job.character.channels;
-  const bool relative = source.mMethod == aiMorphingMethod_MORPH_RELATIVE;
-  for (const aiAnimMesh* shape : items(source.mAnimMeshes, source.mNumAnimMeshes)) {
-    RawMorphTarget target = read_deltas(source, *shape, relative);
+  for (const Shape& shape : shapes_of(source, job)) {
+    RawMorphTarget target = read_deltas(source, shape);
     const std::size_t index = mesh.morph_targets.size();
     if (index < owner.channels.size() && channels[owner.channels[index]].name == target.name) {
       target.channel = owner.channels[index];
     } else {
       target.channel = static_cast<ChannelIndex>(channels.size());
-      channels.push_back({.name = target.name});
+      channels.push_back({shape.name, shape.rest_weight});
       owner.channels.push_back(target.channel);
     }
     mesh.morph_targets.push_back(std::move(target));

@@ -23,7 +23,7 @@ namespace {
     throw Error("this is not a model in any format that osteon reads");
   }
   throw Error(fmt::format("the file is cut short, corrupt or not a {} file that osteon reads ({})",
-                          format, cause.substr(0, cause.find('\n'))));
+                          format, cause.substr(0, std::min<std::size_t>(cause.find('\n'), 160))));
 }
 
 /// Assimp's own validation refuses files with no mesh, and its triangulation trusts the indices.
@@ -76,19 +76,23 @@ void warn_of_format_limits(std::string_view format, const WarningHandler& warn) 
 RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
   std::string_view content = without_byte_order_mark(as_text(file.bytes));
   std::optional<assimp::ColladaDocument> collada;
+  std::string md5;
   bool has_clips = true;
   if (format == ".dae") {
     content = collada.emplace(content).text_for_assimp();
   } else if (format == ".bvh") {
     has_clips = assimp::check_bvh(content, file.warn) > 0;
   } else if (format == ".md5mesh" || format == ".md5anim") {
-    assimp::check_md5(content);
+    content = md5 = assimp::prepare_md5(content);
   }
 
   Assimp::Importer importer;
   assimp::Job job{file, format, assimp::load_scene(file, format, content, importer)};
   assimp::warn_of_format_limits(format, file.warn);
   assimp::read_hierarchy(job);
+  if (collada) {
+    assimp::find_collada_shapes(*collada, job);
+  }
   // Assimp invents a stick figure for an .md5anim file, whatever it is told.
   if (job.scene.HasMeshes() && format != ".md5anim") {
     assimp::read_materials(job);
@@ -96,7 +100,7 @@ RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
   }
   if (collada) {
     assimp::read_collada_clips(*collada, job);
-    collada->restore(job.character);
+    collada->restore_names(job.character);
   } else if (has_clips) {
     assimp::read_clips(job);
   }

@@ -13,6 +13,18 @@
 
 namespace osteon::assimp {
 
+/// Starts the name of a node that was added for Assimp's sake, and does not become a joint.
+inline constexpr std::string_view kHiddenNodePrefix = "osteon-hidden-";
+
+/// A morph target as a whole mesh.
+struct Shape {
+  std::string name;
+  std::span<const aiVector3D> positions;
+  std::span<const aiVector3D> normals;
+  float rest_weight = 0;
+  bool relative = false;  ///< Whether the positions are deltas already.
+};
+
 struct Node {
   const aiNode* source = nullptr;
   JointIndex joint = 0;
@@ -32,6 +44,8 @@ struct Job {
   Basis basis{};  ///< From the file's axes and unit, which `character` still has, to osteon's.
   std::vector<Node> nodes{};
   std::map<std::string, std::vector<std::size_t>, std::less<>> nodes_by_name{};
+  /// Morph targets that Assimp did not attach to their meshes.
+  std::map<const aiMesh*, std::vector<Shape>> shapes{};
 
   /// Indices into `nodes`, parents first.
   [[nodiscard]] std::span<const std::size_t> nodes_named(std::string_view name) const {
