@@ -1,5 +1,8 @@
 osteon_add_test(import
+  collada_test.cpp
   decompose_test.cpp
+  import_test.cpp
+  mesh_test.cpp
 )
 target_link_libraries(test-import PRIVATE osteon::import fmt::fmt)
 
