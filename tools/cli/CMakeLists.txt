@@ -1,0 +1,35 @@
+find_package(CLI11 2.1 REQUIRED)
+
+osteon_add_executable(osteon
+  clip_files.cpp
+  command.cpp
+  console.cpp
+  convert.cpp
+  demo.cpp
+  info.cpp
+  json_writer.cpp
+  main.cpp
+  model.cpp
+  obj_writer.cpp
+  pose.cpp
+  posed_model.cpp
+  table.cpp
+  text.cpp
+)
+target_link_libraries(osteon PRIVATE osteon::import CLI11::CLI11 fmt::fmt)
+target_compile_definitions(osteon PRIVATE OSTEON_VERSION="${PROJECT_VERSION}")
+
+# Optimising the argument parser takes long and gains nothing.
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+
+set(character ${PROJECT_SOURCE_DIR}/data/character.glb)
+add_custom_command(OUTPUT embedded_character.cpp
+  COMMAND ${CMAKE_COMMAND} -DINPUT=${character} -DOUTPUT=embedded_character.cpp
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_character.cmake
+  DEPENDS ${character} embed_character.cmake
+  VERBATIM)
+set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_character.cpp)
+target_sources(osteon PRIVATE ${embedded})
+set_source_files_properties(${embedded} PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)

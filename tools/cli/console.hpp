@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+namespace osteon::cli {
+
+/// Writes to standard output. Throws an Error if that fails, as on a full disk.
+void print_result(std::string_view text);
+
+/// These write one line to standard error.
+void print_warning(std::string_view message);
+void print_error(std::string_view message);
+
+}  // namespace osteon::cli

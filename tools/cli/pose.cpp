@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "command.hpp"
+#include "console.hpp"
+#include "json_writer.hpp"
+#include "model.hpp"
+#include "obj_writer.hpp"
+#include "osteon/bake.hpp"
+#include "posed_model.hpp"
+
+namespace osteon::cli {
+namespace {
+
+/// A source is baked this much finer than by default, so that its pose can serve as a reference.
+constexpr double kSourceErrorFraction = 0.1;
+
+std::string pose_json(const PosedModel& posed) {
+  const Asset& asset = posed.asset();
+  const Skeleton skeleton = asset.skeleton();
+  JsonWriter json;
+  json.object([&] {
+    json.key("joints").objects(skeleton.joint_count(), [&](std::uint32_t joint) {
+      json.key("name").value(skeleton.joint_name(static_cast<JointIndex>(joint)));
+      json.key("position").value(posed.model_matrices()[joint].translation());
+    });
+    json.key("meshes").objects(asset.mesh_count(), [&](std::uint32_t mesh) {
+      json.key("name").value(asset.mesh(mesh).name());
+      json.key("positions").value(posed.meshes()[mesh].positions);
+      json.key("normals").value(posed.meshes()[mesh].normals);
+    });
+  });
+  return std::move(json).finish();
+}
+
+std::string list_clips(const std::vector<std::string_view>& names) {
+  constexpr std::size_t kMostListed = 20;
+  std::string text = names.empty() ? "the file has no clips" : "its clips are";
+  for (std::size_t index = 0; index < std::min(names.size(), kMostListed); ++index) {
+    text += fmt::format("{} {} '{}'", index == 0 ? "" : ",", index, names[index]);
+  }
+  if (names.size() > kMostListed) {
+    text += fmt::format(" and {} more", names.size() - kMostListed);
+  }
+  return text;
+}
+
+class PoseCommand final : public Command {
+ public:
+  std::vector<Option> options() override {
+    return settings_.options_after({
+        model_argument(file_),
+        {"--clip", "NAME", "The clip, by name", store(clip_name_)},
+        {"--clip-index", "N", "The clip, counting from 0", store(clip_index_, parse_whole_number)},
+        {"--time", "S", "Seconds into the clip, clamped to its duration",
+         store(time_seconds_, parse_number)},
+        {"--rest", "", "The rest pose, instead of a clip and a time", store_true(rest_)},
+        {"--json", "", "Print joints and vertices as JSON", store_true(json_)},
+        {"-o,--output", "OUT.obj", "Write the meshes as Wavefront OBJ", store(output_, parse_path)},
+        {"--backend", "cpu|scalar", "The best SIMD kernels (default), or the scalar ones",
+         store_choice(simd_, {{"cpu", Simd::kBest}, {"scalar", Simd::kScalar}})},
+    });
+  }
+
+  void run() override {
+    check_usage();
+    if (const std::optional<Model> baked = open_if_baked(file_, settings_)) {
+      write_pose(baked->asset, rest_ ? 0 : choose_clip(baked->asset));
+    } else {
+      write_pose(bake_chosen_clip().asset, 0);
+    }
+  }
+
+ private:
+  void check_usage() const {
+    if (std::ranges::count(std::array{clip_name_.has_value(), clip_index_.has_value(), rest_},
+                           true) != 1) {
+      throw UsageError("give one of --clip, --clip-index and --rest");
+    }
+    if (time_seconds_.has_value() == rest_) {
+      throw UsageError(rest_ ? "--rest takes no --time" : "--time is required");
+    }
+    if (json_ == output_.has_value()) {
+      throw UsageError("give one of --json and --output");
+    }
+    if (output_) {
+      refuse_to_overwrite(file_, *output_);
+    }
+  }
+
+  [[nodiscard]] std::uint32_t choose_clip(const std::vector<std::string_view>& names) const {
+    const auto index =
+        clip_index_
+            ? *clip_index_
+            : static_cast<std::uint32_t>(std::ranges::find(names, *clip_name_) - names.begin());
+    if (index >= names.size()) {
+      const std::string wanted = clip_name_ ? "'" + *clip_name_ + "'" : std::to_string(index);
+      throw Error(fmt::format("{}: no clip {}; {}", file_.string(), wanted, list_clips(names)));
+    }
+    return index;
+  }
+
+  [[nodiscard]] std::uint32_t choose_clip(const Asset& asset) const {
+    std::vector<std::string_view> names(asset.clip_count());
+    for (std::uint32_t index = 0; index < names.size(); ++index) {
+      names[index] = asset.clip(index).name();
+    }
+    return choose_clip(names);
+  }
+
+  [[nodiscard]] Model bake_chosen_clip() const {
+    RawCharacter character = import_source(file_, settings_);
+    ImportSettings settings = settings_;
+    if (!settings.max_error_mm) {
+      settings.max_error_mm = default_max_error(character) * 1000 * kSourceErrorFraction;
+    }
+    std::vector<RawClip> clips = std::exchange(character.clips, {});
+    if (!rest_) {
+      std::vector<std::string_view> names(clips.size());
+      std::ranges::transform(clips, names.begin(), &RawClip::name);
+      character.clips.push_back(std::move(clips[choose_clip(names)]));
+    }
+    return bake_source(character, file_, settings);
+  }
+
+  void write_pose(const Asset& asset, std::uint32_t clip) const {
+    PosedModel posed(asset, simd_);
+    if (!rest_) {
+      posed.sample(asset.clip(clip), static_cast<float>(*time_seconds_));
+    }
+    posed.update_matrices();
+    posed.skin();
+    if (output_) {
+      write_obj(*output_, posed);
+    } else {
+      print_result(pose_json(posed));
+    }
+  }
+
+  std::filesystem::path file_;
+  std::optional<std::string> clip_name_;
+  std::optional<std::uint32_t> clip_index_;
+  std::optional<double> time_seconds_;
+  bool rest_ = false;
+  bool json_ = false;
+  std::optional<std::filesystem::path> output_;
+  Simd simd_ = Simd::kBest;
+  ImportSettings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_pose_command() { return std::make_unique<PoseCommand>(); }
+
+}  // namespace osteon::cli

@@ -1,0 +1,52 @@
+#include "posed_model.hpp"
+
+#include "osteon/error.hpp"
+
+namespace osteon::cli {
+namespace {
+
+void check(Status status) {
+  if (!status.ok()) {
+    throw Error(status.message);
+  }
+}
+
+Pose create_pose(const Skeleton& skeleton) {
+  Result<Pose> pose = Pose::create(skeleton);
+  check(pose.status());
+  return std::move(pose).value();
+}
+
+}  // namespace
+
+PosedModel::PosedModel(const Asset& asset, Simd simd)
+    : asset_(asset),
+      simd_(simd),
+      pose_(create_pose(asset.skeleton())),
+      model_(asset.skeleton().joint_count()),
+      palette_(asset.skin().joints.size()),
+      meshes_(asset.mesh_count()) {
+  for (std::uint32_t index = 0; index < meshes_.size(); ++index) {
+    const Mesh mesh = asset.mesh(index);
+    meshes_[index].positions.resize(mesh.vertex_count());
+    meshes_[index].normals.resize(mesh.has_normals() ? mesh.vertex_count() : 0);
+  }
+}
+
+void PosedModel::sample(const Clip& clip, float time_seconds) {
+  check(osteon::sample(clip, time_seconds, pose_, simd_));
+}
+
+void PosedModel::update_matrices() {
+  check(local_to_model(asset_.skeleton(), pose_, model_, simd_));
+  check(build_palette(asset_.skin(), model_, palette_, simd_));
+}
+
+void PosedModel::skin() {
+  for (std::uint32_t index = 0; index < meshes_.size(); ++index) {
+    const SkinOutput output{meshes_[index].positions, meshes_[index].normals};
+    check(osteon::skin(asset_.mesh(index), palette_, pose_.channels(), output, simd_));
+  }
+}
+
+}  // namespace osteon::cli

@@ -1,0 +1,66 @@
+#include "table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "text.hpp"
+
+namespace osteon::cli {
+namespace {
+
+/// The terminal columns that `cell` takes. fmt knows which characters are wide, and pads by that.
+std::size_t display_width(const std::string& cell) {
+  const std::size_t field = 2 * cell.size();
+  const std::size_t padding = fmt::formatted_size("{:{}}", cell, field) - cell.size();
+  return field - padding;
+}
+
+}  // namespace
+
+std::string format_table(const Table& table) {
+  std::vector<std::size_t> widths(table.front().size());
+  for (const auto& row : table) {
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+      widths[column] = std::max(widths[column], display_width(row[column]));
+    }
+  }
+  std::string text;
+  for (const auto& row : table) {
+    text += fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t column = 1; column < widths.size(); ++column) {
+      text += fmt::format("  {:>{}}", row[column], widths[column]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+Table clip_table(const Asset& asset) {
+  Table table{{"Clip", "Index", "Duration", "Keys", "Size", "Measured error"}};
+  for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
+    const Clip clip = asset.clip(index);
+    table.push_back({display_name(clip.name()), std::to_string(index),
+                     fmt::format("{:.3f} s", clip.duration_seconds()),
+                     std::to_string(clip.key_count()), format_size(clip.size_bytes()),
+                     format_millimetres(clip.measured_error())});
+  }
+  return table;
+}
+
+Table mesh_table(const Asset& asset) {
+  Table table{{"Mesh", "Vertices", "Triangles", "Influences", "Morph targets", "Material"}};
+  for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
+    const Mesh mesh = asset.mesh(index);
+    const bool has_material = mesh.material() != kNoMaterial;
+    table.push_back({display_name(mesh.name()), std::to_string(mesh.vertex_count()),
+                     std::to_string(mesh.indices().size() / 3),
+                     std::to_string(mesh.max_influences()),
+                     std::to_string(mesh.morph_target_count()),
+                     has_material ? display_name(asset.material(mesh.material()).name) : "-"});
+  }
+  return table;
+}
+
+}  // namespace osteon::cli
