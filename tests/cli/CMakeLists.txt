@@ -1,0 +1,21 @@
+# Black-box tests of the command. They are in Python, so that they cost no compile time.
+if(NOT TARGET osteon)
+  return()
+endif()
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+# Adds a test that runs `tests`: a module, or one of its classes or methods.
+function(osteon_add_command_test name tests)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${tests}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "OSTEON_COMMAND=$<TARGET_FILE:osteon>")
+endfunction()
+
+foreach(topic bad_input convert demo info pose usage)
+  osteon_add_command_test(cli-${topic} test_${topic})
+endforeach()
+
+foreach(route direct converted)
+  osteon_add_command_test(corpus-${route} test_corpus.Corpus.test_${route})
+  set_tests_properties(corpus-${route} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=1\\)")
+endforeach()

@@ -1,0 +1,27 @@
+"""Holds the command against the poses of independent evaluators, with the corpus's own checker."""
+
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from support import OSTEON
+
+CORPUS = os.environ.get("OSTEON_CORPUS", "")
+# FBX files and Collada's named clips load, but are not exact.
+CASES = ("gltf-*", "bvh-*", "other-*", "dae-cowboy", "dae-full-rotations", "dae-walk")
+
+
+@unittest.skipUnless(CORPUS, "OSTEON_CORPUS is not set")
+class Corpus(unittest.TestCase):
+    def check(self, *options: str) -> None:
+        checker = Path(CORPUS).resolve().parent / "tools" / "check-corpus"
+        command = [sys.executable, str(checker), OSTEON, *CASES, "--corpus", CORPUS, *options]
+        self.assertEqual(subprocess.run(command, check=False).returncode, 0)
+
+    def test_direct(self) -> None:
+        self.check()
+
+    def test_converted(self) -> None:
+        self.check("--converted")
