@@ -1,0 +1,5 @@
+foreach(example file_to_vertices own_arrays)
+  osteon_add_executable(example-${example} ${example}.cpp)
+endforeach()
+target_link_libraries(example-file_to_vertices PRIVATE osteon::import)
+target_link_libraries(example-own_arrays PRIVATE osteon::bake)

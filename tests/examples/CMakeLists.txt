@@ -1,0 +1,15 @@
+if(NOT OSTEON_BUILD_EXAMPLES)
+  return()
+endif()
+
+function(osteon_add_example_test example expected_output)
+  add_test(NAME example-${example} COMMAND example-${example}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(example-${example} PROPERTIES PASS_REGULAR_EXPRESSION ${expected_output})
+endfunction()
+
+osteon_add_example_test(file_to_vertices "^Skinned [1-9][0-9]+ vertices")
+osteon_add_example_test(own_arrays "\\(2.00, -?0.00\\).*\\(1.71, 0.71\\).*\\(1.00, 1.00\\)")
+
+add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)
