@@ -131,7 +131,7 @@ std::optional<fs::path> find_file(const ModelFile& model, std::string_view refer
   }
   for (std::string spelling : {percent_decode(reference), std::string(reference)}) {
     std::ranges::replace(spelling, '\\', '/');
-    const fs::path path = folder_of(model.path) / std::u8string(spelling.begin(), spelling.end());
+    fs::path path = folder_of(model.path) / std::u8string(spelling.begin(), spelling.end());
     std::error_code error;
     if (spelling.find('\0') == std::string::npos && fs::is_regular_file(path, error)) {
       return path;

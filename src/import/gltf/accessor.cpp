@@ -131,11 +131,12 @@ void Accessor::load_sparse(Json sparse) {
   }
 }
 
-void Accessor::prepare(std::size_t components, std::size_t count) const {
+void Accessor::prepare(std::size_t element_bytes, std::size_t count) const {
+  const std::size_t components = element_bytes / sizeof(float);
   if (components != components_) {
     fail(fmt::format("has {} numbers an element where {} are needed", components_, components));
   }
-  document_->spend(count, components * sizeof(float));
+  document_->spend(count, element_bytes);
 }
 
 template <class From, class To>
@@ -184,7 +185,7 @@ void Accessor::read_floats(std::optional<Rows> rows, std::byte* out) const {
 }
 
 std::vector<std::uint32_t> Accessor::read_indices() const {
-  prepare(1, count_);
+  prepare(sizeof(std::uint32_t), count_);
   std::vector<std::uint32_t> indices(count_);
   with_index_type(json_, type_, [&]<class From>(From) {
     convert<From, std::uint32_t>({}, reinterpret_cast<std::byte*>(indices.data()));

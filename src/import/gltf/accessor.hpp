@@ -51,7 +51,7 @@ class Accessor {
   template <class T>
   std::vector<T> read(std::optional<Rows> rows = {}) const {
     const std::size_t size = rows ? rows->size() : count_;
-    prepare(sizeof(T) / sizeof(float), size);
+    prepare(sizeof(T), size);
     std::vector<T> values(size);
     read_floats(rows, reinterpret_cast<std::byte*>(values.data()));
     return values;
@@ -64,7 +64,7 @@ class Accessor {
   const std::byte* locate(Json source, std::size_t count, std::size_t stride,
                           std::size_t element_size) const;
   void load_sparse(Json sparse);
-  void prepare(std::size_t components, std::size_t count) const;
+  void prepare(std::size_t element_bytes, std::size_t count) const;
   void read_floats(std::optional<Rows> rows, std::byte* out) const;
   template <class From, class To>
   void convert(std::optional<Rows> rows, std::byte* out) const;
