@@ -74,6 +74,10 @@ std::string format_size(std::uintmax_t bytes) {
   return size < 1e6 ? fmt::format("{:.1f} kB", size / 1e3) : fmt::format("{:.1f} MB", size / 1e6);
 }
 
-std::string format_millimetres(double metres) { return fmt::format("{:.4f} mm", metres * 1000); }
+std::string format_millimetres(double metres) {
+  const double millimetres = metres * 1000;
+  const bool rounds_to_zero = millimetres > 0 && millimetres < 1e-4;
+  return fmt::format(fmt::runtime(rounds_to_zero ? "{:.1e} mm" : "{:.4f} mm"), millimetres);
+}
 
 }  // namespace osteon::cli
