@@ -105,6 +105,23 @@ TEST_F(Collada, OneConversionReachesSkinMorphAndKeys) {
   EXPECT_TRUE(is_near(corner_at(character, 0, 1), {0.2, 1.8, -1}));
 }
 
+TEST_F(Collada, AMorphWithNoSkinMayHoldDeltas) {
+  const std::string libraries = fmt::format(
+      R"(<library_geometries>{}{}{}</library_geometries><library_controllers>
+      <controller id="morph"><morph source="#lips-id" method="RELATIVE">{}{}<targets>
+      <input semantic="MORPH_TARGET" source="#shapes"/><input semantic="MORPH_WEIGHT" source="#w"/>
+      </targets></morph></controller></library_controllers>)",
+      triangle("lips", "1 1 0 0 0 0 1 0 0"), triangle("wide", "2 0 0 0 0 0 0 0 0"),
+      triangle("open", "0 4 0 0 0 0 0 0 0"), source("shapes", "wide-id open-id", 1, "IDREF"),
+      source("w", "1 0"));
+  const RawCharacter character =
+      load("a.dae", document(R"(<node id="face"><instance_controller url="#morph"/></node>)",
+                             animation("talk", "w(1)", {"0 1", "0 1"}), libraries));
+  EXPECT_EQ(character.joints.size(), 1);
+  EXPECT_EQ(character.meshes.size(), 1);
+  EXPECT_TRUE(is_near(corner_at(character, 0, 0.5), {3, 3, 0}));
+}
+
 TEST_F(Collada, EachSkinFollowsItsOwnSkeletonWhateverTheNames) {
   std::string nodes;
   for (const char* side : {"1", "2"}) {

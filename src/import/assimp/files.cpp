@@ -41,8 +41,9 @@ void ModelFolder::Close(Assimp::IOStream* stream) { delete stream; }
 
 void ModelFolder::warn_of_failures() const {
   for (const auto& [name, cause] : failures_) {
-    // Assimp always looks for a clip beside an .md5mesh file.
-    if (!cause.empty() && !cause.ends_with(".md5anim' is missing")) {
+    // Assimp always looks for clips beside an MD5 or SMD mesh.
+    const bool is_optional = name.ends_with(".md5anim") || name.ends_with("_animation.txt");
+    if (!cause.empty() && (!is_optional || !cause.ends_with("is missing"))) {
       file_.warn("a file that it uses is left out: " + cause);
     }
   }
