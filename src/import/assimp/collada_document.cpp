@@ -19,12 +19,13 @@ class ElementList final : public pugi::xml_tree_walker {
       throw Error(fmt::format("its elements are nested more than {} deep", kMaxHierarchyDepth));
     }
     if (node.type() == pugi::node_element) {
-      elements.push_back(node);
+      (std::string_view(node.name()) == "node" ? nodes : others).push_back(node);
     }
     return true;
   }
 
-  std::vector<pugi::xml_node> elements;
+  std::vector<pugi::xml_node> nodes;
+  std::vector<pugi::xml_node> others;
 };
 
 void set_attribute(pugi::xml_node element, const char* name, const std::string& value) {
@@ -122,10 +123,9 @@ void ColladaDocument::index_elements() {
   ElementList list;
   root().traverse(list);
   // Some exporters give a node's id to its material or animation too, so nodes go first.
-  std::ranges::stable_partition(list.elements, [](pugi::xml_node element) {
-    return std::string_view(element.name()) == "node";
-  });
-  for (const pugi::xml_node element : list.elements) {
+  std::vector<pugi::xml_node> elements = std::move(list.nodes);
+  elements.insert(elements.end(), list.others.begin(), list.others.end());
+  for (const pugi::xml_node element : elements) {
     const std::string_view kind = element.name();
     std::string id = element.attribute("id").value();
     const std::string name = element.attribute("name").as_string(

@@ -113,7 +113,7 @@ void append_influences(const RawMesh& mesh, Keys& keys) {
         sorted.emplace_back(influence.bone, influence.weight);
       }
     }
-    std::ranges::stable_sort(sorted, {}, [](const auto& pair) { return pair.first; });
+    std::ranges::sort(sorted, {}, [](const auto& pair) { return pair.first; });
     for (const auto& [bone, weight] : sorted) {
       append(bone, keys[vertex]);
       append(weight, keys[vertex]);

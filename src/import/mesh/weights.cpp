@@ -14,7 +14,7 @@ namespace {
 
 /// Moves a vertex's distinct, weighted bones to the front, clears the rest and returns how many.
 std::size_t pack(std::span<Influence> slots) {
-  std::ranges::stable_sort(slots, {}, &Influence::bone);
+  std::ranges::sort(slots, {}, &Influence::bone);
   std::size_t count = 0;
   for (const Influence influence : slots) {
     if (influence.weight <= 0) {
