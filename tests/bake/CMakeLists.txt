@@ -1,5 +1,8 @@
-osteon_add_test(raw
+osteon_add_test(bake
+  bake_test.cpp
   edit_test.cpp
+  error_bound_test.cpp
   file_test.cpp
   validate_test.cpp
 )
+target_link_libraries(test-bake PRIVATE osteon::import)

@@ -17,6 +17,9 @@ std::vector<Simd> supported_simds();
 /// An aligned copy of exactly that size, so that a sanitizer sees a read past its end.
 Buffer copy_of(std::span<const std::byte> bytes);
 
+/// For tests that are not about accuracy: random clips bake much sooner at a loose bound.
+inline const BakeOptions kCoarse{.max_error = 0.02};
+
 struct Baked {
   explicit Baked(const RawCharacter& character, BakeOptions options = {});
 

@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "support/baked.hpp"
+#include "support/build.hpp"
+#include "support/expect.hpp"
+#include "support/random.hpp"
+
+namespace osteon::test {
+namespace {
+
+TEST(Character, DoesWhatTheFreeFunctionsDo) {
+  const Baked baked(random_character(1), kCoarse);
+  Character created = Character::create(baked.asset).value();
+  Character character = std::move(created);
+  Frame frame(baked.asset);
+  EXPECT_TRUE(std::ranges::equal(character.palette(), frame.palette));
+
+  ASSERT_TRUE(succeeds(character.sample(baked.asset.clip(0), 0.25F)));
+  EXPECT_TRUE(std::ranges::equal(character.model_matrices(), frame.sample(0, 0.25F).model));
+
+  character.pose().set(0, {.translation = kAxisY});
+  character.update_matrices();
+  frame.pose.set(0, {.translation = kAxisY});
+  Vertices vertices(baked.asset.mesh(0));
+  ASSERT_TRUE(succeeds(character.skin(0, vertices.output())));
+  EXPECT_EQ(vertices.positions, frame.update_matrices().skin().positions);
+
+  EXPECT_TRUE(fails_with(Code::kInvalidArgument, character.skin(1, vertices.output())));
+  EXPECT_TRUE(fails_with(Code::kSkeletonMismatch,
+                         character.sample(Baked(random_character(2), kCoarse).asset.clip(0), 0)));
+}
+
+TEST(Character, BoundsHoldEveryMeshOrElseTheJoints) {
+  RawCharacter raw = arm();
+  const Box joints = Character::create(Baked(raw).asset).value().bounds();
+  EXPECT_TRUE(is_near(joints.min, {0, 0, 0}));
+  EXPECT_TRUE(is_near(joints.max, {1, 0, 0}));
+
+  raw.meshes = {{.positions = {{5, 5, 5}}, .bones = {{0}}},
+                {.positions = {{5, 7, 4}}, .bones = {{1}}}};
+  const Box meshes = Character::create(Baked(raw).asset).value().bounds();
+  EXPECT_TRUE(is_near(meshes.min, {5, 5, 4}, 1e-3));
+  EXPECT_TRUE(is_near(meshes.max, {6, 7, 5}, 1e-3));
+}
+
+TEST(Allocator, GivesEachOwnerOneBlockAndGetsItBack) {
+  struct Ledger {
+    int blocks = 0;
+    std::size_t bytes_held = 0;
+  } ledger;
+  const Allocator allocator{[](void* context, std::size_t size, std::size_t alignment) {
+                              EXPECT_EQ(alignment, Buffer::kAlignment);
+                              ++static_cast<Ledger*>(context)->blocks;
+                              static_cast<Ledger*>(context)->bytes_held += size;
+                              return ::operator new(size, std::align_val_t{Buffer::kAlignment});
+                            },
+                            [](void* context, void* memory, std::size_t size) {
+                              static_cast<Ledger*>(context)->bytes_held -= size;
+                              ::operator delete(memory, std::align_val_t{Buffer::kAlignment});
+                            },
+                            &ledger};
+  const Baked baked(arm());
+  EXPECT_TRUE(Character::create(baked.asset, allocator).ok());
+  EXPECT_TRUE(Pose::create(baked.asset.skeleton(), allocator).ok());
+  EXPECT_EQ(ledger.blocks, 2);
+  EXPECT_EQ(ledger.bytes_held, 0);
+}
+
+TEST(Allocator, RunningOutIsReported) {
+  const Allocator empty{[](void*, std::size_t, std::size_t) -> void* { return nullptr; },
+                        [](void*, void*, std::size_t) { ADD_FAILURE() << "nothing to release"; }};
+  const Baked baked(arm());
+  EXPECT_TRUE(fails_with(Code::kOutOfMemory, Buffer::create(1, empty).status()));
+  EXPECT_TRUE(fails_with(Code::kOutOfMemory, Character::create(baked.asset, empty).status()));
+  EXPECT_TRUE(fails_with(Code::kOutOfMemory, Pose::create(baked.asset.skeleton(), empty).status()));
+}
+
+}  // namespace
+}  // namespace osteon::test

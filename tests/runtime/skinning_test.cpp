@@ -1,0 +1,257 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "support/baked.hpp"
+#include "support/build.hpp"
+#include "support/expect.hpp"
+#include "support/random.hpp"
+
+namespace osteon::test {
+namespace {
+
+using Skinning = SimdTest;
+OSTEON_ON_EVERY_SIMD(Skinning);
+
+/// Two meshes in one palette. Seeds run through 0 to 8 influences and every size of a last block.
+RawCharacter skinned_character(std::uint32_t seed) {
+  Random random(seed);
+  RawCharacter character = random_rig(random, {.joints = 1 + seed % 23});
+  for (const std::uint32_t vertices : {1 + seed % 17, 100 + seed}) {
+    character.meshes.push_back(
+        random_mesh(random, character,
+                    {.vertices = vertices, .influences = seed % 9, .morph_targets = seed % 4}));
+  }
+  return character;
+}
+
+void expect_like_reference(const RawCharacter& character, const Frame& frame, std::uint32_t mesh) {
+  const reference::Skinned expected =
+      reference::skin(character.meshes[mesh], reference::pose(character));
+  const Vertices exact = frame.skin(mesh);
+  const Vertices fast = frame.skin(mesh, NormalMode::kFast);
+  const std::span<const std::uint32_t> sources = frame.asset.mesh(mesh).source_vertices();
+  ASSERT_EQ(sources.size(), expected.positions.size());
+  for (std::size_t v = 0; v < sources.size(); ++v) {
+    const std::uint32_t source = sources[v];
+    ASSERT_TRUE(is_near(exact.positions[v], expected.positions[source], 5e-6)) << source;
+    ASSERT_TRUE(is_near(fast.positions[v], expected.positions[source], 5e-6)) << source;
+    ASSERT_TRUE(is_near(fast.normals[v], expected.fast_normals[source])) << source;
+    ASSERT_TRUE(is_near(xyz(fast.tangents[v]), expected.fast_tangents[source])) << source;
+    ASSERT_EQ(fast.tangents[v].w, character.meshes[mesh].tangents[source].w) << source;
+
+    const double tolerance = 2e-6 * expected.conditions[source];
+    ASSERT_TRUE(is_near(exact.normals[v], expected.normals[source], tolerance)) << source;
+    ASSERT_TRUE(is_near(xyz(exact.tangents[v]), expected.tangents[source], tolerance)) << source;
+    ASSERT_NEAR(reference::distance({}, exact.normals[v]), 1, 2e-6) << source;
+    ASSERT_EQ(exact.tangents[v].w, expected.tangent_signs[source]) << source;
+  }
+}
+
+testing::AssertionResult holds(const Box& box, const std::vector<Vec3>& points) {
+  for (const Vec3& p : points) {
+    const bool is_inside = box.min.x <= p.x && p.x <= box.max.x && box.min.y <= p.y &&
+                           p.y <= box.max.y && box.min.z <= p.z && p.z <= box.max.z;
+    if (!is_inside) {
+      return testing::AssertionFailure() << p.x << ", " << p.y << ", " << p.z << " is outside";
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+TEST_P(Skinning, AgreesWithTheReferenceInEitherVertexOrder) {
+  for (std::uint32_t seed = 0; seed < 72; ++seed) {
+    SCOPED_TRACE(seed);
+    const RawCharacter character = skinned_character(seed);
+    for (const bool keep_order : {false, true}) {
+      const Baked baked(character, {.keep_vertex_order = keep_order});
+      const Frame frame(baked.asset, GetParam());
+      ASSERT_NO_FATAL_FAILURE(expect_like_reference(character, frame, 0));
+      ASSERT_NO_FATAL_FAILURE(expect_like_reference(character, frame, 1));
+    }
+  }
+}
+
+/// Where one attribute goes in a buffer that is otherwise filled with a pattern.
+struct Placement {
+  std::size_t offset, stride;
+};
+
+void expect_only_values_written(const Frame& frame, const std::vector<Placement>& places,
+                                SkinOutput output) {
+  const Vertices packed = frame.skin(0, output.normal_mode);
+  const std::size_t count = packed.positions.size();
+  std::vector<std::byte> buffer(16384, std::byte{0xa5});
+  std::vector<std::byte> expected = buffer;
+  const auto place = [&](std::size_t index, const auto& values, auto& attribute) {
+    if (index < places.size()) {
+      const auto [offset, stride] = places[index];
+      attribute = {&buffer[offset], count + 8, stride};
+      for (std::size_t v = 0; v < count; ++v) {
+        std::memcpy(&expected[offset + v * stride], &values[v], sizeof(values[v]));
+      }
+    }
+  };
+  place(0, packed.positions, output.positions);
+  place(1, packed.normals, output.normals);
+  place(2, packed.tangents, output.tangents);
+  ASSERT_TRUE(succeeds(
+      skin(frame.asset.mesh(0), frame.palette, frame.pose.channels(), output, frame.simd)));
+  const auto difference = std::ranges::mismatch(buffer, expected).in1;
+  ASSERT_TRUE(difference == buffer.end())
+      << "byte " << difference - buffer.begin() << " with " << places.size()
+      << " attributes and a first stride of " << places[0].stride;
+}
+
+TEST_P(Skinning, WritesTheSameValuesAndNoOtherByteInAnyLayout) {
+  const std::vector<std::vector<Placement>> layouts = {
+      {{68, 12}, {4100, 12}, {8196, 16}}, {{64, 12}, {4096, 12}, {8192, 16}},
+      {{64, 16}, {4096, 16}, {8192, 20}}, {{64, 24}, {76, 24}, {8192, 16}},
+      {{64, 32}, {76, 32}, {8192, 32}},   {{64, 40}, {76, 40}, {88, 40}},
+      {{64, 48}, {76, 48}, {88, 48}},     {{64, 48}, {80, 48}, {96, 48}},
+      {{92, 44}, {80, 44}, {64, 44}},     {{65, 43}, {78, 43}, {91, 43}},
+      {{64, 24}, {76, 48}, {8192, 16}}};
+  for (const std::uint32_t vertices : {1, 7, 8, 9, 16, 45}) {
+    SCOPED_TRACE(vertices);
+    const Baked baked(random_character(vertices, {.joints = 3}, {.vertices = vertices}), kCoarse);
+    const Frame frame(baked.asset, GetParam());
+    for (std::vector<Placement> places : layouts) {
+      for (; !places.empty(); places.pop_back()) {
+        for (const NormalMode mode : {NormalMode::kExact, NormalMode::kFast}) {
+          expect_only_values_written(frame, places, {.normal_mode = mode});
+          expect_only_values_written(frame, places, {.normal_mode = mode, .streaming = true});
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Skinning, NormalsAreDirections) {
+  const auto skinned = [](const Transform& joint) {
+    return Frame(Baked(one_vertex(joint)).asset, GetParam()).skin();
+  };
+  const double half = std::sqrt(0.5);
+  const double fifth = std::sqrt(0.2);
+  EXPECT_TRUE(is_near(skinned({.translation = {5, 6, 7}}).normals[0], {half, half, 0}));
+
+  const Vertices stretched = skinned({.scale = {2, 1, 1}});
+  EXPECT_TRUE(is_near(stretched.normals[0], {fifth, 2 * fifth, 0}));
+  EXPECT_TRUE(is_near(xyz(stretched.tangents[0]), {2 * fifth, -fifth, 0}));
+
+  const Vertices mirrored = skinned({.scale = {-1, 1, 1}});
+  EXPECT_TRUE(is_near(mirrored.normals[0], {-half, half, 0}));
+  EXPECT_EQ(mirrored.tangents[0].w, -1);
+
+  for (const float scale : {1e-5F, 1e5F}) {
+    EXPECT_TRUE(is_near(skinned({.scale = {scale, scale, scale}}).normals[0], {half, half, 0}));
+  }
+  const Vertices hidden = skinned({.scale = {0, 0, 0}});
+  EXPECT_TRUE(std::isfinite(hidden.normals[0].x) && std::isfinite(hidden.tangents[0].x));
+}
+
+TEST_P(Skinning, WeightsAreNormalisedFarFromTheOrigin) {
+  RawCharacter character = one_vertex({.translation = {24, 0, 0}});
+  character.joints.push_back({"child", 0});
+  character.meshes[0].bones.push_back({1});
+  character.meshes[0].influences_per_vertex = 2;
+  character.meshes[0].influences = {{0, 0.5F}, {1, 0.48F}};
+  EXPECT_TRUE(is_near(Frame(Baked(character).asset, GetParam()).skin().positions[0], {25, 2, 3}));
+}
+
+TEST_P(Skinning, MorphsAddUpBeforeSkinning) {
+  RawCharacter character = one_vertex({.rotation = turn(kAxisZ, 90)});
+  character.channels = {{"a", 1}, {"b", 1}};
+  character.meshes[0].normals = {kAxisX};
+  character.meshes[0].morph_targets = {{"a", 0, {0}, {kAxisX}, {kAxisZ}}, {"b", 1, {0}, {kAxisY}}};
+  const Baked baked(character);
+  const Frame frame(baked.asset, GetParam());
+  EXPECT_TRUE(is_near(frame.skin().positions[0], {-3, 2, 3}));
+  EXPECT_TRUE(is_near(frame.skin().normals[0], {0, std::sqrt(0.5), std::sqrt(0.5)}));
+
+  frame.pose.channels()[0] = 0;
+  frame.pose.channels()[1] = -3;
+  EXPECT_TRUE(is_near(frame.skin().positions[0], {1, 1, 3}));
+  EXPECT_TRUE(is_near(frame.skin().normals[0], {0, 1, 0}));
+
+  Vertices plain(baked.asset.mesh(0));
+  ASSERT_TRUE(succeeds(skin(baked.asset.mesh(0), frame.palette, {}, plain.output(), GetParam())));
+  EXPECT_TRUE(is_near(plain.positions[0], {-2, 1, 3}));
+}
+
+TEST_P(Skinning, BoundsHoldEveryMorphedVertex) {
+  for (std::uint32_t seed = 0; seed < 72; ++seed) {
+    Random random(seed);
+    const Baked baked(skinned_character(seed));
+    Frame frame(baked.asset, GetParam());
+    frame.pose.set(0, {.translation = random.vector(seed % 2 == 0 ? 10 : 10000)});
+    std::ranges::generate(frame.pose.channels(), [&] { return random.between(-4, 4); });
+    frame.update_matrices();
+    for (const std::uint32_t mesh : {0, 1}) {
+      const Box box =
+          skinned_bounds(baked.asset.mesh(mesh), frame.palette, frame.pose.channels()).value();
+      EXPECT_TRUE(holds(box, frame.skin(mesh).positions)) << "seed " << seed;
+    }
+  }
+}
+
+TEST(Bounds, FollowTheSkinClosely) {
+  const Baked baked(one_vertex({.translation = {10, 0, 0}}));
+  const Box box = skinned_bounds(baked.asset.mesh(0), Frame(baked.asset).palette, {}).value();
+  EXPECT_TRUE(is_near(box.min, {11, 2, 3}, 1e-3));
+  EXPECT_TRUE(is_near(box.max, {11, 2, 3}, 1e-3));
+}
+
+TEST_P(Skinning, AFailureWritesNothing) {
+  RawCharacter character = one_vertex();
+  character.channels = {{"unused"}, {"smile"}};
+  character.meshes[0].morph_targets = {{"smile", 1, {0}, {kAxisX}}};
+  character.meshes.push_back({.positions = {kAxisX, kAxisY}, .bones = {RawBone{}}});
+  const Baked baked(character);
+  const Frame frame(baked.asset);
+  const Mesh full = baked.asset.mesh(0);
+  const Mesh bare = baked.asset.mesh(1);
+  std::vector<Vec3> two(2);
+  std::vector<Vec4> tangents(2);
+  const std::vector<float> one_channel(1);
+  const auto attempt = [&](const Mesh& mesh, const SkinOutput& output) {
+    return skin(mesh, frame.palette, {}, output, GetParam());
+  };
+
+  for (const Status& status :
+       {attempt(bare, {std::span(two).first(1)}), skin(full, {}, {}, {two}, GetParam()),
+        skin(full, frame.palette, one_channel, {two}, GetParam()),
+        skinned_bounds(full, {}, {}).status(),
+        skinned_bounds(full, frame.palette, one_channel).status()}) {
+    EXPECT_TRUE(fails_with(Code::kBufferTooSmall, status));
+  }
+  for (const Status& status :
+       {attempt(bare, {two, two}), attempt(full, {two, {}, tangents}),
+        attempt(full, {{two.data(), 2, 8}}), attempt(full, {two, {two.data(), 2, 11}}),
+        attempt(full, {two, two, {tangents.data(), 2, 12}})}) {
+    EXPECT_TRUE(fails_with(Code::kInvalidArgument, status));
+  }
+  EXPECT_FALSE(attempt(full, {.normals = two}).ok());
+  EXPECT_EQ(two, std::vector<Vec3>(2));
+  EXPECT_EQ(tangents, std::vector<Vec4>(2));
+}
+
+TEST_P(Skinning, APaletteComesFromAnEnginesOwnArrays) {
+  const std::vector<Mat3x4> model = {Mat3x4{}, {{{0, -2, 0, 1}, {2, 0, 0, 2}, {0, 0, 2, 3}}}};
+  const std::vector<Mat3x4> offsets(3, {{{1, 0, 0, 10}, {0, 1, 0, 0}, {0, 1, 1, 0}}});
+  const std::vector<JointIndex> joints = {1, 0, 1};
+  const Skin own{joints, offsets};
+  std::vector<Mat3x4> palette(4);
+  ASSERT_TRUE(succeeds(build_palette(own, model, palette, GetParam())));
+  const Mat3x4 product{{{0, -2, 0, 1}, {2, 0, 0, 22}, {0, 2, 2, 3}}};
+  EXPECT_EQ(palette, (std::vector{product, offsets[0], product, Mat3x4{}}));
+
+  for (const Status& status :
+       {build_palette(own, model, std::span(palette).first(2), GetParam()),
+        build_palette(own, std::span(model).first(1), palette, GetParam()),
+        build_palette({joints, std::span(offsets).first(2)}, model, palette, GetParam())}) {
+    EXPECT_TRUE(fails_with(Code::kBufferTooSmall, status));
+  }
+}
+
+}  // namespace
+}  // namespace osteon::test
