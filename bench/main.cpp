@@ -1,0 +1,86 @@
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include <exception>
+#include <span>
+#include <string_view>
+
+#include "stages.hpp"
+#include "summary.hpp"
+
+namespace osteon::bench {
+namespace {
+
+constexpr std::string_view kUsage =
+    R"(usage: osteon-bench [MODEL] [--summary | --check] [--benchmark_...]
+
+Times each stage of a frame on MODEL (by default, the sample character) beside a textbook GLM
+version. Prints Google Benchmark's table, then a summary of ratios on standard error.
+
+  --summary  Print only the summary, on standard output.
+  --check    Only check that the two versions give the same outputs.
+)";
+
+void register_side(const Stage& stage, std::string_view side, const std::function<void()>& work) {
+  const std::string name = fmt::format("{}/{}", stage.name, side);
+  benchmark::RegisterBenchmark(name.c_str(), [&stage, &work](benchmark::State& state) {
+    for ([[maybe_unused]] auto iteration : state) {
+      work();
+      benchmark::ClobberMemory();
+    }
+    state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(stage.items));
+  });
+}
+
+void run_benchmarks(const Workload& workload) {
+  benchmark::AddCustomContext("workload", workload.description);
+  for (const Stage& stage : workload.stages) {
+    register_side(stage, "osteon", stage.osteon);
+    if (stage.textbook) {
+      register_side(stage, "textbook", stage.textbook);
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+}
+
+int run(std::span<char*> arguments) {
+  std::string_view model;
+  std::string_view mode;
+  for (const std::string_view argument : arguments) {
+    if (mode.empty() && (argument == "--summary" || argument == "--check")) {
+      mode = argument;
+    } else if (model.empty() && !argument.starts_with('-')) {
+      model = argument;
+    } else {
+      fmt::print(stderr, "osteon-bench: unexpected argument '{}'\n{}", argument, kUsage);
+      return 2;
+    }
+  }
+  const Workload workload = load_workload(model.empty() ? OSTEON_DATA_DIR "/character.glb" : model);
+  if (mode == "--check") {
+    fmt::print("{}: the outputs agree\n", workload.description);
+  } else if (mode == "--summary") {
+    print_summary(workload, stdout);
+  } else {
+    run_benchmarks(workload);
+    print_summary(workload, stderr);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace osteon::bench
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv, [] {
+    fmt::print("{}\n", osteon::bench::kUsage);
+    benchmark::PrintDefaultHelp();
+  });
+  try {
+    return osteon::bench::run(std::span(argv, argc).subspan(1));
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "osteon-bench: {}\n", error.what());
+    return 1;
+  }
+}
