@@ -42,7 +42,7 @@ class ColladaDocument {
   using Names = std::map<std::string, std::string, std::less<>>;
 
   void index_elements();
-  void prepare_controller(pugi::xml_node instance);
+  void prepare_controller(pugi::xml_node instance) const;
 
   pugi::xml_document document_;
   std::map<std::string, pugi::xml_node, std::less<>> elements_;

@@ -146,7 +146,7 @@ void ColladaDocument::index_elements() {
   }
 }
 
-void ColladaDocument::prepare_controller(pugi::xml_node instance) {
+void ColladaDocument::prepare_controller(pugi::xml_node instance) const {
   const pugi::xml_node controller = find(instance.attribute("url").value());
   if (const pugi::xml_node morph = controller.child("morph"); !morph.empty()) {
     instance.set_name("instance_geometry");
