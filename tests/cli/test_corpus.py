@@ -9,8 +9,8 @@ from pathlib import Path
 from support import OSTEON
 
 CORPUS = os.environ.get("OSTEON_CORPUS", "")
-# FBX files and Collada's named clips load, but are not exact.
-CASES = ("gltf-*", "bvh-*", "other-*", "dae-cowboy", "dae-full-rotations", "dae-walk")
+# FBX files load, but are not exact.
+CASES = ("gltf-*", "bvh-*", "other-*", "dae-*")
 
 
 @unittest.skipUnless(CORPUS, "OSTEON_CORPUS is not set")

@@ -53,6 +53,9 @@ std::vector<Option> ImportSettings::options_after(std::vector<Option> own) {
                  store(max_error_mm, parse_positive_number)});
   own.push_back({"--sample-rate", "HZ", "Treat the source's clips as keyed at this rate",
                  store(sample_rate_hz, parse_positive_number)});
+  own.push_back({"--allow-outside-files", "",
+                 "Read buffers and images that are outside the model's folder",
+                 store_true(allow_outside_files)});
   return own;
 }
 
@@ -75,7 +78,8 @@ std::optional<Model> open_if_baked(const std::filesystem::path& path,
 }
 
 RawCharacter import_source(const std::filesystem::path& path, const ImportSettings& settings) {
-  ImportOptions options{.on_warning = print_warning};
+  ImportOptions options{.allow_outside_files = settings.allow_outside_files,
+                        .on_warning = print_warning};
   options.max_influences = settings.max_influences.value_or(options.max_influences);
   return import_model(path, options);
 }

@@ -16,6 +16,7 @@ struct ImportSettings {
   std::optional<std::uint32_t> max_influences;
   std::optional<double> max_error_mm;
   std::optional<double> sample_rate_hz;
+  bool allow_outside_files = false;
 
   /// A command's `own` options, followed by the ones that store into this object.
   std::vector<Option> options_after(std::vector<Option> own);
