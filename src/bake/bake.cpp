@@ -27,6 +27,7 @@ double rest_size(const RawCharacter& character) {
   };
   for (const RawMesh& mesh : character.meshes) {
     std::vector<glm::dmat4> palette;
+    palette.reserve(mesh.bones.size());
     for (const RawBone& bone : mesh.bones) {
       palette.push_back(model[bone.joint] * to_glm(bone.offset));
     }

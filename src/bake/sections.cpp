@@ -49,6 +49,7 @@ Bytes bake_skeleton(const RawCharacter& character) {
     transforms.push_back({joint.rest.translation, unit(joint.rest.rotation), joint.rest.scale});
   }
   std::vector<float> channels;
+  channels.reserve(character.channels.size());
   for (const RawChannel& channel : character.channels) {
     channels.push_back(channel.rest);
   }

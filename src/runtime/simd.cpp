@@ -41,12 +41,11 @@ bool runs_avx2() noexcept {
 #elif defined(OSTEON_HAS_AVX2)
 bool runs_sse4() noexcept {
   __builtin_cpu_init();  // A host's static initialiser may run before the compiler's own.
-  return static_cast<bool>(__builtin_cpu_supports("sse4.2"));
+  return __builtin_cpu_supports("sse4.2");
 }
 bool runs_avx2() noexcept {
-  return static_cast<bool>(__builtin_cpu_supports("avx2")) &&
-         static_cast<bool>(__builtin_cpu_supports("fma")) &&
-         static_cast<bool>(__builtin_cpu_supports("bmi2"));
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+         __builtin_cpu_supports("bmi2");
 }
 #endif
 

@@ -81,6 +81,7 @@ class StepSearch {
  private:
   [[nodiscard]] Trial try_steps(std::span<const double> steps) const {
     std::vector<QuantizedCurve> quantized;
+    quantized.reserve(curves_.size());
     for (std::size_t index = 0; index < curves_.size(); ++index) {
       quantized.push_back(quantize(*curves_[index], steps[index]));
     }

@@ -28,6 +28,7 @@ struct Extent {
 std::vector<Extent> find_extents(const RawCharacter& character, const Probes& probes,
                                  const RawClip& clip) {
   std::vector<Extent> extents;
+  extents.reserve(character.joints.size());
   for (const RawJoint& joint : character.joints) {
     extents.push_back(
         {glm::length(to_glm(joint.rest.translation)), largest_part(joint.rest.scale)});

@@ -12,6 +12,7 @@ namespace {
 /// For each channel, the largest weight of either sign that a clip or a user is likely to set.
 std::vector<double> largest_weights(const RawCharacter& character) {
   std::vector<double> weights;
+  weights.reserve(character.channels.size());
   for (const RawChannel& channel : character.channels) {
     weights.push_back(std::max(1.0F, std::abs(channel.rest)));
   }

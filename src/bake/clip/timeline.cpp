@@ -214,7 +214,9 @@ KeyedClip key_curves(std::span<const Curve> curves, float duration, double toler
     groups.back().curves.push_back(&curve);
   }
 
-  std::ranges::stable_sort(groups, std::greater(), [](const Bundle& b) { return b.knots.size(); });
+  std::ranges::sort(groups, std::greater(), [](const Bundle& group) {
+    return std::pair(group.knots.size(), group.curves.front()->group_row);
+  });
   std::vector<Bundle> bundles;
   for (Bundle& group : groups) {
     add_group(std::move(group), bundles);
