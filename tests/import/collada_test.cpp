@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "importing.hpp"
@@ -16,14 +17,14 @@ class Collada : public Importing {
   static std::string source(std::string_view id, std::string_view values, int stride = 1,
                             std::string_view kind = "float") {
     const auto count = std::ranges::count(values, ' ') + 1;
-    const std::string_view params = stride == 16 ? R"(<param name="TRANSFORM" type="float4x4"/>)"
-                                    : stride == 3
-                                        ? R"(<param name="X"/><param name="Y"/><param name="Z"/>)"
-                                        : R"(<param name="VALUE"/>)";
+    const std::map<int, std::string_view> params{
+        {1, R"(<param name="VALUE"/>)"},
+        {3, R"(<param name="X"/><param name="Y"/><param name="Z"/>)"},
+        {16, R"(<param name="TRANSFORM" type="float4x4"/>)"}};
     return fmt::format(R"(<source id="{0}"><{1}_array id="{0}-array" count="{2}">{3}</{1}_array>
         <technique_common><accessor source="#{0}-array" count="{4}" stride="{5}">{6}</accessor>
         </technique_common></source>)",
-                       id, kind, count, values, count / stride, stride, params);
+                       id, kind, count, values, count / stride, stride, params.at(stride));
   }
 
   struct Keys {
