@@ -9,6 +9,14 @@
 #include <cstddef>
 #include <cstdint>
 
+// Instrumented, the fully inlined and unrolled kernels take minutes to compile.
+#if HWY_IS_ASAN || HWY_IS_TSAN || (defined(__GNUC__) && !defined(__OPTIMIZE__))
+#undef HWY_INLINE
+#define HWY_INLINE inline
+#undef HWY_UNROLL
+#define HWY_UNROLL(factor)
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 
