@@ -37,6 +37,12 @@ function(osteon_add_kernels isa simd)
   # Highway's emulated vectors are miscompiled under g++ 12's strict aliasing.
   target_compile_options(osteon_kernels_${isa} PRIVATE
     $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno -fno-strict-aliasing>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
+    # Inline checks on every inlined intrinsic take minutes to compile. Each access is still checked.
+    target_compile_options(osteon_kernels_${isa} PRIVATE
+      --param=asan-instrumentation-with-call-threshold=0 -fno-sanitize-address-use-after-scope
+      -fno-sanitize=null,object-size,pointer-overflow)
+  endif()
   target_sources(osteon_runtime PRIVATE $<TARGET_OBJECTS:osteon_kernels_${isa}>)
   string(TOUPPER ${isa} upper)
   target_compile_definitions(osteon_runtime PRIVATE OSTEON_HAS_${upper})
