@@ -18,6 +18,21 @@ using format::SectionType;
 
 constexpr double kShellMetres = 0.03;
 
+/// Leaves out the cameras and lights that hang from a scene's root, unless they are all there is.
+std::vector<bool> find_limb_joints(std::span<const RawJoint> joints) {
+  std::vector<bool> in_limb(joints.size());
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    const JointIndex parent = joints[joint].parent;
+    if (parent != kNoJoint && joints[parent].parent != kNoJoint) {
+      in_limb[joint] = in_limb[parent] = true;
+    }
+  }
+  if (std::ranges::count(in_limb, true) == 0) {
+    in_limb.flip();
+  }
+  return in_limb;
+}
+
 /// The longest side of the box around the meshes at rest, or without them around the joints.
 double rest_size(const RawCharacter& character) {
   const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
@@ -38,8 +53,11 @@ double rest_size(const RawCharacter& character) {
     }
   }
   if (box.empty()) {
-    for (const glm::dmat4& joint : model) {
-      include(joint[3]);
+    const std::vector<bool> in_limb = find_limb_joints(character.joints);
+    for (std::size_t joint = 0; joint < model.size(); ++joint) {
+      if (in_limb[joint]) {
+        include(model[joint][3]);
+      }
     }
   }
   const glm::dvec3 sides = box.max - box.min;
