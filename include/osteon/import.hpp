@@ -18,6 +18,8 @@ struct ImportOptions {
   bool allow_outside_files = false;
   /// Each warning starts with the file's name.
   WarningHandler on_warning{};
+  /// Told of each file that is read besides the model, such as a buffer or an image.
+  std::function<void(const std::filesystem::path&)> on_file_read{};
 };
 
 /// Reads a model: right-handed, Y up, in metres, with normalised weights, and with normals and

@@ -82,7 +82,8 @@ RawCharacter import_model(const std::filesystem::path& path, const ImportOptions
     return read_and_finish({.path = path,
                             .bytes = content.bytes(),
                             .warn = warn,
-                            .allow_outside_files = options.allow_outside_files},
+                            .allow_outside_files = options.allow_outside_files,
+                            .on_file_read = options.on_file_read},
                            options.max_influences);
   } catch (const Error& error) {
     throw Error(named(error.what()));

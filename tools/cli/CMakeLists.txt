@@ -1,12 +1,14 @@
 find_package(CLI11 2.1 REQUIRED)
 
 osteon_add_executable(osteon
+  child_process.cpp
   clip_files.cpp
   command.cpp
   console.cpp
   convert.cpp
   demo.cpp
   info.cpp
+  isolated_import.cpp
   json_writer.cpp
   main.cpp
   model.cpp

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "console.hpp"
+#include "isolated_import.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/file.hpp"
 #include "osteon/import.hpp"
@@ -81,7 +82,7 @@ RawCharacter import_source(const std::filesystem::path& path, const ImportSettin
   ImportOptions options{.allow_outside_files = settings.allow_outside_files,
                         .on_warning = print_warning};
   options.max_influences = settings.max_influences.value_or(options.max_influences);
-  return import_model(path, options);
+  return import_isolated(path, options);
 }
 
 Model bake_source(const RawCharacter& character, const std::filesystem::path& path,

@@ -1,0 +1,27 @@
+// The only code of the command that depends on how the system runs processes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace osteon::cli {
+
+/// What a child may use; 0 means no limit.
+struct ChildLimits {
+  std::uint64_t processor_seconds = 0;
+  std::uint64_t memory_bytes = 0;
+};
+
+enum class ChildEnd : std::uint8_t { kFinished, kCrashed, kOutOfTime };
+
+/// Sends bytes in the child, and fills them in the parent.
+using Pipe = std::function<void(std::span<std::byte>)>;
+
+/// Runs `produce` in a child process and `consume` in this one. `consume` is abandoned if the child
+/// ends early. Where the system has no `fork`, both run here, one after the other, without limits.
+ChildEnd run_in_child(const ChildLimits& limits, const std::function<void(const Pipe&)>& produce,
+                      const std::function<void(const Pipe&)>& consume);
+
+}  // namespace osteon::cli
