@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "osteon/export.hpp"
@@ -26,6 +27,9 @@ class OSTEON_API Clip {
   [[nodiscard]] std::uint32_t joint_count() const noexcept;
   /// Keys stored on the clip's longest timeline; 1 if nothing moves.
   [[nodiscard]] std::uint32_t key_count() const noexcept;
+  /// Writes the key times of each timeline in turn, as many as fit, and returns how many there are.
+  /// Between keys every track is linear. The same time twice in a row is a step.
+  [[nodiscard]] std::size_t key_times(std::span<float> seconds) const noexcept;
   /// The size of all that sampling this clip reads.
   [[nodiscard]] std::size_t size_bytes() const noexcept;
   /// The largest distance from the source that the baker measured, in the model's unit.

@@ -24,6 +24,20 @@ std::uint32_t Clip::key_count() const noexcept {
   return count;
 }
 
+std::size_t Clip::key_times(std::span<float> seconds) const noexcept {
+  std::size_t count = 0;
+  for (const format::Stream& stream : data_->streams) {
+    const double spacing = static_cast<double>(data_->duration_seconds) / (stream.frame_count - 1);
+    for (std::size_t key = 0; key < stream.frame_count && count + key < seconds.size(); ++key) {
+      seconds[count + key] = stream.first_time == format::kUniform
+                                 ? static_cast<float>(spacing * static_cast<double>(key))
+                                 : data_->times[stream.first_time + key];
+    }
+    count += stream.frame_count;
+  }
+  return count;
+}
+
 Status sample(const Clip& clip, float time_seconds, const PoseView& pose, Simd simd) noexcept {
   const format::Clip& data = Access::data(clip);
   const Kernels* kernels = kernels_for(simd);

@@ -7,6 +7,13 @@ osteon_add_executable(osteon
   console.cpp
   convert.cpp
   demo.cpp
+  export.cpp
+  glb_animations.cpp
+  glb_file.cpp
+  glb_materials.cpp
+  glb_meshes.cpp
+  glb_rig.cpp
+  glb_writer.cpp
   info.cpp
   isolated_import.cpp
   json_writer.cpp

@@ -33,6 +33,7 @@ class JsonWriter {
   /// The shortest digits that read back as `number`, or null if it is not finite.
   void value(float number);
   void value(std::integral auto number) { next() += std::to_string(number); }
+  void boolean(bool truth) { next() += truth ? "true" : "false"; }
   void value(const Vec3& vector);
   void value(std::span<const Vec3> vectors);
 

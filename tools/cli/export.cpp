@@ -1,0 +1,47 @@
+#include "command.hpp"
+#include "console.hpp"
+#include "glb_writer.hpp"
+#include "model.hpp"
+#include "osteon/file.hpp"
+#include "text.hpp"
+
+namespace osteon::cli {
+namespace {
+
+class ExportCommand final : public Command {
+ public:
+  std::vector<Option> options() override {
+    return settings_.options_after({
+        model_argument(file_),
+        {"-o,--output", "OUT.glb", "The file to write", store(output_, parse_path), Occurs::kOnce},
+    });
+  }
+
+  void run() override {
+    refuse_to_overwrite(file_, output_);
+    const Model model = load_model(file_, settings_);
+    const std::string glb = encode(model.asset);
+    write_file(output_, std::as_bytes(std::span(glb)));
+    print_result("Wrote " + printable(output_.string()) + " (" + format_size(glb.size()) + ")\n");
+  }
+
+ private:
+  [[nodiscard]] std::string encode(const Asset& asset) const {
+    const std::string prefix = file_.string() + ": ";
+    try {
+      return to_glb(asset, [&](const std::string& text) { print_warning(prefix + text); });
+    } catch (const Error& error) {
+      throw Error(prefix + error.what());
+    }
+  }
+
+  std::filesystem::path file_;
+  std::filesystem::path output_;
+  ImportSettings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_export_command() { return std::make_unique<ExportCommand>(); }
+
+}  // namespace osteon::cli
