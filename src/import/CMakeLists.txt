@@ -1,4 +1,5 @@
 osteon_add_library(import
+  bvh.cpp
   decompose.cpp
   format.cpp
   import.cpp

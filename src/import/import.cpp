@@ -12,6 +12,8 @@
 #include "import/mesh/weights.hpp"
 #include "import/mesh/winding.hpp"
 #include "import/reader.hpp"
+#include "import/resources.hpp"
+#include "import/text.hpp"
 #include "osteon/file.hpp"
 
 namespace osteon {
@@ -50,10 +52,17 @@ void finish_geometry(Shading shading, RawCharacter& character) {
   reverse_mirrored_meshes(character);
 }
 
+RawCharacter read_format(const ModelFile& file, std::string_view format) {
+  if (format == ".gltf") {
+    return read_gltf(file);
+  }
+  return format == ".bvh" ? read_bvh(file) : read_with_assimp(file, format);
+}
+
 RawCharacter read_and_finish(const ModelFile& file, std::uint32_t max_influences) {
   const std::string format = identify_format(file);
   const bool is_gltf = format == ".gltf";
-  RawCharacter character = is_gltf ? read_gltf(file) : read_with_assimp(file, format);
+  RawCharacter character = read_format(file, format);
   remove_empty_meshes(file.warn, character.meshes);
   for (RawMesh& mesh : character.meshes) {
     repair_weights(file.warn, mesh);
@@ -77,14 +86,20 @@ RawCharacter import_model(const std::filesystem::path& path, const ImportOptions
       options.on_warning(named(message));
     }
   };
+  std::error_code unreadable;
+  if (file_size(path, unreadable) > kMaxFileBytes && !unreadable) {
+    throw Error(named(fmt::format("it is larger than the limit of {} GiB", kMaxFileBytes >> 30)));
+  }
   const Buffer content = read_file(path);
   try {
-    return read_and_finish({.path = path,
-                            .bytes = content.bytes(),
-                            .warn = warn,
-                            .allow_outside_files = options.allow_outside_files,
-                            .on_file_read = options.on_file_read},
-                           options.max_influences);
+    const std::string recoded = utf16_to_utf8(as_text(content.bytes()));
+    return read_and_finish(
+        {.path = path,
+         .bytes = recoded.empty() ? content.bytes() : std::as_bytes(std::span(recoded)),
+         .warn = warn,
+         .allow_outside_files = options.allow_outside_files,
+         .on_file_read = options.on_file_read},
+        options.max_influences);
   } catch (const Error& error) {
     throw Error(named(error.what()));
   } catch (const std::bad_alloc&) {

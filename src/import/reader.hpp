@@ -25,6 +25,7 @@ struct ModelFile {
   std::function<void(const std::filesystem::path&)> on_file_read{};
 };
 
+RawCharacter read_bvh(const ModelFile& file);
 RawCharacter read_gltf(const ModelFile& file);
 /// `format` is what `identify_format` gave.
 RawCharacter read_with_assimp(const ModelFile& file, std::string_view format);

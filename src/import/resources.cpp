@@ -20,22 +20,6 @@ bool has_scheme(std::string_view reference, std::string_view scheme) {
   return ascii_lower(reference.substr(0, scheme.size())) == scheme;
 }
 
-std::string percent_decode(std::string_view text) {
-  std::string decoded;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    std::uint8_t code = 0;
-    const char* const next = text.data() + i + 1;
-    if (text[i] == '%' && i + 2 < text.size() &&
-        std::from_chars(next, next + 2, code, 16).ptr == next + 2) {
-      decoded += static_cast<char>(code);
-      i += 2;
-    } else {
-      decoded += text[i];
-    }
-  }
-  return decoded;
-}
-
 constexpr std::uint8_t kNotBase64 = 64;
 constexpr auto kBase64Digits = [] {
   constexpr auto kAlphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"sv;
@@ -147,9 +131,9 @@ bool may_read(const ModelFile& model, const fs::path& path) {
 std::vector<std::byte> read_whole(const fs::path& path, std::string_view reference) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
-  if (!error && size > kMaxResourceBytes) {
+  if (!error && size > kMaxFileBytes) {
     throw Error(
-        fmt::format("'{}' is larger than the limit of {} GiB", reference, kMaxResourceBytes >> 30));
+        fmt::format("'{}' is larger than the limit of {} GiB", reference, kMaxFileBytes >> 30));
   }
   std::vector<std::byte> bytes(error ? 0 : size);
   std::ifstream stream(path, std::ios::binary);
@@ -173,6 +157,22 @@ std::string locate_image(const ModelFile& model, std::string_view reference) {
 }
 
 }  // namespace
+
+std::string percent_decode(std::string_view text) {
+  std::string decoded;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    std::uint8_t code = 0;
+    const char* const next = text.data() + i + 1;
+    if (text[i] == '%' && i + 2 < text.size() &&
+        std::from_chars(next, next + 2, code, 16).ptr == next + 2) {
+      decoded += static_cast<char>(code);
+      i += 2;
+    } else {
+      decoded += text[i];
+    }
+  }
+  return decoded;
+}
 
 std::vector<std::byte> load_resource(const ModelFile& model, std::string_view reference) {
   if (has_scheme(reference, "data:")) {

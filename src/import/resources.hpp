@@ -12,7 +12,10 @@
 
 namespace osteon {
 
-inline constexpr std::uintmax_t kMaxResourceBytes = std::uintmax_t{1} << 31;
+/// For a model, and for each file that it refers to.
+inline constexpr std::uintmax_t kMaxFileBytes = std::uintmax_t{1} << 31;
+
+std::string percent_decode(std::string_view text);
 
 /// Reads a data URI, or a path or URI relative to the model, percent-encoded or not, with either
 /// kind of slash. Throws an Error if the file is missing, too large or may not be read.

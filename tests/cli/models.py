@@ -90,6 +90,14 @@ def arm(
     )
 
 
+def external_arm(uri: str) -> tuple[bytes, bytes]:
+    """The arm with its buffer at `uri`, and that buffer."""
+    document = json.loads(arm())
+    data = base64.b64decode(document["buffers"][0]["uri"].split(",")[1])
+    document["buffers"][0]["uri"] = uri
+    return json.dumps(document).encode(), data
+
+
 def stick(tip: bytes = b"tip") -> bytes:
     """A BVH file of two joints, 1 apart along Y, and no mesh."""
     return b"""HIERARCHY

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <fstream>
 
 #include "console.hpp"
 #include "isolated_import.hpp"
@@ -23,6 +24,16 @@ std::uint32_t parse_influences(const std::string& text) {
 bool has_baked_extension(const std::filesystem::path& path) {
   return std::ranges::equal(path.extension().string(), std::string_view(".osteon"), {},
                             [](unsigned char letter) { return std::tolower(letter); });
+}
+
+/// Looks only at the first bytes, so that a huge source is not read just to be told apart.
+bool starts_like_baked(const std::filesystem::path& path) {
+  constexpr std::string_view kMagic = "\x89OSTEON\n";
+  std::string start(kMagic.size(), '\0');
+  if (std::error_code error; is_regular_file(path, error)) {
+    std::ifstream(path, std::ios::binary).read(start.data(), kMagic.size());
+  }
+  return start == kMagic;
 }
 
 Model to_model(Buffer buffer, const Result<Asset>& asset) {
@@ -67,11 +78,11 @@ Option model_argument(std::filesystem::path& target) {
 
 std::optional<Model> open_if_baked(const std::filesystem::path& path,
                                    const ImportSettings& settings) {
-  Buffer buffer = read_file(path);
-  const Result<Asset> asset = Asset::open(buffer.bytes());
-  if (!asset.ok() && !has_baked_extension(path)) {
+  if (!has_baked_extension(path) && !starts_like_baked(path)) {
     return std::nullopt;
   }
+  Buffer buffer = read_file(path);
+  const Result<Asset> asset = Asset::open(buffer.bytes());
   if (asset.ok() && settings != ImportSettings{}) {
     print_warning(path.string() + ": the file is already baked, so import options have no effect");
   }

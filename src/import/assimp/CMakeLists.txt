@@ -1,8 +1,12 @@
 find_package(assimp 5.2 REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(OSTEON_MINIZIP_LIBRARY minizip REQUIRED)
 
 target_sources(osteon_import PRIVATE
+  archive.cpp
   clips.cpp
+  collada_checks.cpp
   collada_clips.cpp
   collada_curve.cpp
   collada_document.cpp
@@ -15,4 +19,5 @@ target_sources(osteon_import PRIVATE
   meshes.cpp
   read.cpp
 )
-target_link_libraries(osteon_import PRIVATE assimp::assimp pugixml::pugixml)
+target_link_libraries(osteon_import
+  PRIVATE assimp::assimp pugixml::pugixml ${OSTEON_MINIZIP_LIBRARY} ZLIB::ZLIB)

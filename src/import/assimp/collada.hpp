@@ -51,6 +51,9 @@ class ColladaDocument {
   std::string text_for_assimp_;
 };
 
+/// Throws an Error for an impossible count, a skin's index out of range, or a cycle of nodes.
+void check_collada(const ColladaDocument& document, std::size_t file_bytes);
+
 /// The words in an element's text, or in a <source>'s array.
 std::vector<std::string_view> collada_words(pugi::xml_node element);
 /// Throws unless each of those words is a finite number.

@@ -94,6 +94,7 @@ ColladaDocument::ColladaDocument(std::string_view text) {
     throw Error("this is not a Collada file");
   }
   index_elements();
+  check_collada(*this, text.size());
   for (const pugi::xpath_node& instance : root().select_nodes(".//node/instance_controller")) {
     prepare_controller(instance.node());
   }

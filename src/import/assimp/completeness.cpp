@@ -11,7 +11,7 @@ namespace {
 
 std::size_t take_count(std::string_view keyword, std::string_view& text) {
   const double count = parse_number(take_word(text)).value_or(-1);
-  if (count < 0 || count > 1e9 || count != std::floor(count)) {
+  if (count < 0 || count > 4e9 || count != std::floor(count)) {
     throw Error(fmt::format("'{}' is not followed by a count", keyword));
   }
   return static_cast<std::size_t>(count);
@@ -23,34 +23,15 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-}  // namespace
-
-std::size_t check_bvh(std::string_view text, const WarningHandler& warn) {
-  std::size_t channels = 0;
-  for (std::string_view word = take_word(text); word != "Frames:"; word = take_word(text)) {
-    if (word.empty()) {
-      throw Error("it has no 'Frames:' line; the file is cut short or is not BVH");
-    }
-    channels += word == "CHANNELS" ? take_count(word, text) : 0;
+/// `line` is `"name" parent ...`. Assimp silently drops the joints of a cycle.
+void check_md5_parent(std::string_view line, std::size_t joint) {
+  line.remove_prefix(line.find('"', line.find('"') + 1) + 1);
+  if (parse_number(take_word(line)).value_or(-1) >= static_cast<double>(joint)) {
+    throw Error(fmt::format("joint {} comes before its parent, or is in a cycle", joint));
   }
-  const std::size_t frames = take_count("Frames:", text);
-  if (channels == 0) {
-    throw Error("its joints have no channels");
-  }
-  std::size_t words = 0;
-  while (!take_word(text).empty()) {
-    ++words;
-  }
-  constexpr std::size_t kFrameTimeWords = 3;
-  const std::size_t rows = (words - std::min(words, kFrameTimeWords)) / channels;
-  if (rows < frames) {
-    throw Error(fmt::format("'Frames:' says {}, but the file ends after {}", frames, rows));
-  }
-  if (rows > frames) {
-    warn(fmt::format("'Frames:' says {}, but there are {}; the rest are left out", frames, rows));
-  }
-  return frames;
 }
+
+}  // namespace
 
 std::string prepare_md5(std::string_view text) {
   std::string prepared;
@@ -58,12 +39,24 @@ std::string prepare_md5(std::string_view text) {
   std::size_t found = 0;
   bool has_joints = false;
   bool in_block = false;
+  std::size_t joints = 0;
+  const std::size_t file_bytes = text.size();
   while (!text.empty()) {
-    std::string_view line = take_line(text);
-    prepared.append(line).append("\r\n");
+    const std::string_view whole_line = take_line(text);
+    std::string_view line = whole_line;
     const std::string_view word = take_word(line);
+    if (word.empty()) {
+      continue;
+    }
+    prepared.append(whole_line).append("\r\n");
     if (word == "numMeshes" || word == "numFrames") {
       declared = take_count(word, line);
+    } else if (word.starts_with("num")) {
+      if (take_count(word, line) > file_bytes) {
+        throw Error(fmt::format("'{}' is more than the file can hold", word));
+      }
+    } else if (in_block && word.starts_with('"')) {
+      check_md5_parent(whole_line, joints++);
     } else if (word.starts_with('}')) {
       in_block = false;
     } else if (!in_block && !word.starts_with("//") && word != "commandline" &&

@@ -9,11 +9,8 @@
 
 namespace osteon::assimp {
 
-/// Returns the number of frames. Throws if there are fewer than declared, and warns if more.
-std::size_t check_bvh(std::string_view text, const WarningHandler& warn);
-
-/// Throws if an .md5mesh or .md5anim file ends early. Returns it with CRLF line ends: after a bare
-/// LF, Assimp skips header lines such as the frame rate.
+/// Throws if an .md5mesh or .md5anim file ends early or has an impossible count or parent. Returns
+/// it with CRLF line ends: after a bare LF, Assimp skips header lines such as the frame rate.
 std::string prepare_md5(std::string_view text);
 
 }  // namespace osteon::assimp

@@ -4,9 +4,12 @@
 #include <array>
 #include <cmath>
 #include <initializer_list>
+#include <set>
 
+#include "import/assimp/archive.hpp"
 #include "import/assimp/scene.hpp"
 #include "import/resources.hpp"
+#include "import/text.hpp"
 
 namespace osteon::assimp {
 namespace {
@@ -57,6 +60,7 @@ class MaterialReader {
   explicit MaterialReader(Job& job) : job_(job) {}
 
   RawMaterial read(const aiMaterial& source) {
+    used_.clear();
     Surface surface{
         .base_color_texture = texture(source, {aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}),
         .normal_texture = texture(source, {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA}),
@@ -89,6 +93,7 @@ class MaterialReader {
         std::clamp(property(source, AI_MATKEY_ROUGHNESS_FACTOR, roughness), 0.0F, 1.0F);
     surface.metallic = property(source, AI_MATKEY_METALLIC_FACTOR, 0.0F);
     surface.double_sided = property(source, AI_MATKEY_TWOSIDED, 0) != 0;
+    warn_of_unused_maps(source);
     return {source.GetName().C_Str(), surface};
   }
 
@@ -124,14 +129,42 @@ class MaterialReader {
     std::vector<RawImage>& images = job_.character.images;
     const auto [entry, is_new] = indices_.try_emplace(path, images.size());
     if (is_new) {
-      const aiTexture* embedded = job_.scene.GetEmbeddedTexture(path.c_str());
-      images.push_back(embedded ? embedded_image(*embedded) : load_image(job_.file, path));
+      images.push_back(load(path));
     }
+    used_.insert(path);
     return entry->second;
+  }
+
+  [[nodiscard]] RawImage load(const std::string& path) const {
+    if (const aiTexture* embedded = job_.scene.GetEmbeddedTexture(path.c_str())) {
+      return embedded_image(*embedded);
+    }
+    if (const auto packed = job_.archive ? job_.archive->find(path) : std::nullopt) {
+      const auto bytes = std::as_bytes(std::span(*packed));
+      return {.name = percent_decode(aiScene::GetShortFilename(path.c_str())),
+              .mime_type = image_mime_type(bytes, path),
+              .bytes = {bytes.begin(), bytes.end()}};
+    }
+    return load_image(job_.file, path);
+  }
+
+  void warn_of_unused_maps(const aiMaterial& source) {
+    for (int number = aiTextureType_DIFFUSE; number <= AI_TEXTURE_TYPE_MAX; ++number) {
+      const auto type = static_cast<aiTextureType>(number);
+      aiString path;
+      for (unsigned int i = 0; source.GetTexture(type, i, &path) == aiReturn_SUCCESS; ++i) {
+        if (path.length > 0 && used_.insert(path.C_Str()).second) {
+          job_.file.warn(fmt::format("material '{}': its {} map '{}' is left out",
+                                     source.GetName().C_Str(),
+                                     ascii_lower(aiTextureTypeToString(type)), path.C_Str()));
+        }
+      }
+    }
   }
 
   Job& job_;
   std::map<std::string, std::uint32_t> indices_;
+  std::set<std::string> used_;  ///< The images of the material being read.
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "import/assimp/archive.hpp"
 #include "import/assimp/collada.hpp"
 #include "import/assimp/completeness.hpp"
 #include "import/assimp/files.hpp"
@@ -21,6 +22,9 @@ namespace {
   const std::string_view cause = importer.GetErrorString();
   if (format.empty() || !importer.IsExtensionSupported(std::string(format))) {
     throw Error("this is not a model in any format that osteon reads");
+  }
+  if (cause == "std::bad_alloc") {
+    throw Error("it asks for more memory than there is; a count in it is probably corrupt");
   }
   throw Error(fmt::format("the file is cut short, corrupt or not a {} file that osteon reads ({})",
                           format, cause.substr(0, std::min<std::size_t>(cause.find('\n'), 160))));
@@ -64,7 +68,7 @@ void warn_of_format_limits(std::string_view format, const WarningHandler& warn) 
   if (format == ".fbx") {
     warn("FBX pivots, curve tangents and in-between blend shapes are not read; poses may be off");
   } else if (format == ".iqm") {
-    warn("the bones and clips of an IQM file are not read");
+    warn("the bones and clips of an IQM file are not read, only its mesh; export it as glTF");
   } else if (format == ".md2" || format == ".md3" || format == ".mdc") {
     warn("only the first frame of a vertex animation is read");
   }
@@ -76,18 +80,23 @@ void warn_of_format_limits(std::string_view format, const WarningHandler& warn) 
 RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
   std::string_view content = without_byte_order_mark(as_text(file.bytes));
   std::optional<assimp::ColladaDocument> collada;
-  std::string md5;
-  bool has_clips = true;
+  std::string prepared;
+  std::optional<assimp::ColladaArchive> archive;
+  if (format == ".zae") {
+    content = prepared = archive.emplace(file.path).document();
+    format = ".dae";
+  }
   if (format == ".dae") {
     content = collada.emplace(content).text_for_assimp();
-  } else if (format == ".bvh") {
-    has_clips = assimp::check_bvh(content, file.warn) > 0;
+  } else if (format == ".x") {
+    content.remove_prefix(content.find_first_not_of(kWhitespace));
   } else if (format == ".md5mesh" || format == ".md5anim") {
-    content = md5 = assimp::prepare_md5(content);
+    content = prepared = assimp::prepare_md5(content);
   }
 
   Assimp::Importer importer;
   assimp::Job job{file, format, assimp::load_scene(file, format, content, importer)};
+  job.archive = archive ? &*archive : nullptr;
   assimp::warn_of_format_limits(format, file.warn);
   assimp::read_hierarchy(job);
   if (collada) {
@@ -101,7 +110,7 @@ RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
   if (collada) {
     assimp::read_collada_clips(*collada, job);
     collada->restore_names(job.character);
-  } else if (has_clips) {
+  } else {
     assimp::read_clips(job);
   }
   for (RawClip& clip : job.character.clips) {

@@ -16,6 +16,8 @@ namespace osteon::assimp {
 /// Starts the name of a node that was added for Assimp's sake, and does not become a joint.
 inline constexpr std::string_view kHiddenNodePrefix = "osteon-hidden-";
 
+class ColladaArchive;
+
 /// A morph target as a whole mesh.
 struct Shape {
   std::string name;
@@ -39,6 +41,7 @@ struct Job {
   const ModelFile& file;
   std::string_view format;
   const aiScene& scene;
+  const ColladaArchive* archive = nullptr;  ///< Where images are looked for first, if anywhere.
 
   RawCharacter character{};
   Basis basis{};  ///< From the file's axes and unit, which `character` still has, to osteon's.
