@@ -104,6 +104,7 @@ class Causes(CommandTest):
     def test_index_out_of_range(self) -> None:
         gltf = arm().replace(b'"joints": [0, 1]', b'"joints": [0, 9]')
         self.assert_refused("a.gltf", gltf, "9")
+        self.assert_refused("a.x", directx().replace(b"0,1,2", b"0,1,9"), "index")
         for old, new in ((b"2 2</p>", b"7 2</p>"), (b"1 0</v>", b"7 0</v>"), (b"0</v>", b"7</v>")):
             self.assert_refused("a.dae", mixamo_collada().replace(old, new), "index")
 

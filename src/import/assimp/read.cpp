@@ -31,11 +31,13 @@ namespace {
 }
 
 /// Assimp's own validation refuses files with no mesh, and its triangulation trusts the indices.
-void check_faces(const aiScene& scene) {
+void check_faces(const aiScene& scene, std::string_view format) {
   for (const aiMesh* mesh : items(scene.mMeshes, scene.mNumMeshes)) {
     const std::size_t vertices = items(mesh->mVertices, mesh->mNumVertices).size();
     for (const aiFace& face : items(mesh->mFaces, mesh->mNumFaces)) {
-      if (std::ranges::any_of(items(face.mIndices, face.mNumIndices),
+      // An .x file has no lines, but Assimp makes one of a triangle by dropping a bad index.
+      if ((format == ".x" && face.mNumIndices < 3) ||
+          std::ranges::any_of(items(face.mIndices, face.mNumIndices),
                               [&](unsigned int index) { return index >= vertices; })) {
         throw Error(fmt::format("mesh '{}': a vertex index is out of range", mesh->mName.C_Str()));
       }
@@ -54,7 +56,7 @@ const aiScene& load_scene(const ModelFile& file, std::string_view format, std::s
 
   const aiScene* scene = importer.ReadFile(name, 0);
   if (scene) {
-    check_faces(*scene);
+    check_faces(*scene, format);
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
   }
   if (!scene || !scene->mRootNode) {
