@@ -11,10 +11,16 @@
 namespace osteon {
 namespace {
 
+/// Out of line, so that a check in a loop over vertices costs one comparison.
+template <class... Args>
+[[noreturn, gnu::noinline]] void refuse(fmt::string_view cause, Args... args) {
+  throw Error(fmt::vformat(cause, fmt::make_format_args(args...)));
+}
+
 template <class... Args>
 void require(bool condition, fmt::format_string<Args...> cause, Args&&... args) {
   if (!condition) {
-    throw Error(fmt::format(cause, std::forward<Args>(args)...));
+    refuse(cause, args...);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <new>
 #include <stdexcept>
+#include <utility>
 
 #include "import/format.hpp"
 #include "import/mesh/normals.hpp"
@@ -71,7 +72,10 @@ RawCharacter read_and_finish(const ModelFile& file, std::uint32_t max_influences
   // glTF prescribes flat shading for a mesh that has no normals.
   finish_geometry(is_gltf ? Shading::kFlat : Shading::kSmooth, character);
   limit_weights(max_influences, file.warn, character);
+  // Only the meshes have changed, and the clips may be most of the data.
+  std::vector<RawClip> clips = std::exchange(character.clips, {});
   validate(character);
+  character.clips = std::move(clips);
   return character;
 }
 

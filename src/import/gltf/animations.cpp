@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "import/gltf/parts.hpp"
@@ -53,11 +54,15 @@ Interpolation read_interpolation(Json json) {
 std::vector<float> read_times(Json sampler, Document& document) {
   const Json input = sampler.required("input");
   std::vector<float> times = Accessor(input, document).read<float>();
-  if (!std::ranges::all_of(times, [](float time) { return std::isfinite(time); })) {
-    input.fail("has a key time that is not finite");
-  }
-  if (!std::ranges::is_sorted(times)) {
-    input.fail("has key times that go backwards");
+  float previous = std::numeric_limits<float>::lowest();
+  for (const float time : times) {
+    if (!std::isfinite(time)) {
+      input.fail("has a key time that is not finite");
+    }
+    if (time < previous) {
+      input.fail("has key times that go backwards");
+    }
+    previous = time;
   }
   return times;
 }
@@ -76,7 +81,7 @@ std::vector<RawTrack<T>> read_tracks(Json sampler, const std::vector<float>& tim
     index.fail(fmt::format("has {} values where {} keys need {}", accessor.count(), times.size(),
                            times.size() * key_size));
   }
-  const std::vector<T> output = accessor.read<T>();
+  std::vector<T> output = accessor.read<T>();
   const auto column = [&](std::size_t offset) {
     std::vector<T> values(times.size());
     for (std::size_t key = 0; key < values.size(); ++key) {
@@ -86,6 +91,10 @@ std::vector<RawTrack<T>> read_tracks(Json sampler, const std::vector<float>& tim
   };
   document.spend(width, sizeof(RawTrack<T>) + times.size() * sizeof(float));
   std::vector<RawTrack<T>> tracks(width);
+  if (key_size == 1) {
+    tracks[0] = {interpolation, times, std::move(output)};
+    return tracks;
+  }
   for (std::size_t i = 0; i < width; ++i) {
     tracks[i] = {interpolation, times, column(is_cubic ? width + i : i)};
     if (is_cubic) {

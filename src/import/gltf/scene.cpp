@@ -182,8 +182,12 @@ Mat3x4 to_affine(const ColumnMajor& matrix) {
 Quat normalized(const Quat& rotation) {
   const auto square = [](double value) { return value * value; };
   const auto [x, y, z, w] = rotation;
-  const double length = std::sqrt(square(x) + square(y) + square(z) + square(w));
-  const double scale = length > 0 ? 1 / length : 1;
+  const double squares = square(x) + square(y) + square(z) + square(w);
+  // Most keys are as near to unit length as floats can be.
+  if (squares == 0 || std::abs(squares - 1) < std::numeric_limits<float>::epsilon()) {
+    return rotation;
+  }
+  const double scale = 1 / std::sqrt(squares);
   return {static_cast<float>(x * scale), static_cast<float>(y * scale),
           static_cast<float>(z * scale), static_cast<float>(w * scale)};
 }

@@ -28,12 +28,17 @@ TextureAxes texture_axes(const RawMesh& mesh, std::size_t uv_set, std::size_t fi
 }
 
 /// The unit direction of `v` within the plane across a unit normal, or zero.
-glm::dvec3 across(const glm::dvec3& normal, const glm::dvec3& v) {
+inline glm::dvec3 across(const glm::dvec3& normal, const glm::dvec3& v) {
   const glm::dvec3 flat = v - normal * (glm::dot(normal, v) / glm::dot(normal, normal));
-  return glm::length(flat) > 1e-6 * glm::length(v) ? glm::normalize(flat) : glm::dvec3(0);
+  const double square = glm::dot(flat, flat);
+  return square > 1e-12 * glm::dot(v, v) ? flat * (1 / std::sqrt(square)) : glm::dvec3(0);
 }
 
-glm::dvec3 any_across(const glm::dvec3& normal) {
+/// Like `across`, but some direction in the plane in place of zero.
+glm::dvec3 tangent_near(const glm::dvec3& normal, const glm::dvec3& v) {
+  if (const glm::dvec3 tangent = across(normal, v); tangent != glm::dvec3(0)) {
+    return tangent;
+  }
   return across(normal, std::abs(normal.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 0, 1));
 }
 
@@ -68,8 +73,7 @@ void add_tangent_deltas(const RawMesh& mesh, RawMorphTarget& target) {
     const glm::dvec3 morphed = unit_or(normal + to_glm(target.normal_deltas[entry]), normal);
     const Vec4& stored = mesh.tangents[vertex];
     const glm::dvec3 tangent(stored.x, stored.y, stored.z);
-    target.tangent_deltas.push_back(
-        from_glm(unit_or(across(morphed, tangent), any_across(morphed)) - tangent));
+    target.tangent_deltas.push_back(from_glm(tangent_near(morphed, tangent) - tangent));
   }
 }
 
@@ -90,7 +94,7 @@ void generate_tangents(std::size_t uv_set, RawMesh& mesh) {
   mesh.tangents.resize(sums.size());
   for (std::size_t vertex = 0; vertex < sums.size(); ++vertex) {
     const glm::dvec3 normal = to_glm(mesh.normals[vertex]);
-    const Vec3 axis = from_glm(unit_or(across(normal, sums[vertex]), any_across(normal)));
+    const Vec3 axis = from_glm(tangent_near(normal, sums[vertex]));
     mesh.tangents[vertex] = {axis.x, axis.y, axis.z, handedness[vertex] == kLeft ? -1.0F : 1.0F};
   }
   for (RawMorphTarget& target : mesh.morph_targets) {
