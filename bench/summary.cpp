@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
 #include <limits>
+
+#include "clock.hpp"
 
 namespace osteon::bench {
 namespace {
@@ -12,12 +13,6 @@ namespace {
 constexpr int kRounds = 60;
 /// A thousand times what reading the clock costs.
 constexpr double kBatchNanoseconds = 1e6;
-
-double thread_nanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) * 1e9 + static_cast<double>(now.tv_nsec);
-}
 
 class Stopwatch {
  public:
