@@ -6,6 +6,7 @@ option(OSTEON_BUILD_TOOLS "Build the osteon command" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_BENCHMARKS "Build osteon-bench" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(OSTEON_BUILD_FUZZERS "Instrument for libFuzzer and build its targets; needs Clang" OFF)
 option(OSTEON_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

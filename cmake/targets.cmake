@@ -22,6 +22,9 @@ function(osteon_add_library name)
   add_library(osteon_${name} ${ARGN})
   add_library(osteon::${name} ALIAS osteon_${name})
   osteon_configure_target(osteon_${name})
+  if(OSTEON_BUILD_FUZZERS)
+    target_compile_options(osteon_${name} PRIVATE -fsanitize=fuzzer-no-link)
+  endif()
   set_target_properties(osteon_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(osteon_${name}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

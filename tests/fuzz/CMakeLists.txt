@@ -1,0 +1,21 @@
+# Adds the program `fuzz-<name>`. Without libFuzzer it cannot link, but the linter still reads it.
+function(osteon_add_fuzzer name source library)
+  if(OSTEON_BUILD_FUZZERS)
+    osteon_add_executable(fuzz-${name} ${source})
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz-${name} OBJECT EXCLUDE_FROM_ALL ${source})
+    osteon_configure_target(fuzz-${name})
+  endif()
+  target_include_directories(fuzz-${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(fuzz-${name} PRIVATE ${library})
+endfunction()
+
+osteon_add_fuzzer(asset asset.cpp osteon::runtime)
+foreach(format gltf fbx)
+  osteon_add_fuzzer(${format} model.cpp osteon::import)
+  target_compile_definitions(fuzz-${format} PRIVATE OSTEON_FUZZ_FORMAT=".${format}")
+endforeach()
+
+osteon_add_executable(fuzz-asset-seeds asset_seeds.cpp)
+target_link_libraries(fuzz-asset-seeds PRIVATE osteon_test_support)
