@@ -15,12 +15,17 @@ struct BakeOptions {
   double sample_rate_hz = 0;
   /// Keeps each mesh's vertex order, at some cost in skinning speed.
   bool keep_vertex_order = false;
+  /// The model's unit: 100 for centimetres. It sizes those 3 cm and the default bound.
+  double units_per_metre = 1;
+  /// Writes only the skeleton and the clips. They play on the poses of any asset that was baked
+  /// with the same joints and channels, and the bound still covers this character's meshes.
+  bool clips_only = false;
   /// Told of each clip whose bound 32-bit floats cannot reach, and what was reached.
   WarningHandler on_warning{};
 };
 
-/// 0.1 mm for a human-sized character, and in proportion to its size otherwise.
-OSTEON_API double default_max_error(const RawCharacter& character);
+/// 0.1 mm for a human-sized character, and in proportion to its size otherwise; in its unit.
+OSTEON_API double default_max_error(const RawCharacter& character, double units_per_metre = 1);
 
 /// The bytes of an .osteon file, ready for `Asset::open` or `write_file`. The same input gives the
 /// same bytes. Throws an Error if `character` fails `validate` or an option is out of range.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "osteon/export.hpp"
 #include "osteon/raw.hpp"
@@ -19,6 +20,16 @@ struct Basis {
   double scale = 1;
 };
 
+enum class Handedness : std::uint8_t { kRight, kLeft };
+
+/// From osteon's axes (right-handed, Y up, metres) to an engine's. It takes the shortest turn that
+/// brings Y to `up`; a left-handed basis then mirrors Z, or Y where Z is up.
+OSTEON_API Basis basis_to(Axis up, Handedness handedness = Handedness::kRight,
+                          double units_per_metre = 1);
+
+/// From right-handed axes with that `up` to osteon's: the opposite turn.
+OSTEON_API Basis basis_from(Axis up, double metres_per_unit = 1);
+
 /// Converts vertices, morph deltas, the rest pose, offset matrices and keys together. A change of
 /// handedness also reverses each triangle. Throws unless the axes differ and the scale is positive.
 OSTEON_API void change_basis(const Basis& basis, RawCharacter& character);
@@ -26,5 +37,14 @@ OSTEON_API void change_basis(const Basis& basis, RawCharacter& character);
 /// Keeps each vertex's `max_influences` heaviest bones and normalises their weights.
 /// Returns the farthest that this moves a vertex, at rest and at times spread over the clips.
 OSTEON_API double limit_influences(std::uint32_t max_influences, RawCharacter& character);
+
+/// Keeps the part of `clip` between two times, exactly, and starts it at 0. An end past the clip's
+/// is clamped. Throws unless the start is in the clip and not after the end.
+OSTEON_API void trim_clip(double start_seconds, double end_seconds, RawClip& clip);
+
+/// Removes the meshes that `unwanted` picks, and the materials and images that only they use.
+/// Joints and channels stay, so the skeleton keeps its id. Returns how many meshes went.
+OSTEON_API std::size_t remove_meshes(const std::function<bool(const RawMesh&)>& unwanted,
+                                     RawCharacter& character);
 
 }  // namespace osteon

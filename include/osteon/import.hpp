@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 
+#include "osteon/edit.hpp"
 #include "osteon/error.hpp"
 #include "osteon/export.hpp"
 #include "osteon/raw.hpp"
@@ -16,6 +17,9 @@ struct ImportOptions {
   std::uint32_t max_influences = 4;
   /// Lets the model use buffers and images that are not in its own folder or below it.
   bool allow_outside_files = false;
+  /// Applied after the file's own unit and axes, where those are wrong or unstated: see
+  /// `basis_from`.
+  Basis correction{};
   /// Each warning starts with the file's name.
   WarningHandler on_warning{};
   /// Told of each file that is read besides the model, such as a buffer or an image.

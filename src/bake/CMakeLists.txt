@@ -8,12 +8,17 @@ osteon_add_library(bake
   clip/probes.cpp
   clip/quantizer.cpp
   clip/timeline.cpp
+  combine/binding.cpp
+  combine/clips.cpp
+  combine/meshes.cpp
+  combine/names.cpp
   edit.cpp
   file.cpp
   mesh_baker.cpp
   mesh_runs.cpp
   sections.cpp
   source_pose.cpp
+  trim.cpp
   validate.cpp
   vertex_weights.cpp
 )

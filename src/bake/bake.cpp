@@ -64,15 +64,24 @@ double rest_size(const RawCharacter& character) {
   return std::max({sides.x, sides.y, sides.z});
 }
 
-double max_error_for_size(double size) {
+double max_error_for_size(double size_in_units, double units_per_metre) {
   constexpr double kHumanError = 1e-4;
   constexpr double kShortHuman = 1.5;
   constexpr double kTallHuman = 2.2;
+  const double size = size_in_units / units_per_metre;
   const bool has_size = std::isfinite(size) && size > 1e-6;
-  return has_size ? kHumanError * size / std::clamp(size, kShortHuman, kTallHuman) : kHumanError;
+  const double proportion = has_size ? size / std::clamp(size, kShortHuman, kTallHuman) : 1;
+  return kHumanError * proportion * units_per_metre;
+}
+
+void check_unit(double units_per_metre) {
+  if (!std::isfinite(units_per_metre) || units_per_metre <= 0) {
+    throw Error(fmt::format("the units per metre must be positive, not {}", units_per_metre));
+  }
 }
 
 void check_options(const BakeOptions& options) {
+  check_unit(options.units_per_metre);
   if (!std::isfinite(options.max_error) || options.max_error < 0) {
     throw Error(fmt::format("the largest error must be positive, not {}", options.max_error));
   }
@@ -83,10 +92,12 @@ void check_options(const BakeOptions& options) {
 
 void bake_clips(const RawCharacter& character, const Bytes& skeleton, const BakeOptions& options,
                 std::vector<BakedSection>& sections) {
-  const double max_error =
-      options.max_error > 0 ? options.max_error : max_error_for_size(rest_size(character));
+  const double max_error = options.max_error > 0
+                               ? options.max_error
+                               : max_error_for_size(rest_size(character), options.units_per_metre);
+  const double millimetres = 1000 / options.units_per_metre;
   const Rig rig{character, Skeleton(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
-                find_probes(character, kShellMetres)};
+                find_probes(character, kShellMetres * options.units_per_metre)};
   for (const RawClip& clip : character.clips) {
     BakedClip baked;
     try {
@@ -99,7 +110,7 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, const Bake
     if (baked.error > max_error && options.on_warning) {
       options.on_warning(fmt::format(
           "clip '{}': 32-bit floats cannot reach an error of {:.3g} mm; it is within {:.3g} mm",
-          clip.name, max_error * 1000, baked.error * 1000));
+          clip.name, max_error * millimetres, baked.error * millimetres));
     }
     sections.push_back({SectionType::kClip, std::move(baked.section)});
   }
@@ -107,20 +118,24 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, const Bake
 
 }  // namespace
 
-double default_max_error(const RawCharacter& character) {
+double default_max_error(const RawCharacter& character, double units_per_metre) {
+  check_unit(units_per_metre);
   validate(character);
-  return max_error_for_size(rest_size(character));
+  return max_error_for_size(rest_size(character), units_per_metre);
 }
 
 Buffer bake(const RawCharacter& character, const BakeOptions& options) {
   check_options(options);
   validate(character);
   const Bytes skeleton = bake_skeleton(character);
-  BakedSkin skin = bake_skin(character.meshes);
+  BakedSkin skin = options.clips_only ? bake_skin({}) : bake_skin(character.meshes);
   std::vector<BakedSection> sections = {{SectionType::kSkeleton, skeleton},
                                         {SectionType::kSkin, std::move(skin.section)}};
   if (!character.clips.empty()) {
     bake_clips(character, skeleton, options, sections);
+  }
+  if (options.clips_only) {
+    return write_container(sections);
   }
   for (std::size_t mesh = 0; mesh < character.meshes.size(); ++mesh) {
     sections.push_back(

@@ -204,6 +204,27 @@ double farthest_move(std::span<const WeightChanges> meshes, const RawCharacter& 
 
 }  // namespace
 
+Basis basis_to(Axis up, Handedness handedness, double units_per_metre) {
+  using enum Axis;
+  constexpr Basis kRight[] = {{kY, kNegativeX, kZ},         {kX, kY, kZ},
+                              {kX, kNegativeZ, kY},         {kNegativeY, kX, kZ},
+                              {kX, kNegativeY, kNegativeZ}, {kX, kZ, kNegativeY}};
+  Basis basis = kRight[static_cast<int>(up)];
+  basis.scale = units_per_metre;
+  if (handedness == Handedness::kLeft) {
+    Axis& mirrored = up == kZ || up == kNegativeZ ? basis.y : basis.z;
+    mirrored = static_cast<Axis>((static_cast<int>(mirrored) + 3) % 6);
+  }
+  return basis;
+}
+
+Basis basis_from(Axis up, double metres_per_unit) {
+  using enum Axis;
+  // The turn that brings Y to this axis undoes the one that brings it to `up`.
+  constexpr Axis kUndoing[] = {kNegativeX, kY, kNegativeZ, kX, kNegativeY, kZ};
+  return basis_to(kUndoing[static_cast<int>(up)], Handedness::kRight, metres_per_unit);
+}
+
 void change_basis(const Basis& basis, RawCharacter& character) {
   const BasisChange change(basis);
   for (RawJoint& joint : character.joints) {

@@ -60,7 +60,7 @@ RawCharacter read_format(const ModelFile& file, std::string_view format) {
   return format == ".bvh" ? read_bvh(file) : read_with_assimp(file, format);
 }
 
-RawCharacter read_and_finish(const ModelFile& file, std::uint32_t max_influences) {
+RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options) {
   const std::string format = identify_format(file);
   const bool is_gltf = format == ".gltf";
   RawCharacter character = read_format(file, format);
@@ -71,7 +71,8 @@ RawCharacter read_and_finish(const ModelFile& file, std::uint32_t max_influences
   validate(character);
   // glTF prescribes flat shading for a mesh that has no normals.
   finish_geometry(is_gltf ? Shading::kFlat : Shading::kSmooth, character);
-  limit_weights(max_influences, file.warn, character);
+  change_basis(options.correction, character);
+  limit_weights(options.max_influences, file.warn, character);
   // Only the meshes have changed, and the clips may be most of the data.
   std::vector<RawClip> clips = std::exchange(character.clips, {});
   validate(character);
@@ -103,7 +104,7 @@ RawCharacter import_model(const std::filesystem::path& path, const ImportOptions
          .warn = warn,
          .allow_outside_files = options.allow_outside_files,
          .on_file_read = options.on_file_read},
-        options.max_influences);
+        options);
   } catch (const Error& error) {
     throw Error(named(error.what()));
   } catch (const std::bad_alloc&) {

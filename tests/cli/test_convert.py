@@ -47,7 +47,8 @@ class Convert(CommandTest):
         self.assertLess(math.dist(hand, (1, 1, 0)), 2e-4)
 
     def test_refuses_clips_for_another_skeleton(self) -> None:
-        for joint, other in {"knee": arm(elbow="knee"), "elbow": arm(upper_arm_length=2)}.items():
+        others = {"knee": arm(elbow="knee"), "(elbow|hand)": arm(upper_arm_length=2)}
+        for joint, other in others.items():
             self.write("other.gltf", other)
             message = self.refused("convert", "arm.gltf", "other.gltf", "-o", "out.osteon")
             self.assertRegex(message, f"other.gltf: .*another skeleton.*'{joint}'")

@@ -1,13 +1,16 @@
 find_package(CLI11 2.1 REQUIRED)
+find_package(OpenMP COMPONENTS CXX)
 
 osteon_add_executable(osteon
+  assembly.cpp
   child_process.cpp
-  clip_files.cpp
   command.cpp
   console.cpp
   convert.cpp
   demo.cpp
+  depfile.cpp
   export.cpp
+  folder.cpp
   glb_animations.cpp
   glb_file.cpp
   glb_materials.cpp
@@ -22,11 +25,17 @@ osteon_add_executable(osteon
   obj_writer.cpp
   pose.cpp
   posed_model.cpp
+  settings.cpp
   table.cpp
   text.cpp
 )
 target_link_libraries(osteon PRIVATE osteon::import CLI11::CLI11 fmt::fmt)
 target_compile_definitions(osteon PRIVATE OSTEON_VERSION="${PROJECT_VERSION}")
+
+# Without OpenMP, a folder's models convert one at a time.
+if(OpenMP_CXX_FOUND)
+  target_link_libraries(osteon PRIVATE OpenMP::OpenMP_CXX)
+endif()
 
 # Optimising the argument parser takes long and gains nothing.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

@@ -11,4 +11,8 @@ void print_result(std::string_view text);
 void print_warning(std::string_view message);
 void print_error(std::string_view message);
 
+/// Draws a bar on standard error if that is a terminal, below any messages, and removes it once
+/// `done` reaches `total`. Threads may share it and the two above.
+void show_progress(std::size_t done, std::size_t total);
+
 }  // namespace osteon::cli

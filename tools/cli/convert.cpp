@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
-#include "clip_files.hpp"
 #include "command.hpp"
 #include "console.hpp"
+#include "folder.hpp"
 #include "model.hpp"
-#include "osteon/bake.hpp"
 #include "osteon/file.hpp"
 #include "table.hpp"
 #include "text.hpp"
@@ -30,7 +29,8 @@ Table size_table(const Model& model) {
           {"Total", format_size(total)}};
 }
 
-std::string clip_report(const Asset& asset, double max_error) {
+std::string clip_report(const Model& model, double bound_mm) {
+  const Asset& asset = model.asset;
   if (asset.clip_count() == 0) {
     return "No clips\n";
   }
@@ -39,45 +39,103 @@ std::string clip_report(const Asset& asset, double max_error) {
     worst = std::max(worst, asset.clip(index).measured_error());
   }
   return fmt::format("{}\nLargest measured error: {} (bound: {})\n",
-                     format_table(clip_table(asset)), format_millimetres(worst),
-                     format_millimetres(max_error));
+                     format_table(clip_table(asset, model.units_per_metre)),
+                     format_millimetres(worst / model.units_per_metre),
+                     format_millimetres(bound_mm / 1000));
 }
 
 class ConvertCommand final : public Command {
  public:
   std::vector<Option> options() override {
     return settings_.options_after({
-        {"MODEL", "", "A model: glTF, FBX, Collada, BVH and others", store(model_, parse_path),
-         Occurs::kOnce},
+        {"MODEL", "", "A model: glTF, FBX, Collada, BVH and others; or a folder of them",
+         store(model_, parse_path), Occurs::kOnce},
         {"CLIP_FILE", "", "Files with more clips for the same skeleton",
          store_each(clip_files_, parse_path), Occurs::kAnyNumber},
-        {"-o,--output", "OUT.osteon", "The file to write", store(output_, parse_path),
-         Occurs::kOnce},
+        {"-o,--output", "OUT.osteon", "The file to write, or the folder for a folder",
+         store(output_, parse_path), Occurs::kOnce},
+        {"--depfile", "OUT.d", "List the files read, for Make or Ninja",
+         store(depfile_, parse_path)},
+        {"-j,--jobs", "N", "Models of a folder to convert at once (default: one a processor)",
+         store(jobs_, parse_whole_number)},
     });
   }
 
   void run() override {
-    RawCharacter character = read(model_);
-    for (const std::filesystem::path& path : clip_files_) {
-      append_clips(read(path), path, character);
+    settings_.clip_files.insert(settings_.clip_files.end(), clip_files_.begin(), clip_files_.end());
+    if (depfile_ && depfile_->lexically_normal() == output_.lexically_normal()) {
+      throw UsageError("the depfile would replace the output");
     }
-    const double max_error =
-        settings_.max_error_mm ? *settings_.max_error_mm / 1000 : default_max_error(character);
-    const Model model = bake_source(character, model_, settings_);
-    write_file(output_, model.buffer.bytes());
-    print_result(fmt::format("{}\n{}\nWrote {}\n", clip_report(model.asset, max_error),
-                             format_table(size_table(model)), printable(output_.string())));
+    std::error_code is_missing;
+    if (std::filesystem::is_directory(model_, is_missing)) {
+      convert_folder();
+      return;
+    }
+    Conversion conversion{model_, output_};
+    const std::string report = convert(conversion);
+    write_depfile(conversion.dependency_rule);
+    print_result(fmt::format("{}\nWrote {}\n", report, printable(output_.string())));
   }
 
  private:
-  [[nodiscard]] RawCharacter read(const std::filesystem::path& path) const {
-    refuse_to_overwrite(path, output_);
-    if (open_if_baked(path, {})) {
-      throw Error(path.string() + ": the file is already baked; convert its source instead");
+  /// Writes the output, and returns a report on it.
+  std::string convert(Conversion& conversion) const {
+    const std::filesystem::path& input = conversion.input;
+    refuse_to_overwrite(input, conversion.output);
+    if (open_if_baked(input, {})) {
+      throw Error(input.string() + ": the file is already baked; convert its source instead");
     }
-    return import_source(path, settings_);
+    FileSet files(settings_.settings_files.begin(), settings_.settings_files.end());
+    const RawCharacter character = import_source(input, settings_, &files);
+    for (const std::filesystem::path& file : files) {
+      refuse_to_overwrite(file, conversion.output);
+      refuse_to_overwrite(file, depfile_.value_or(conversion.output));
+    }
+    const Model model = bake_source(character, input, settings_);
+    const std::string rule = depfile_ ? dependency_rule(conversion.output, files) : "";
+    if (input != model_) {
+      std::error_code shows_when_writing;
+      std::filesystem::create_directories(conversion.output.parent_path(), shows_when_writing);
+    }
+    write_file(conversion.output, model.buffer.bytes());
+    conversion.dependency_rule = rule;
+    conversion.output_bytes = model.buffer.bytes().size();
+    return clip_report(model, max_error_mm(character, settings_)) + '\n' +
+           format_table(size_table(model));
   }
 
+  void convert_folder() {
+    settings_.names_may_be_absent = true;
+    std::vector<Conversion> conversions = plan_folder(model_, output_);
+    convert_all([this](Conversion& each) { convert(each); }, jobs_, conversions);
+
+    Table table{{"Model", "Output", "Size"}};
+    std::string rules;
+    std::size_t failures = 0;
+    for (const Conversion& each : conversions) {
+      const bool failed = !each.failure.empty();
+      table.push_back({printable(each.input.string()),
+                       failed ? "failed" : printable(each.output.string()),
+                       failed ? "-" : format_size(each.output_bytes)});
+      rules += each.dependency_rule;
+      failures += failed ? 1 : 0;
+    }
+    print_result(fmt::format("{}\nConverted {} of {} models\n", format_table(table),
+                             conversions.size() - failures, conversions.size()));
+    write_depfile(rules);
+    if (failures > 0) {
+      throw Error(fmt::format("{}: {} of its models failed", model_.string(), failures));
+    }
+  }
+
+  void write_depfile(const std::string& rules) const {
+    if (depfile_) {
+      write_file(*depfile_, std::as_bytes(std::span(rules)));
+    }
+  }
+
+  std::optional<std::filesystem::path> depfile_;
+  std::uint32_t jobs_ = 0;
   std::filesystem::path model_;
   std::vector<std::filesystem::path> clip_files_;
   std::filesystem::path output_;

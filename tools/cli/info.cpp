@@ -45,9 +45,11 @@ std::string joint_tree(const Skeleton& skeleton) {
   return text;
 }
 
-std::string info_text(const Asset& asset) {
+std::string info_text(const Model& model) {
+  const Asset& asset = model.asset;
   return fmt::format("{}\n{}\n{}", joint_tree(asset.skeleton()),
-                     asset.clip_count() > 0 ? format_table(clip_table(asset)) : "No clips\n",
+                     asset.clip_count() > 0 ? format_table(clip_table(asset, model.units_per_metre))
+                                            : "No clips\n",
                      asset.mesh_count() > 0 ? format_table(mesh_table(asset)) : "No meshes\n");
 }
 
@@ -67,15 +69,16 @@ void write_mesh_info(const Mesh& mesh, JsonWriter& json) {
   });
 }
 
-void write_clip_info(const Clip& clip, JsonWriter& json) {
+void write_clip_info(const Clip& clip, double units_per_metre, JsonWriter& json) {
   json.key("name").value(clip.name());
   json.key("duration").value(clip.duration_seconds());
   json.key("bytes").value(clip.size_bytes());
   json.key("keys").value(clip.key_count());
-  json.key("error_mm").value(clip.measured_error() * 1000);
+  json.key("error_mm").value(clip.measured_error() * static_cast<float>(1000 / units_per_metre));
 }
 
-std::string info_json(const Asset& asset) {
+std::string info_json(const Model& model) {
+  const Asset& asset = model.asset;
   const Skeleton skeleton = asset.skeleton();
   JsonWriter json;
   json.object([&] {
@@ -84,8 +87,9 @@ std::string info_json(const Asset& asset) {
     });
     json.key("meshes").objects(
         asset.mesh_count(), [&](std::uint32_t mesh) { write_mesh_info(asset.mesh(mesh), json); });
-    json.key("clips").objects(asset.clip_count(),
-                              [&](std::uint32_t clip) { write_clip_info(asset.clip(clip), json); });
+    json.key("clips").objects(asset.clip_count(), [&](std::uint32_t clip) {
+      write_clip_info(asset.clip(clip), model.units_per_metre, json);
+    });
   });
   return std::move(json).finish();
 }
@@ -101,7 +105,7 @@ class InfoCommand final : public Command {
 
   void run() override {
     const Model model = load_model(file_, settings_);
-    print_result(json_ ? info_json(model.asset) : info_text(model.asset));
+    print_result(json_ ? info_json(model) : info_text(model));
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <fstream>
 
+#include "assembly.hpp"
 #include "console.hpp"
 #include "isolated_import.hpp"
 #include "osteon/bake.hpp"
@@ -12,14 +13,6 @@
 
 namespace osteon::cli {
 namespace {
-
-std::uint32_t parse_influences(const std::string& text) {
-  const std::uint32_t count = text == "all" ? kAllInfluences : parse_whole_number(text);
-  if (count == 0) {
-    throw UsageError("expected at least 1, or 'all'");
-  }
-  return count;
-}
 
 bool has_baked_extension(const std::filesystem::path& path) {
   return std::ranges::equal(path.extension().string(), std::string_view(".osteon"), {},
@@ -43,32 +36,10 @@ Model to_model(Buffer buffer, const Result<Asset>& asset) {
   return {std::move(buffer), asset.value()};
 }
 
-/// Runs `work`, and puts the file's name before whatever goes wrong.
-Model naming_file(const std::filesystem::path& path, const auto& work) {
-  try {
-    return work();
-  } catch (const std::bad_alloc&) {
-    throw Error(path.string() + ": not enough memory");
-  } catch (const std::exception& error) {
-    throw Error(path.string() + ": " + error.what());
-  }
-}
-
 }  // namespace
 
-std::vector<Option> ImportSettings::options_after(std::vector<Option> own) {
-  own.push_back({"--max-influences", "N|all", "The most bones that a vertex keeps (default: 4)",
-                 store(max_influences, parse_influences)});
-  own.push_back({"--max-error", "MM",
-                 "How far compression may move a point, in millimetres\n"
-                 "(default: 0.1 at human size, in proportion otherwise)",
-                 store(max_error_mm, parse_positive_number)});
-  own.push_back({"--sample-rate", "HZ", "Treat the source's clips as keyed at this rate",
-                 store(sample_rate_hz, parse_positive_number)});
-  own.push_back({"--allow-outside-files", "",
-                 "Read buffers and images that are outside the model's folder",
-                 store_true(allow_outside_files)});
-  return own;
+WarningHandler warnings_about(const std::filesystem::path& path) {
+  return [path](const std::string& text) { print_warning(path.string() + ": " + text); };
 }
 
 Option model_argument(std::filesystem::path& target) {
@@ -89,22 +60,43 @@ std::optional<Model> open_if_baked(const std::filesystem::path& path,
   return naming_file(path, [&] { return to_model(std::move(buffer), asset); });
 }
 
-RawCharacter import_source(const std::filesystem::path& path, const ImportSettings& settings) {
-  ImportOptions options{.allow_outside_files = settings.allow_outside_files,
-                        .on_warning = print_warning};
+RawCharacter import_source(const std::filesystem::path& path, const ImportSettings& settings,
+                           FileSet* files_read) {
+  ImportOptions options;
   options.max_influences = settings.max_influences.value_or(options.max_influences);
-  return import_isolated(path, options);
+  options.allow_outside_files = settings.allow_outside_files;
+  options.correction = basis_from(settings.source_up, settings.source_scale);
+  options.on_warning = print_warning;
+  options.on_file_read = [files_read](const std::filesystem::path& file) {
+    if (files_read) {
+      files_read->insert(file);
+    }
+  };
+  return assemble(path, settings, [&](const std::filesystem::path& file) {
+    options.on_file_read(file);
+    return import_isolated(file, options);
+  });
+}
+
+double max_error_mm(const RawCharacter& character, const ImportSettings& settings) {
+  const double unit = settings.units_per_metre;
+  return settings.max_error_mm ? *settings.max_error_mm
+                               : default_max_error(character, unit) / unit * 1000;
 }
 
 Model bake_source(const RawCharacter& character, const std::filesystem::path& path,
                   const ImportSettings& settings) {
-  const auto warn = [&](const std::string& text) { print_warning(path.string() + ": " + text); };
+  const double unit = settings.units_per_metre;
   return naming_file(path, [&] {
-    Buffer buffer = bake(character, {.max_error = settings.max_error_mm.value_or(0) / 1000,
+    Buffer buffer = bake(character, {.max_error = settings.max_error_mm.value_or(0) / 1000 * unit,
                                      .sample_rate_hz = settings.sample_rate_hz.value_or(0),
-                                     .on_warning = warn});
+                                     .units_per_metre = unit,
+                                     .clips_only = settings.clips_only,
+                                     .on_warning = warnings_about(path)});
     const Result<Asset> asset = Asset::open(buffer.bytes());
-    return to_model(std::move(buffer), asset);
+    Model model = to_model(std::move(buffer), asset);
+    model.units_per_metre = unit;
+    return model;
   });
 }
 

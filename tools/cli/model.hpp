@@ -5,30 +5,33 @@
 #include <optional>
 #include <vector>
 
-#include "command.hpp"
+#include "depfile.hpp"
 #include "osteon/asset.hpp"
 #include "osteon/raw.hpp"
+#include "settings.hpp"
 
 namespace osteon::cli {
-
-/// What every command that imports a model lets the user set.
-struct ImportSettings {
-  std::optional<std::uint32_t> max_influences;
-  std::optional<double> max_error_mm;
-  std::optional<double> sample_rate_hz;
-  bool allow_outside_files = false;
-
-  /// A command's `own` options, followed by the ones that store into this object.
-  std::vector<Option> options_after(std::vector<Option> own);
-
-  friend bool operator==(const ImportSettings&, const ImportSettings&) = default;
-};
 
 /// An Asset and the bytes that it views.
 struct Model {
   Buffer buffer;
   Asset asset;
+  double units_per_metre = 1;  ///< A baked file does not say, and counts as metres.
 };
+
+/// Runs `work`, and puts the file's name before whatever goes wrong.
+auto naming_file(const std::filesystem::path& path, const auto& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    throw Error(path.string() + ": not enough memory");
+  } catch (const std::exception& error) {
+    throw Error(path.string() + ": " + error.what());
+  }
+}
+
+/// Prints each warning after the file's name.
+WarningHandler warnings_about(const std::filesystem::path& path);
 
 /// The required FILE argument of a command that takes either kind of file.
 Option model_argument(std::filesystem::path& target);
@@ -38,7 +41,12 @@ Option model_argument(std::filesystem::path& target);
 std::optional<Model> open_if_baked(const std::filesystem::path& path,
                                    const ImportSettings& settings);
 
-RawCharacter import_source(const std::filesystem::path& path, const ImportSettings& settings);
+/// Imports a model and all that `settings` add to it. Adds each file that it reads to `files_read`.
+RawCharacter import_source(const std::filesystem::path& path, const ImportSettings& settings,
+                           FileSet* files_read = nullptr);
+
+/// The error bound that `settings` ask for, in millimetres.
+double max_error_mm(const RawCharacter& character, const ImportSettings& settings);
 
 /// `path` is where `character` came from, for messages.
 Model bake_source(const RawCharacter& character, const std::filesystem::path& path,

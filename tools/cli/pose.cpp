@@ -8,7 +8,6 @@
 #include "json_writer.hpp"
 #include "model.hpp"
 #include "obj_writer.hpp"
-#include "osteon/bake.hpp"
 #include "posed_model.hpp"
 
 namespace osteon::cli {
@@ -54,6 +53,8 @@ class PoseCommand final : public Command {
         model_argument(file_),
         {"--clip", "NAME", "The clip, by name", store(clip_name_)},
         {"--clip-index", "N", "The clip, counting from 0", store(clip_index_, parse_whole_number)},
+        {"--clip-from", "CLIPS.osteon", "Take the clip from this baked file",
+         store(clip_source_, parse_path)},
         {"--time", "S", "Seconds into the clip, clamped to its duration",
          store(time_seconds_, parse_number)},
         {"--rest", "", "The rest pose, instead of a clip and a time", store_true(rest_)},
@@ -66,10 +67,13 @@ class PoseCommand final : public Command {
 
   void run() override {
     check_usage();
-    if (const std::optional<Model> baked = open_if_baked(file_, settings_)) {
-      write_pose(baked->asset, rest_ ? 0 : choose_clip(baked->asset));
+    if (clip_source_) {
+      pose_with_baked_clip(*clip_source_);
+    } else if (const std::optional<Model> baked = open_if_baked(file_, settings_)) {
+      write_pose(baked->asset, baked->asset, rest_ ? 0 : choose_clip(baked->asset));
     } else {
-      write_pose(bake_chosen_clip().asset, 0);
+      const Model model = bake_chosen_clip();
+      write_pose(model.asset, model.asset, 0);
     }
   }
 
@@ -87,6 +91,7 @@ class PoseCommand final : public Command {
     }
     if (output_) {
       refuse_to_overwrite(file_, *output_);
+      refuse_to_overwrite(clip_source_.value_or(file_), *output_);
     }
   }
 
@@ -97,7 +102,8 @@ class PoseCommand final : public Command {
             : static_cast<std::uint32_t>(std::ranges::find(names, *clip_name_) - names.begin());
     if (index >= names.size()) {
       const std::string wanted = clip_name_ ? "'" + *clip_name_ + "'" : std::to_string(index);
-      throw Error(fmt::format("{}: no clip {}; {}", file_.string(), wanted, list_clips(names)));
+      throw Error(fmt::format("{}: no clip {}; {}", clip_source_.value_or(file_).string(), wanted,
+                              list_clips(names)));
     }
     return index;
   }
@@ -114,7 +120,7 @@ class PoseCommand final : public Command {
     RawCharacter character = import_source(file_, settings_);
     ImportSettings settings = settings_;
     if (!settings.max_error_mm) {
-      settings.max_error_mm = default_max_error(character) * 1000 * kSourceErrorFraction;
+      settings.max_error_mm = max_error_mm(character, settings) * kSourceErrorFraction;
     }
     std::vector<RawClip> clips = std::exchange(character.clips, {});
     if (!rest_) {
@@ -125,10 +131,23 @@ class PoseCommand final : public Command {
     return bake_source(character, file_, settings);
   }
 
-  void write_pose(const Asset& asset, std::uint32_t clip) const {
+  void pose_with_baked_clip(const std::filesystem::path& path) const {
+    const std::optional<Model> clips = open_if_baked(path, {});
+    if (!clips) {
+      throw Error(path.string() + ": the file is not baked; give a source file with --clips");
+    }
+    const Model model = load_model(file_, settings_);
+    if (clips->asset.skeleton().id() != model.asset.skeleton().id()) {
+      throw Error(fmt::format("{}: its clips were baked for another skeleton than that of {}",
+                              path.string(), file_.string()));
+    }
+    write_pose(model.asset, clips->asset, rest_ ? 0 : choose_clip(clips->asset));
+  }
+
+  void write_pose(const Asset& asset, const Asset& clips, std::uint32_t clip) const {
     PosedModel posed(asset, simd_);
     if (!rest_) {
-      posed.sample(asset.clip(clip), static_cast<float>(*time_seconds_));
+      posed.sample(clips.clip(clip), static_cast<float>(*time_seconds_));
     }
     posed.update_matrices();
     posed.skin();
@@ -140,6 +159,7 @@ class PoseCommand final : public Command {
   }
 
   std::filesystem::path file_;
+  std::optional<std::filesystem::path> clip_source_;
   std::optional<std::string> clip_name_;
   std::optional<std::uint32_t> clip_index_;
   std::optional<double> time_seconds_;

@@ -37,14 +37,14 @@ std::string format_table(const Table& table) {
   return text;
 }
 
-Table clip_table(const Asset& asset) {
+Table clip_table(const Asset& asset, double units_per_metre) {
   Table table{{"Clip", "Index", "Duration", "Keys", "Size", "Measured error"}};
   for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
     const Clip clip = asset.clip(index);
     table.push_back({display_name(clip.name()), std::to_string(index),
                      fmt::format("{:.3f} s", clip.duration_seconds()),
                      std::to_string(clip.key_count()), format_size(clip.size_bytes()),
-                     format_millimetres(clip.measured_error())});
+                     format_millimetres(clip.measured_error() / units_per_metre)});
   }
   return table;
 }

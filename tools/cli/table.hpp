@@ -13,7 +13,7 @@ using Table = std::vector<std::vector<std::string>>;
 /// Lines up the columns: the first on the left, the others on the right.
 std::string format_table(const Table& table);
 
-Table clip_table(const Asset& asset);
+Table clip_table(const Asset& asset, double units_per_metre = 1);
 Table mesh_table(const Asset& asset);
 
 }  // namespace osteon::cli

@@ -1,0 +1,220 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "bake/combine/binding.hpp"
+#include "bake/combine/names.hpp"
+#include "bake/limits.hpp"
+#include "osteon/combine.hpp"
+
+namespace osteon {
+namespace {
+
+/// The rate at which the motion of a node that the model lacks is folded into the joint below it.
+constexpr double kFoldingRateHz = 120;
+
+template <class T>
+bool varies(const RawTrack<T>& track) {
+  const auto is_flat = [](const T& slope) { return to_glm(slope) == to_glm(slope) * 0.0; };
+  return std::ranges::count(track.values, track.values.empty() ? T{} : track.values[0]) !=
+             std::ssize(track.values) ||
+         !std::ranges::all_of(track.out_tangents, is_flat);
+}
+
+/// `track` through an affine map, which carries its curve over exactly. Without keys it holds the
+/// source's rest value, unless the target rests there too.
+template <class T, class Map>
+RawTrack<T> map_track(RawTrack<T> track, const T& source_rest, const T& target_rest,
+                      const Map& map) {
+  if (track.times.empty()) {
+    const auto value = map(to_glm(source_rest));
+    const bool is_same = glm::length(value - to_glm(target_rest)) <= 1e-6 * glm::length(value);
+    return is_same ? RawTrack<T>{} : RawTrack<T>{.times = {0}, .values = {from_glm(value)}};
+  }
+  for (T& value : track.values) {
+    value = from_glm(map(to_glm(value)));
+  }
+  for (std::vector<T>* tangents : {&track.in_tangents, &track.out_tangents}) {
+    for (T& tangent : *tangents) {
+      tangent = from_glm(map(to_glm(tangent)) - map(to_glm(tangent) * 0.0));
+    }
+  }
+  return track;
+}
+
+RawJointTracks reframe(const Reframing& change, const RawJointTracks& tracks, const Transform& from,
+                       const Transform& to) {
+  return {.translation = map_track(tracks.translation, from.translation, to.translation,
+                                   [&](const glm::dvec3& v) { return change.before.point(v); }),
+          .rotation = map_track(tracks.rotation, from.rotation, to.rotation,
+                                [&](const glm::dquat& q) { return change.rotation(q); }),
+          .scale = map_track(tracks.scale, from.scale, to.scale,
+                             [&](const glm::dvec3& v) { return change.scale(v); })};
+}
+
+/// Samples `joint` together with the moving nodes above it; `part` holds just their tracks.
+RawJointTracks fold(const RawClip& part, JointIndex joint, const BoundJoint& bound,
+                    SourcePose pose) {
+  const double steps = std::ceil(part.duration_seconds * kFoldingRateHz);
+  check_key_count(3 * steps);
+  std::set<float> times{part.duration_seconds};
+  for (int step = 0; step < steps; ++step) {
+    times.insert(from_glm(step / kFoldingRateHz));
+  }
+  for (const RawJointTracks& tracks : part.joints) {
+    for (const auto* keys :
+         {&tracks.translation.times, &tracks.rotation.times, &tracks.scale.times}) {
+      times.insert(keys->begin(), keys->end());
+    }
+  }
+  RawJointTracks result;
+  const auto add_key = [](float time, const auto& value, auto& track) {
+    if (track.times.empty() || track.times.back() != time || track.values.back() != value) {
+      track.times.push_back(time);
+      track.values.push_back(value);
+    }
+  };
+  for (const float time : times) {
+    for (const Side side : {Side::kBefore, Side::kAfter}) {
+      apply_clip(part, time, side, pose);
+      const SourceTransform local = bound.reframing(pose)(pose.joints[joint]);
+      add_key(time, from_glm(local.translation), result.translation);
+      add_key(time, from_glm(local.rotation), result.rotation);
+      add_key(time, from_glm(local.scale), result.scale);
+    }
+  }
+  return result;
+}
+
+/// Carries clips between two files of one rig.
+class ClipCarrier {
+ public:
+  ClipCarrier(const RawCharacter& source, const Binding& binding, const RawCharacter& target)
+      : source_(source),
+        binding_(binding),
+        target_(target),
+        channels_(match_channels(target.channels, source.channels)) {}
+
+  RawClip carry(const RawClip& clip, const WarningHandler& on_warning) const {
+    RawClip result{.name = clip.name, .duration_seconds = clip.duration_seconds};
+    std::vector<std::string> unmatched;
+    carry_joints(clip, result, unmatched);
+    const std::size_t unmatched_joints = unmatched.size();
+    carry_channels(clip, result, unmatched);
+    if (unmatched.empty()) {
+      return result;
+    }
+    // A root's name alone is no match, unless the clip is about nothing else.
+    const bool moves_body = binding_.reaches_body && unmatched_joints < clip.joints.size();
+    if (!moves_body && result.channels.empty()) {
+      throw Error(fmt::format("clip '{}' matches nothing in the model; it moves {}", clip.name,
+                              quoted_list(unmatched)));
+    }
+    if (on_warning) {
+      on_warning(
+          fmt::format("clip '{}': these tracks match nothing in the model and are left out: {}",
+                      clip.name, quoted_list(unmatched)));
+    }
+    return result;
+  }
+
+ private:
+  void carry_joints(const RawClip& clip, RawClip& result,
+                    std::vector<std::string>& unmatched) const {
+    const RawJointTracks none;
+    std::vector<const RawJointTracks*> tracks_of(source_.joints.size(), &none);
+    for (const RawJointTracks& tracks : clip.joints) {
+      tracks_of[tracks.joint] = &tracks;
+    }
+    SourcePose start = rest_pose(source_);
+    apply_clip(clip, 0, Side::kAfter, start);
+    std::vector<bool> is_used(source_.joints.size());
+    for (JointIndex joint = 0; joint < static_cast<JointIndex>(source_.joints.size()); ++joint) {
+      const BoundJoint& bound = binding_.joints[joint];
+      if (bound.twin == kNoJoint) {
+        continue;
+      }
+      is_used[joint] = true;
+      RawClip part{.duration_seconds = clip.duration_seconds};
+      for (const JointIndex skipped : bound.skipped) {
+        is_used[skipped] = true;
+        const RawJointTracks& above = *tracks_of[skipped];
+        if (varies(above.translation) || varies(above.rotation) || varies(above.scale)) {
+          part.joints.push_back(above);
+        }
+      }
+      RawJointTracks tracks;
+      if (part.joints.empty()) {
+        tracks = reframe(bound.reframing(start), *tracks_of[joint], source_.joints[joint].rest,
+                         target_.joints[bound.twin].rest);
+      } else {
+        part.joints.push_back(*tracks_of[joint]);
+        tracks = fold(part, joint, bound, start);
+      }
+      tracks.joint = bound.twin;
+      result.joints.push_back(std::move(tracks));
+    }
+    for (const RawJointTracks& tracks : clip.joints) {
+      if (!is_used[tracks.joint]) {
+        unmatched.push_back(source_.joints[tracks.joint].name);
+      }
+    }
+  }
+
+  void carry_channels(const RawClip& clip, RawClip& result,
+                      std::vector<std::string>& unmatched) const {
+    for (const RawChannelTrack& track : clip.channels) {
+      const std::size_t before = result.channels.size();
+      for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
+        if (channels_[channel] == track.channel) {
+          result.channels.push_back({static_cast<ChannelIndex>(channel), track.value});
+        }
+      }
+      if (result.channels.size() == before) {
+        unmatched.push_back(source_.channels[track.channel].name);
+      }
+    }
+  }
+
+  const RawCharacter& source_;
+  const Binding& binding_;
+  const RawCharacter& target_;
+  std::vector<ChannelIndex> channels_;  // For each of the target's, the source's that drives it.
+};
+
+/// What becomes of clips whose rig is not the character's.
+std::vector<RawClip> clips_for_another_rig(const Binding& binding) {
+  throw Error("its clips are for another skeleton: " + binding.disagreement);
+}
+
+}  // namespace
+
+void add_clips(const RawCharacter& source, RawCharacter& character,
+               const WarningHandler& on_warning) {
+  if (source.clips.empty()) {
+    throw Error("the file has no clips");
+  }
+  std::vector<bool> keyed(source.joints.size());
+  for (const RawClip& clip : source.clips) {
+    for (const RawJointTracks& tracks : clip.joints) {
+      keyed[tracks.joint] = true;
+    }
+  }
+  const Binding binding = bind_rig(source, keyed, character);
+  std::vector<RawClip> clips;
+  if (binding.disagreement.empty()) {
+    report_unit(binding, on_warning);
+    const ClipCarrier carrier(source, binding, character);
+    clips.reserve(source.clips.size());
+    for (const RawClip& clip : source.clips) {
+      clips.push_back(carrier.carry(clip, on_warning));
+    }
+  } else {
+    clips = clips_for_another_rig(binding);
+  }
+  std::ranges::move(clips, std::back_inserter(character.clips));
+}
+
+}  // namespace osteon

@@ -1,0 +1,25 @@
+// Finds the same joint or channel in two files.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "osteon/raw.hpp"
+
+namespace osteon {
+
+/// For each joint of `source`, its twin in `target` or kNoJoint. Names that are unique pair up
+/// first, whole and then without their namespace; the others pair up in order under twin parents.
+std::vector<JointIndex> match_joints(std::span<const RawJoint> source,
+                                     std::span<const RawJoint> target);
+
+/// For each of `wanted`, its namesake in `offered` or kNoChannel. Repeated names pair up in order,
+/// and the last one offered serves for the rest.
+std::vector<ChannelIndex> match_channels(std::span<const RawChannel> wanted,
+                                         std::span<const RawChannel> offered);
+
+/// "'a', 'b', 'c'".
+std::string quoted_list(std::span<const std::string> names);
+
+}  // namespace osteon

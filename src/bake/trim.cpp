@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "osteon/edit.hpp"
+
+namespace osteon {
+namespace {
+
+/// Keeps one key beyond each end, so that the curve between them does not change.
+template <class T>
+void trim_track(double start, double end, RawTrack<T>& track) {
+  const auto& times = track.times;
+  const auto first = std::max<std::ptrdiff_t>(
+      std::upper_bound(times.begin(), times.end(), start) - times.begin() - 1, 0);
+  const auto last = std::upper_bound(times.begin(), times.end(), end) - times.begin() + 1;
+  const auto keep = [=](auto& keys) {
+    if (!keys.empty()) {
+      keys.erase(keys.begin() + std::min(last, std::ssize(keys)), keys.end());
+      keys.erase(keys.begin(), keys.begin() + first);
+    }
+  };
+  keep(track.times);
+  keep(track.values);
+  keep(track.in_tangents);
+  keep(track.out_tangents);
+  for (float& time : track.times) {
+    time = static_cast<float>(time - start);
+  }
+}
+
+}  // namespace
+
+void trim_clip(double start_seconds, double end_seconds, RawClip& clip) {
+  // Rounded as key times are, so that a cut at a key falls on it.
+  const double start = static_cast<float>(start_seconds);
+  const double end = std::min(static_cast<float>(end_seconds), clip.duration_seconds);
+  if (const bool is_inside = start >= 0 && start <= end; !is_inside) {
+    throw Error(fmt::format("clip '{}' lasts {:g} s, so it has no part from {:g} s to {:g} s",
+                            clip.name, clip.duration_seconds, start_seconds, end_seconds));
+  }
+  for (RawJointTracks& tracks : clip.joints) {
+    trim_track(start, end, tracks.translation);
+    trim_track(start, end, tracks.rotation);
+    trim_track(start, end, tracks.scale);
+  }
+  for (RawChannelTrack& track : clip.channels) {
+    trim_track(start, end, track.value);
+  }
+  clip.duration_seconds = static_cast<float>(end - start);
+}
+
+}  // namespace osteon

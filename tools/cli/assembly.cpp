@@ -1,0 +1,136 @@
+#include "assembly.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "console.hpp"
+#include "osteon/combine.hpp"
+
+namespace osteon::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// In `pattern`, `*` stands for any text.
+bool matches(std::string_view pattern, std::string_view name) {
+  std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos || !name.starts_with(pattern.substr(0, star))) {
+    return pattern == name;
+  }
+  for (name.remove_prefix(star);;) {
+    pattern.remove_prefix(star + 1);
+    star = pattern.find('*');
+    if (star == std::string_view::npos) {
+      return name.ends_with(pattern);
+    }
+    const std::size_t found = name.find(pattern.substr(0, star));
+    if (found == std::string_view::npos) {
+      return false;
+    }
+    name.remove_prefix(found + star);
+  }
+}
+
+bool matches_any(const std::vector<std::string>& patterns, std::string_view name) {
+  return std::ranges::any_of(patterns,
+                             [&](const std::string& each) { return matches(each, name); });
+}
+
+/// A name that matches nothing is a mistake, unless the settings serve a whole folder.
+template <class T>
+void require_match(const std::string& pattern, const char* kind, const std::vector<T>& items,
+                   const ImportSettings& settings) {
+  std::string names;
+  for (const T& item : items) {
+    if (matches(pattern, item.name)) {
+      return;
+    }
+    names += (names.empty() ? "'" : ", '") + item.name + "'";
+  }
+  if (!settings.names_may_be_absent) {
+    throw Error(
+        fmt::format("no {} '{}'; it has {}", kind, pattern, names.empty() ? "none" : names));
+  }
+}
+
+void edit_clips(const ImportSettings& settings, std::vector<RawClip>& clips) {
+  for (const auto* patterns : {&settings.kept_clips, &settings.dropped_clips}) {
+    for (const std::string& pattern : *patterns) {
+      require_match(pattern, "clip", clips, settings);
+    }
+  }
+  std::erase_if(clips, [&](const RawClip& clip) {
+    return (!settings.kept_clips.empty() && !matches_any(settings.kept_clips, clip.name)) ||
+           matches_any(settings.dropped_clips, clip.name);
+  });
+  for (const ClipTrim& trim : settings.trims) {
+    require_match(trim.clip, "clip", clips, settings);
+    for (RawClip& clip : clips) {
+      if (matches(trim.clip, clip.name)) {
+        trim_clip(trim.start_seconds, trim.end_seconds, clip);
+      }
+    }
+  }
+  for (const auto& rename : settings.renames) {
+    require_match(rename.first, "clip", clips, settings);
+  }
+  for (RawClip& clip : clips) {
+    const auto rename = std::ranges::find_if(
+        settings.renames, [&](const auto& each) { return matches(each.first, clip.name); });
+    if (rename != settings.renames.end()) {
+      clip.name = rename->second;
+    }
+  }
+  for (const auto& rename : settings.renames) {
+    if (std::ranges::count(clips, rename.second, &RawClip::name) > 1) {
+      throw Error(fmt::format("two clips would be named '{}'", rename.second));
+    }
+  }
+}
+
+void drop_meshes(const ImportSettings& settings, RawCharacter& character) {
+  for (const std::string& pattern : settings.dropped_meshes) {
+    require_match(pattern, "mesh", character.meshes, settings);
+  }
+  remove_meshes(
+      [&](const RawMesh& mesh) { return matches_any(settings.dropped_meshes, mesh.name); },
+      character);
+}
+
+}  // namespace
+
+RawCharacter assemble(const fs::path& path, const ImportSettings& settings, const ReadModel& read) {
+  RawCharacter character = read(path);
+  const auto add = [&](const fs::path& file, const auto& add_parts) {
+    const RawCharacter source = read(file);
+    naming_file(file, [&] { add_parts(source, character, warnings_about(file)); });
+    return source.clips.size();
+  };
+  for (const fs::path& file : settings.outfit_files) {
+    add(file, add_meshes);
+  }
+  std::vector<ClipOrigin> origins{{path.stem().string(), character.clips.size()}};
+  origins.reserve(1 + settings.clip_files.size());
+  for (const fs::path& file : settings.clip_files) {
+    origins.push_back({file.stem().string(), add(file, add_clips)});
+  }
+  if (settings.clips_only && origins.size() > 1) {
+    const auto own = static_cast<std::ptrdiff_t>(std::exchange(origins[0].clip_count, 0));
+    character.clips.erase(character.clips.begin(), character.clips.begin() + own);
+  }
+  naming_file(path, [&] {
+    if (origins.size() > 1) {
+      name_clips(origins, character.clips);
+    }
+    edit_clips(settings, character.clips);
+    drop_meshes(settings, character);
+    if (settings.clips_only && character.clips.empty()) {
+      throw Error("there is no clip to bake");
+    }
+    change_basis(basis_to(settings.up, settings.handedness, settings.units_per_metre), character);
+  });
+  return character;
+}
+
+}  // namespace osteon::cli

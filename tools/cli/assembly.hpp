@@ -1,0 +1,18 @@
+// Makes one character of a model and the other files that the settings name.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "model.hpp"
+
+namespace osteon::cli {
+
+using ReadModel = std::function<RawCharacter(const std::filesystem::path&)>;
+
+/// Adds outfits and clips to the model at `path`, applies the edits, and converts to the target's
+/// axes and unit. Every Error names a file.
+RawCharacter assemble(const std::filesystem::path& path, const ImportSettings& settings,
+                      const ReadModel& read);
+
+}  // namespace osteon::cli

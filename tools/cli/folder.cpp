@@ -1,0 +1,105 @@
+#include "folder.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "console.hpp"
+#include "osteon/error.hpp"
+
+namespace osteon::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string lower_case(const fs::path& path) {
+  std::string text = path.string();
+  std::ranges::transform(text, text.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  return text;
+}
+
+bool is_model(const fs::path& path) {
+  constexpr std::string_view kExtensions[] = {".gltf", ".glb",  ".vrm",     ".fbx", ".dae",
+                                              ".bvh",  ".x",    ".md5mesh", ".iqm", ".smd",
+                                              ".b3d",  ".ms3d", ".obj"};
+  return std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
+}
+
+std::set<fs::path> find_models(const fs::path& folder) {
+  std::set<fs::path> models;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    std::error_code unreadable;
+    if (entry.path().filename().string().starts_with('.')) {
+      continue;
+    }
+    if (!entry.is_directory(unreadable)) {
+      if (is_model(entry.path())) {
+        models.insert(entry.path());
+      }
+    } else if (!entry.is_symlink(unreadable)) {
+      models.merge(find_models(entry.path()));
+    }
+  }
+  if (error) {
+    print_warning(folder.string() + ": cannot list the folder: " + error.message());
+  }
+  return models;
+}
+
+}  // namespace
+
+std::vector<Conversion> plan_folder(const fs::path& folder, const fs::path& output_folder) {
+  const std::set<fs::path> models = find_models(folder);
+  if (models.empty()) {
+    throw Error(folder.string() + ": this is a folder with no model in it");
+  }
+  std::map<std::string, int> namesakes;
+  for (fs::path model : models) {
+    ++namesakes[lower_case(model.replace_extension())];
+  }
+  std::set<std::string> taken;
+  std::vector<Conversion> conversions;
+  conversions.reserve(models.size());
+  for (const fs::path& model : models) {
+    fs::path stem = output_folder / model.lexically_relative(folder);
+    if (namesakes[lower_case(fs::path(model).replace_extension())] == 1) {
+      stem.replace_extension();
+    }
+    fs::path output = stem.string() + ".osteon";
+    for (int number = 2; !taken.insert(lower_case(output)).second; ++number) {
+      output = stem.string() + '-' + std::to_string(number) + ".osteon";
+    }
+    conversions.push_back({model, output});
+  }
+  return conversions;
+}
+
+void convert_all(const std::function<void(Conversion&)>& convert, std::uint32_t jobs,
+                 std::vector<Conversion>& conversions) {
+  const std::ptrdiff_t count = std::ssize(conversions);
+  [[maybe_unused]] const auto threads = static_cast<int>(
+      std::clamp<std::ptrdiff_t>(jobs > 0 ? jobs : std::thread::hardware_concurrency(), 1, count));
+  std::mutex progress_mutex;
+  std::size_t done = 0;
+  show_progress(done, conversions.size());
+#ifdef _OPENMP
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+#endif
+  for (std::ptrdiff_t index = 0; index < count; ++index) {
+    try {
+      convert(conversions[index]);
+    } catch (const std::exception& error) {
+      conversions[index].failure = error.what();
+      print_error(error.what());
+    }
+    const std::scoped_lock lock(progress_mutex);
+    show_progress(++done, conversions.size());
+  }
+}
+
+}  // namespace osteon::cli
