@@ -229,6 +229,7 @@ class GeometryReader {
     const std::vector<std::int32_t> indices = layer.text_of("ReferenceInformationType") == "Direct"
                                                   ? std::vector<std::int32_t>()
                                                   : layer.integers_of(kind.indices);
+    budget_.spend(numbers.size() + indices.size(), 1);
     const std::size_t entries = indices.empty() ? count : indices.size();
     const std::optional<Mapping> mapping = mapping_of(layer, entries);
     if (!mapping) {

@@ -196,7 +196,7 @@ const TextureSet& MaterialReader::textures_of(const Object& material) {
   for (const Link& link : material.children) {
     const Object* texture = file_texture(*link.object);
     const auto shows_it = [&](const Object* kept) { return same_image(kept, texture); };
-    if (texture && is_switched_on(material, link.property) &&
+    if (texture != nullptr && is_switched_on(material, link.property) &&
         (link.object->children_of("Texture").size() > 1 ||
          std::ranges::none_of(entry->second, shows_it))) {
       left_out.insert(link.property.substr(link.property.rfind('|') + 1));
@@ -215,7 +215,7 @@ const TextureSet& MaterialReader::textures_of(const Object& material) {
 
 std::uint32_t MaterialReader::index_of(const Object* material, TextureSet mesh_textures,
                                        std::span<const std::string_view> uv_set_names) {
-  if (!material && mesh_textures == TextureSet{}) {
+  if (material == nullptr && mesh_textures == TextureSet{}) {
     return kNoMaterial;
   }
   TextureSet textures = material ? textures_of(*material) : TextureSet{};

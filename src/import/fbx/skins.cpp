@@ -19,7 +19,7 @@ std::optional<glm::dmat4> matrix_of(const Object& cluster, std::string_view name
   glm::dmat4 matrix(1);
   for (int column = 0; column < 4; ++column) {
     for (int row = 0; row < 3; ++row) {
-      matrix[column][row] = numbers[static_cast<std::size_t>(4 * column + row)];
+      matrix[column][row] = numbers[4 * column + row];
     }
   }
   return matrix;
