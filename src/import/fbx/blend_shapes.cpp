@@ -60,7 +60,8 @@ std::vector<RawMorphTarget> BlendShapeReader::read(const MeshInstance& mesh) {
   for (const Node& shape : mesh.geometry.node->children) {
     if (shape.name == "Shape") {
       const std::string name(shape.text());
-      const bool on_geometry = mesh.geometry.node != mesh.model.node && mesh.geometry.find(name) != nullptr;
+      const bool on_geometry =
+          mesh.geometry.node != mesh.model.node && mesh.geometry.find(name) != nullptr;
       const Object& owner = on_geometry ? mesh.geometry : mesh.model;
       targets.push_back(read_shape(mesh, shape, name, {}));
       targets.back().channel =

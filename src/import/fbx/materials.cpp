@@ -196,7 +196,7 @@ const TextureSet& MaterialReader::textures_of(const Object& material) {
   for (const Link& link : material.children) {
     const Object* texture = file_texture(*link.object);
     const auto shows_it = [&](const Object* kept) { return same_image(kept, texture); };
-    if (texture != nullptr && is_switched_on(material, link.property) &&
+    if (link.object->type.ends_with("Texture") && is_switched_on(material, link.property) &&
         (link.object->children_of("Texture").size() > 1 ||
          std::ranges::none_of(entry->second, shows_it))) {
       left_out.insert(link.property.substr(link.property.rfind('|') + 1));

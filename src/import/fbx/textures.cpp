@@ -19,6 +19,12 @@ std::string_view own_path(const Object& object) {
       return path;
     }
   }
+  // The bitmap nodes of 3ds Max's shader graphs.
+  for (const Property& property : object.properties) {
+    if (property.name.ends_with("|Filename") || property.name.ends_with("|filename")) {
+      return object.text(property.name);
+    }
+  }
   return {};
 }
 

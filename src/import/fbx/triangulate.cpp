@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <queue>
 
 namespace osteon::fbx {
 namespace {
@@ -59,25 +60,36 @@ class EarClipper {
   }
 
   bool clip_all(std::uint32_t first, std::vector<std::uint32_t>& indices) {
-    std::uint32_t tip = 1;
-    std::size_t misses = 0;
+    std::uint32_t survivor = 1;
+    int fruitless_laps = -1;
     for (std::size_t left = points_.size(); left >= 3;) {
+      if (queue_.empty()) {
+        ++fruitless_laps;
+        for (std::size_t i = 0; i < left; ++i, survivor = points_[survivor].next) {
+          enqueue(survivor);
+        }
+      }
+      const std::uint32_t tip = queue_.front();
+      queue_.pop();
       Point& point = points_[tip];
+      // A corner waits for its last place in the queue, which keeps the triangles small.
+      if (--point.queued > 0) {
+        continue;
+      }
       // An outline that crosses itself or has no area can be without ears. After a fruitless lap
       // any corner that does not turn right will do, and after two any at all.
-      if (left == 3 || --steps_left_ < 0 || misses >= 2 * left ||
-          (misses >= left ? turn_at(tip) >= 0 : is_ear(tip))) {
+      if (left == 3 || --steps_left_ < 0 || fruitless_laps > 1 ||
+          (fruitless_laps == 1 ? turn_at(tip) >= 0 : is_ear(tip))) {
         indices.insert(indices.end(), {first + point.previous, first + tip, first + point.next});
         points_[point.previous].next = point.next;
         points_[point.next].previous = point.previous;
         point.clipped = true;
-        misses = 0;
+        // Only the neighbours can have become ears.
+        enqueue(point.previous);
+        enqueue(point.next);
+        survivor = point.next;
+        fruitless_laps = -1;
         --left;
-        // Skipping a corner keeps the triangles small, and so their searches short.
-        tip = points_[point.next].next;
-      } else {
-        ++misses;
-        tip = point.next;
       }
     }
     return steps_left_ >= 0;
@@ -88,8 +100,14 @@ class EarClipper {
     glm::dvec2 at;
     std::uint32_t previous;
     std::uint32_t next;
+    std::uint32_t queued = 0;
     bool clipped = false;
   };
+
+  void enqueue(std::uint32_t i) {
+    ++points_[i].queued;
+    queue_.push(i);
+  }
 
   [[nodiscard]] double turn_at(std::uint32_t i) const {
     return turn(points_[points_[i].previous].at, points_[i].at, points_[points_[i].next].at);
@@ -110,7 +128,7 @@ class EarClipper {
       const glm::dvec2 p = points_[*dent].at;
       // The bridge to a hole visits its ends twice.
       if (!points_[*dent].clipped && p != a && p != b && p != c && turn(a, b, p) >= 0 &&
-          turn(b, c, p) >= 0 && turn(c, a, p) >= 0) {
+          turn(b, c, p) >= 0 && turn(c, a, p) >= 0 && turn_at(*dent) <= 0) {
         return false;
       }
     }
@@ -119,6 +137,7 @@ class EarClipper {
 
   std::vector<Point> points_;
   std::vector<std::uint32_t> dents_;  ///< The corners that can lie in an ear, from left to right.
+  std::queue<std::uint32_t> queue_;
   std::int64_t steps_left_;
 };
 
