@@ -12,6 +12,11 @@ namespace osteon {
 
 inline constexpr std::uint32_t kAllInfluences = 0xffffffff;
 
+enum class Importer : std::uint8_t {
+  kAuto,    ///< osteon's own readers for glTF, FBX and BVH, and Assimp for other formats.
+  kAssimp,  ///< Assimp for every format. It loses FBX's pivots, tangents and some blend shapes.
+};
+
 struct ImportOptions {
   /// The most bones that a vertex keeps. A warning says how far dropping the rest moves it.
   std::uint32_t max_influences = 4;
@@ -20,6 +25,7 @@ struct ImportOptions {
   /// Applied after the file's own unit and axes, where those are wrong or unstated: see
   /// `basis_from`.
   Basis correction{};
+  Importer importer = Importer::kAuto;
   /// Each warning starts with the file's name.
   WarningHandler on_warning{};
   /// Told of each file that is read besides the model, such as a buffer or an image.

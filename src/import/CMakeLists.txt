@@ -13,4 +13,5 @@ osteon_add_library(import
 target_link_libraries(osteon_import PUBLIC osteon::bake PRIVATE osteon_glm Eigen3::Eigen fmt::fmt)
 
 add_subdirectory(assimp)
+add_subdirectory(fbx)
 add_subdirectory(gltf)

@@ -53,7 +53,13 @@ void finish_geometry(Shading shading, RawCharacter& character) {
   reverse_mirrored_meshes(character);
 }
 
-RawCharacter read_format(const ModelFile& file, std::string_view format) {
+RawCharacter read_format(const ModelFile& file, std::string_view format, Importer importer) {
+  if (importer == Importer::kAssimp) {
+    return read_with_assimp(file, format);
+  }
+  if (format == ".fbx") {
+    return read_fbx(file);
+  }
   if (format == ".gltf") {
     return read_gltf(file);
   }
@@ -63,7 +69,7 @@ RawCharacter read_format(const ModelFile& file, std::string_view format) {
 RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options) {
   const std::string format = identify_format(file);
   const bool is_gltf = format == ".gltf";
-  RawCharacter character = read_format(file, format);
+  RawCharacter character = read_format(file, format, options.importer);
   remove_empty_meshes(file.warn, character.meshes);
   for (RawMesh& mesh : character.meshes) {
     repair_weights(file.warn, mesh);

@@ -9,15 +9,13 @@ from pathlib import Path
 from support import OSTEON
 
 CORPUS = os.environ.get("OSTEON_CORPUS", "")
-# FBX files load, but are not exact.
-CASES = ("gltf-*", "bvh-*", "other-*", "dae-*")
 
 
 @unittest.skipUnless(CORPUS, "OSTEON_CORPUS is not set")
 class Corpus(unittest.TestCase):
     def check(self, *options: str) -> None:
         checker = Path(CORPUS).resolve().parent / "tools" / "check-corpus"
-        command = [sys.executable, str(checker), OSTEON, *CASES, "--corpus", CORPUS, *options]
+        command = [sys.executable, str(checker), OSTEON, "--corpus", CORPUS, *options]
         self.assertEqual(subprocess.run(command, check=False).returncode, 0)
 
     def test_direct(self) -> None:

@@ -65,6 +65,7 @@ RawCharacter import_source(const std::filesystem::path& path, const ImportSettin
   ImportOptions options;
   options.max_influences = settings.max_influences.value_or(options.max_influences);
   options.allow_outside_files = settings.allow_outside_files;
+  options.importer = settings.importer;
   options.correction = basis_from(settings.source_up, settings.source_scale);
   options.on_warning = print_warning;
   options.on_file_read = [files_read](const std::filesystem::path& file) {

@@ -61,6 +61,8 @@ std::vector<Option> options_of(ImportSettings& to) {
        store(to.sample_rate_hz, parse_positive_number)},
       {"--allow-outside-files", "", "Read buffers and images that are outside the model's folder",
        store_true(to.allow_outside_files)},
+      {"--importer", "auto|assimp", "assimp reads every format with Assimp (default: auto)",
+       store_choice(to.importer, {{"auto", Importer::kAuto}, {"assimp", Importer::kAssimp}})},
       {"--source-scale", "FACTOR", "Multiply every length, for a file whose unit is wrong",
        store(to.source_scale, parse_positive_number)},
       {"--source-up", "AXIS", "Where the head points in a model that imports lying down",

@@ -24,6 +24,7 @@ struct ImportSettings {
   std::optional<double> max_error_mm;
   std::optional<double> sample_rate_hz;
   bool allow_outside_files = false;
+  Importer importer = Importer::kAuto;
   double source_scale = 1;
   Axis source_up = Axis::kY;
 

@@ -20,7 +20,7 @@ struct Value {
     kZlibArray,
   };
   Kind kind = Kind::kInteger;
-  char element = 0;  ///< A binary array's type code.
+  char element = 0;  ///< The binary type code of an array, or 'C' for a character.
   std::int64_t integer = 0;
   double real = 0;  ///< Set for integers too.
   std::string_view bytes{};
@@ -44,6 +44,8 @@ struct Node {
   /// Decodes the node's array, or its list of numbers as FBX 6 has it, anew on each call.
   [[nodiscard]] std::vector<double> numbers() const;
   [[nodiscard]] std::vector<std::int32_t> integers() const;
+  /// Lets through what is not finite, for arrays that keep bit fields in floats.
+  [[nodiscard]] std::vector<double> unchecked_numbers() const;
 
   /// As above for the first child of that name; empty if there is none.
   [[nodiscard]] std::string_view text_of(std::string_view child) const;
