@@ -42,6 +42,22 @@ def awkward() -> bytes:
     )
 
 
+def compensated() -> bytes:
+    """An FBX chain that is scaled unevenly, with each way to inherit scale."""
+    objects = "".join(f"""Model: {i + 1}, "Model::j{i}", "LimbNode" {{
+Properties70: {{
+P: "InheritType", "enum", "", "", {mode}
+P: "Lcl Translation", "Lcl Translation", "", "A", 50, 100, 0
+P: "Lcl Rotation", "Lcl Rotation", "", "A", 10, 20, 30
+P: "Lcl Scaling", "Lcl Scaling", "", "A", 2, 1, 0.5
+}}
+}}
+""" for i, mode in enumerate([1, 2, 0, 1, 2, 1]))
+    links = "".join(f'C: "OO", {i + 1}, {i}\n' for i in range(6))
+    return ("; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+            f"Objects: {{\n{objects}}}\nConnections: {{\n{links}}}\n").encode()
+
+
 class Export(CommandTest):
     def document(self) -> Json:
         glb = self.read("out.glb")
@@ -90,6 +106,10 @@ class Export(CommandTest):
         self.assertEqual(len(set(joints)), 6)
         self.assertEqual(len(set(document["scenes"][0]["nodes"]) & set(joints)), 0)
         self.assertEqual(document["meshes"][0]["extras"]["targetNames"], ["bulge"])
+
+    def test_inherit_modes_become_frame_nodes(self) -> None:
+        self.round_trip(self.write("chain.fbx", compensated()), [])
+        self.assertIn("j0.frame", [node["name"] for node in self.document()["nodes"]])
 
     def test_mirrored_mesh_keeps_its_winding(self) -> None:
         gltf = Gltf()
