@@ -1,6 +1,6 @@
 find_package(ZLIB REQUIRED)
 
-add_library(osteon_fbx OBJECT
+osteon_add_library(fbx OBJECT
   ascii.cpp
   binary.cpp
   blend_shapes.cpp
@@ -23,9 +23,6 @@ add_library(osteon_fbx OBJECT
   transform.cpp
   triangulate.cpp
 )
-osteon_configure_target(osteon_fbx)
-set_target_properties(osteon_fbx PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_include_directories(osteon_fbx PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(osteon_fbx PRIVATE osteon::bake osteon_glm fmt::fmt ZLIB::ZLIB)
 
 target_sources(osteon_import PRIVATE $<TARGET_OBJECTS:osteon_fbx>)

@@ -41,9 +41,9 @@ std::vector<double> widen(std::string_view bytes) {
   return result;
 }
 
-class Parser {
+class BinaryParser {
  public:
-  explicit Parser(std::string_view bytes) : bytes_(bytes) {}
+  explicit BinaryParser(std::string_view bytes) : bytes_(bytes) {}
 
   Document parse() {
     take(22);
@@ -164,7 +164,7 @@ class Parser {
 
 }  // namespace
 
-Document parse_binary(std::string_view bytes) { return Parser(bytes).parse(); }
+Document parse_binary(std::string_view bytes) { return BinaryParser(bytes).parse(); }
 
 std::vector<double> decode_binary_array(const Value& array) {
   std::string_view bytes = array.bytes;

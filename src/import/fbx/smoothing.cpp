@@ -8,7 +8,7 @@ namespace osteon::fbx {
 namespace {
 
 /// One polygon's side of an edge. Its corners are in the order of their points.
-struct Side {
+struct EdgeSide {
   std::uint64_t points;
   std::uint32_t low_corner;
   std::uint32_t high_corner;
@@ -38,7 +38,7 @@ class Fans {
 
 Fans join_across_smooth_edges(const PolygonMesh& mesh, const Smoothing& smoothing) {
   const bool by_group = !smoothing.polygon_groups.empty();
-  std::vector<Side> sides(mesh.corner_points.size());
+  std::vector<EdgeSide> sides(mesh.corner_points.size());
   for (std::size_t polygon = 0; polygon < mesh.polygon_count(); ++polygon) {
     const std::uint32_t end = mesh.polygon_starts[polygon + 1];
     for (std::uint32_t corner = mesh.polygon_starts[polygon]; corner < end; ++corner) {
@@ -52,11 +52,11 @@ Fans join_across_smooth_edges(const PolygonMesh& mesh, const Smoothing& smoothin
   for (const std::uint32_t corner : smoothing.smooth_edges) {
     sides[corner].groups = 1;
   }
-  std::ranges::sort(sides, {}, &Side::points);
+  std::ranges::sort(sides, {}, &EdgeSide::points);
   Fans fans(sides.size());
   for (std::size_t i = 1; i < sides.size(); ++i) {
-    const Side& a = sides[i - 1];
-    const Side& b = sides[i];
+    const EdgeSide& a = sides[i - 1];
+    const EdgeSide& b = sides[i];
     if (a.points == b.points && (by_group ? a.groups & b.groups : a.groups | b.groups) != 0) {
       fans.join(a.low_corner, b.low_corner);
       fans.join(a.high_corner, b.high_corner);

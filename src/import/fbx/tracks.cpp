@@ -130,9 +130,8 @@ void Signal::follow(const Curve& curve, const TimeSpan& span, KeyBudget& budget)
   if (curve.is_constant()) {
     return;
   }
-  const auto known = static_cast<std::ptrdiff_t>(corners.size());
   curve.append_corners(span, budget, corners);
-  std::inplace_merge(corners.begin(), corners.begin() + known, corners.end());
+  std::ranges::sort(corners);
   corners.erase(std::unique(corners.begin(), corners.end()), corners.end());
   is_constant = false;
   is_curved = is_curved || curve.is_curved();
