@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from models import Gltf, arm
 from support import CHARACTER, CommandTest, Json, Point
 
+Keys = dict[float, Point]
+
 PARENTS = (-1, 0, 1, 0, 3)
 NAMES = ("Hips", "Spine", "Head", "Leg", "Foot")
 OFFSETS = ((0, 1, 0.1), (0, 0.3, 0.05), (0.02, 0.3, 0), (0.2, -0.1, 0), (0, -0.8, 0.1))
@@ -58,10 +60,10 @@ def rig(
             "rotation": times(times(into, pose[joint]), axes[joint]),
         })
         if joint != 3:
-            keys = {t: times(times(into, turns(t)[joint]), axes[joint]) for t in (0, 1)}
-            motion.append(gltf.clip(clip, joint, "rotation", {**keys}))
-    path = {t: turned(back(frames[-1]), (t, 1, 0), unit) for t in (0, 1)}
-    motion.append(gltf.clip(clip, 0, "translation", {**path}))
+            keys: Keys = {t: times(times(into, turns(t)[joint]), axes[joint]) for t in (0, 1)}
+            motion.append(gltf.clip(clip, joint, "rotation", keys))
+    path: Keys = {t: turned(back(frames[-1]), (t, 1, 0), unit) for t in (0, 1)}
+    motion.append(gltf.clip(clip, 0, "translation", path))
     if slide_armature:
         motion.append(gltf.clip(clip, 5, "translation", {0: [0, 0, 0], 1: [0, 0, 2]}))
     nodes.append({"name": "Armature" if armature else "Scene", **outer})
@@ -199,12 +201,13 @@ class Combine(CommandTest):
 
     def test_axes_and_units(self) -> None:
         points = self.points(self.write("a.gltf", rig()), "--clip", "move")
+        same = [(x, y, z) for x, y, z in points]
         for options, expected in {
             "--handedness left": [(x, y, -z) for x, y, z in points],
             "--up z": [(x, -z, y) for x, y, z in points],
             "--up z --handedness left": [(x, z, y) for x, y, z in points],
             "--source-up z --source-scale 2": [(2 * x, 2 * z, -2 * y) for x, y, z in points],
-            **{f"--source-up={up} --up={up}": points for up in ("x", "-x", "-y", "-z")},
+            **{f"--source-up={up} --up={up}": same for up in ("x", "-x", "-y", "-z")},
         }.items():
             found = self.points("a.gltf", "--clip", "move", *options.split())
             self.assert_same_points(found, expected, 1e-4)
