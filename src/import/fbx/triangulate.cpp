@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <queue>
 
+#include "import/mesh/triangle.hpp"
+
 namespace osteon::fbx {
 namespace {
 
@@ -39,15 +41,15 @@ class EarClipper {
  public:
   EarClipper(std::span<const glm::dvec3> outline, const glm::dvec3& normal)
       : steps_left_(kStepsPerPoint * std::ssize(outline)) {
-    // Looks along the normal's largest axis, from the side where the outline turns left.
-    const glm::dvec3 size = glm::abs(normal);
-    int axis = size.x > size.y ? 0 : 1;
-    axis = size.z > size[axis] ? 2 : axis;
-    const double side = normal[axis] < 0 ? -1 : 1;
+    // Looks down on the polygon from the side where its outline turns left.
+    const glm::dvec3 up = unit_or(normal, {0, 0, 1});
+    const glm::dvec3 x =
+        glm::cross(std::abs(up.y) < 0.9 ? glm::dvec3(0, 1, 0) : glm::dvec3(0, 0, 1), up);
+    const glm::dvec3 y = glm::cross(up, x);
     const auto count = static_cast<std::uint32_t>(outline.size());
     points_.reserve(count);
     for (std::uint32_t i = 0; i < count; ++i) {
-      points_.push_back({.at = {outline[i][(axis + 1) % 3], side * outline[i][(axis + 2) % 3]},
+      points_.push_back({.at = {glm::dot(outline[i], x), glm::dot(outline[i], y)},
                          .previous = (i + count - 1) % count,
                          .next = (i + 1) % count});
     }
