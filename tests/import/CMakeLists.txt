@@ -3,6 +3,7 @@ osteon_add_test(import
   decompose_test.cpp
   import_test.cpp
   mesh_test.cpp
+  fbx_mesh_test.cpp
 )
 target_link_libraries(test-import PRIVATE osteon::import fmt::fmt)
 
