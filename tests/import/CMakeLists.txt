@@ -1,11 +1,13 @@
 osteon_add_test(import
   collada_test.cpp
   decompose_test.cpp
+  fbx_motion_test.cpp
   import_test.cpp
   mesh_test.cpp
   fbx_mesh_test.cpp
 )
-target_link_libraries(test-import PRIVATE osteon::import fmt::fmt)
+find_package(ZLIB REQUIRED)
+target_link_libraries(test-import PRIVATE osteon::import fmt::fmt ZLIB::ZLIB)
 
 find_package(draco REQUIRED CONFIG)
 find_package(meshoptimizer REQUIRED CONFIG)

@@ -121,12 +121,13 @@ class BinaryParser {
     }
   }
 
-  /// Stops at `end`, or after the record of zeros that closes a list.
+  /// Stops at `end`, or after the record of zeros that closes a list. The outermost list needs that
+  /// record, or a file that was cut between two sections would pass for whole.
   void read_children(std::uint64_t end, int depth, Node& parent) {
     if (depth > kMaxNesting) {
       fail_damaged("its nodes nest too deeply");
     }
-    while (at_ < end) {
+    while (depth == 0 || at_ < end) {
       const std::uint64_t node_end = read_size();
       const std::uint64_t value_count = read_size();
       const std::uint64_t value_bytes = read_size();
