@@ -35,7 +35,7 @@ class BvhReader {
     if (found.empty()) {
       throw Error(fmt::format("the file is cut short: it ends before {}", expected));
     }
-    const auto line = 1 + std::count(whole_.data(), found.data(), '\n');
+    const auto line = 1 + std::ranges::count(whole_.substr(0, whole_.size() - rest_.size()), '\n');
     throw Error(fmt::format("line {}: expected {}, not '{:.40}'", line, expected, found));
   }
 

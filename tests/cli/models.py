@@ -201,6 +201,34 @@ def mixamo_collada(texture: str = "skin.png", prefix: str = "mixamorig_") -> byt
 """.encode()
 
 
+def ascii_fbx() -> bytes:
+    """A triangle on one node, in centimetres."""
+    return b"""; FBX 7.4.0 project file
+FBXHeaderExtension:  {
+  FBXVersion: 7400
+}
+Objects:  {
+  Model: 1, "Model::body", "Mesh" {
+    Properties70:  {
+      P: "Lcl Translation", "Lcl Translation", "", "A",0,50.5,0
+    }
+  }
+  Geometry: 2, "Geometry::body", "Mesh" {
+    Vertices: *9 {
+      a: 0,0,0,150,0,0,0,150,0
+    }
+    PolygonVertexIndex: *3 {
+      a: 0,1,-3
+    }
+  }
+}
+Connections:  {
+  C: "OO",1,0
+  C: "OO",2,1
+}
+"""
+
+
 def md5_mesh() -> bytes:
     return b"""MD5Version 10
 commandline ""

@@ -8,7 +8,7 @@ import re
 import zipfile
 from collections.abc import Callable
 
-from models import arm, directx, external_arm, md5_mesh, mixamo_collada, stick, wavefront
+from models import arm, ascii_fbx, directx, external_arm, md5_mesh, mixamo_collada, stick, wavefront
 from support import CommandTest, Json
 
 IMAGE = b"\x89PNG a picture of skin"
@@ -17,6 +17,7 @@ MODELS = {
     "gltf": json.dumps(json.loads(arm()), indent=2).encode(),
     "dae": mixamo_collada(),
     "bvh": stick().replace(b"0 1 0", b"0 1.5 0"),
+    "fbx": ascii_fbx(),
     "x": directx(),
     "md5mesh": md5_mesh(),
     "obj": wavefront(),
@@ -53,7 +54,7 @@ class Text(AwkwardTest):
         self.assert_unchanged_by(lambda text: text.replace(b"\n", b"\r\n"))
 
     def test_tabs(self) -> None:
-        self.assert_unchanged_by(lambda text: re.sub(rb"(?<!xof)(?<!txt) +", b"\t", text))
+        self.assert_unchanged_by(lambda text: re.sub(rb"(?<!xof)(?<!txt)(?<!Lcl) +", b"\t", text))
 
     def test_blank_lines(self) -> None:
         self.assert_unchanged_by(lambda text: b"\n" + text.replace(b"\n", b"\n\n \n"))

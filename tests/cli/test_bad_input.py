@@ -9,7 +9,7 @@ import struct
 import subprocess
 import unittest
 
-from models import arm, directx, external_arm, md5_mesh, mixamo_collada, stick
+from models import arm, ascii_fbx, directx, external_arm, md5_mesh, mixamo_collada, stick
 from support import CHARACTER, OSTEON, CommandTest
 
 EXTENSIONS = ("osteon", "gltf", "glb", "fbx", "dae", "bvh", "x", "zae", "unknown")
@@ -51,7 +51,7 @@ class BadInput(CommandTest):
     def test_cut(self) -> None:
         wholes = {
             "osteon": self.baked_arm(), "gltf": arm(), "glb": CHARACTER.read_bytes(),
-            "bvh": stick(), "dae": mixamo_collada(), "md5mesh": md5_mesh(),
+            "bvh": stick(), "dae": mixamo_collada(), "md5mesh": md5_mesh(), "fbx": ascii_fbx(),
         }
         for extension, whole in wholes.items():
             for size in (3, 30, len(whole) // 2, len(whole) - 5):
@@ -104,6 +104,7 @@ class Causes(CommandTest):
     def test_index_out_of_range(self) -> None:
         gltf = arm().replace(b'"joints": [0, 1]', b'"joints": [0, 9]')
         self.assert_refused("a.gltf", gltf, "9")
+        self.assert_refused("a.fbx", ascii_fbx().replace(b"1,-3", b"9,-3"), "uses vertex 9")
         self.assert_refused("a.x", directx().replace(b"0,1,2", b"0,1,9"), "index")
         for old, new in ((b"2 2</p>", b"7 2</p>"), (b"1 0</v>", b"7 0</v>"), (b"0</v>", b"7</v>")):
             self.assert_refused("a.dae", mixamo_collada().replace(old, new), "index")

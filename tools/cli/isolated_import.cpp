@@ -13,11 +13,13 @@ namespace osteon::cli {
 namespace {
 
 // Structured bindings, so that a new member of a raw type does not compile until it is listed here.
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses.
 #define OSTEON_MEMBERS(Type, ...) \
   auto members(Type& value) {     \
     auto& [__VA_ARGS__] = value;  \
     return std::tie(__VA_ARGS__); \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 OSTEON_MEMBERS(RawJoint, name, parent, rest, inherit)
 OSTEON_MEMBERS(RawChannel, name, rest)
 template <class T>
