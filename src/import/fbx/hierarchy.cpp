@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "bake/limits.hpp"
 #include "import/fbx/tracks.hpp"
@@ -90,10 +91,10 @@ Hierarchy read_hierarchy(const Graph& graph, RawCharacter& character) {
   std::vector<const Object*> pending;
   std::vector<std::vector<const Object*>> children(graph.objects.size());
   std::size_t count = 0;
-  for (auto model = graph.objects.rbegin(); model != graph.objects.rend(); ++model) {
-    if (model->type == "Model" && !is_viewpoint(*model)) {
-      const Object* parent = parent_of(*model);
-      (parent ? children[parent->index] : pending).push_back(&*model);
+  for (const Object& model : std::views::reverse(graph.objects)) {
+    if (model.type == "Model" && !is_viewpoint(model)) {
+      const Object* parent = parent_of(model);
+      (parent ? children[parent->index] : pending).push_back(&model);
       ++count;
     }
   }

@@ -19,7 +19,8 @@ double tick_rate(const Document& document) {
   const Node* flags = header ? header->find("OtherFlags") : nullptr;
   const Node* definition = flags ? flags->find("TCDefinition") : nullptr;
   const Node* version = definition ? header->find("FBXHeaderVersion") : nullptr;
-  const bool is_coarse = version && version->integer() >= 1004 && definition->integer() != 127;
+  const bool is_coarse =
+      version != nullptr && version->integer() >= 1004 && definition->integer() != 127;
   return is_coarse ? 141120000.0 : 46186158000.0;
 }
 
