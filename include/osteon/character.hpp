@@ -7,6 +7,7 @@
 #include "osteon/export.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/pose.hpp"
+#include "osteon/pose_op.hpp"
 #include "osteon/skinning.hpp"
 
 namespace osteon {
@@ -20,6 +21,9 @@ class OSTEON_API Character {
 
   /// Samples `clip` and updates the matrices. Fails as `osteon::sample` does.
   Status sample(const Clip& clip, float time_seconds) noexcept;
+
+  /// Runs `ops` and updates the matrices. Fails as `osteon::evaluate` does.
+  Status evaluate(std::span<const PoseOp> ops) noexcept;
 
   /// The pose, to read or edit. After an edit, call `update_matrices`.
   [[nodiscard]] PoseView pose() noexcept { return pose_; }
@@ -37,12 +41,13 @@ class OSTEON_API Character {
   [[nodiscard]] Box bounds() const noexcept;
 
  private:
-  Character(const Asset& asset, Buffer memory) noexcept;
+  explicit Character(const Asset& asset) noexcept : asset_(asset) {}
 
   Asset asset_;
   Buffer memory_;
   PoseView pose_;
   std::span<Mat3x4> model_, palette_;
+  std::span<std::byte> scratch_;
 };
 
 }  // namespace osteon

@@ -39,6 +39,7 @@ class OSTEON_API Clip {
 
  private:
   friend struct Access;
+  friend class PoseOp;
   const format::Clip* data_;
 };
 

@@ -2,7 +2,11 @@
 #pragma once
 
 #include "osteon/asset.hpp"
+#include "osteon/blend.hpp"
 #include "osteon/character.hpp"
+#include "osteon/crowd.hpp"
+#include "osteon/executor.hpp"
+#include "osteon/pose_op.hpp"
 #include "osteon/clip.hpp"
 #include "osteon/material.hpp"
 #include "osteon/math.hpp"

@@ -1,8 +1,12 @@
 osteon_add_library(runtime
   asset.cpp
+  blend.cpp
   character.cpp
   clip.cpp
   clip_format.cpp
+  crowd/crowd.cpp
+  crowd/level_plan.cpp
+  crowd/worker.cpp
   format.cpp
   hierarchy.cpp
   material_format.cpp
@@ -10,6 +14,7 @@ osteon_add_library(runtime
   mesh.cpp
   mesh_format.cpp
   pose.cpp
+  pose_machine.cpp
   rig_format.cpp
   simd.cpp
   skeleton.cpp
@@ -19,6 +24,8 @@ target_compile_options(osteon_runtime PRIVATE
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno>)
 
 set(osteon_kernel_sources
+  kernels/blend.cpp
+  kernels/crowd.cpp
   kernels/hierarchy.cpp
   kernels/sample.cpp
   kernels/skin.cpp

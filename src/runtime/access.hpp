@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "osteon/pose.hpp"
+#include "runtime/pose_layout.hpp"
 
 namespace osteon {
 
@@ -17,6 +18,25 @@ struct Access {
   /// The floats of a pose, as pose_layout.hpp arranges them.
   static const float* values(const ConstPoseView& pose) noexcept { return pose.values_; }
   static float* values(const PoseView& pose) noexcept { return pose.values_; }
+
+  static std::uint64_t skeleton_id(const ConstPoseView& pose) noexcept { return pose.skeleton_id_; }
+  static layout::Shape shape(const ConstPoseView& pose) noexcept {
+    return {pose.joint_count_, pose.channel_count_};
+  }
+
+  /// A view of floats that are, or will be, a pose of `skeleton`.
+  static PoseView view(const Skeleton& skeleton, float* values) noexcept {
+    PoseView pose;
+    pose.values_ = values;
+    pose.skeleton_id_ = skeleton.id();
+    pose.joint_count_ = static_cast<std::uint16_t>(skeleton.joint_count());
+    pose.channel_count_ = static_cast<std::uint16_t>(skeleton.channel_count());
+    return pose;
+  }
+
+  static bool matches(const ConstPoseView& a, const ConstPoseView& b) noexcept {
+    return matches(a, b.skeleton_id_, b.joint_count_, b.channel_count_);
+  }
 
   /// Counts are compared too, so that memory safety does not rest on a hash.
   static bool matches(const ConstPoseView& pose, std::uint64_t skeleton_id,

@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "runtime/arena.hpp"
+
 namespace osteon {
 namespace {
 
@@ -17,23 +19,30 @@ void include(const Box& other, Box& box) noexcept {
 }  // namespace
 
 Result<Character> Character::create(const Asset& asset, const Allocator& allocator) noexcept {
-  const std::size_t matrices = asset.skeleton().joint_count() + asset.skin().joints.size();
-  Result<Buffer> memory =
-      Buffer::create(PoseView::size_bytes(asset.skeleton()) + matrices * sizeof(Mat3x4), allocator);
+  const Skeleton skeleton = asset.skeleton();
+  Character character(asset);
+  std::span<std::byte> pose;
+  Result<Buffer> memory = allocate_arena(allocator, [&](Arena& arena) {
+    pose = arena.take<std::byte>(PoseView::size_bytes(skeleton));
+    character.model_ = arena.take<Mat3x4>(skeleton.joint_count());
+    character.palette_ = arena.take<Mat3x4>(asset.skin().joints.size());
+    character.scratch_ = arena.take<std::byte>(evaluate_scratch_bytes(skeleton));
+  });
   if (!memory.ok()) {
     return memory.status();
   }
-  return Character(asset, std::move(memory).value());
+  character.memory_ = std::move(memory).value();
+  character.pose_ = PoseView::create(skeleton, pose).value();
+  character.update_matrices();
+  return character;
 }
 
-Character::Character(const Asset& asset, Buffer memory) noexcept
-    : asset_(asset),
-      memory_(std::move(memory)),
-      pose_(PoseView::create(asset.skeleton(), memory_.bytes()).value()) {
-  std::byte* matrices = memory_.bytes().data() + PoseView::size_bytes(asset.skeleton());
-  model_ = {reinterpret_cast<Mat3x4*>(matrices), asset.skeleton().joint_count()};
-  palette_ = {model_.data() + model_.size(), asset.skin().joints.size()};
-  update_matrices();
+Status Character::evaluate(std::span<const PoseOp> ops) noexcept {
+  const Status status = osteon::evaluate(asset_.skeleton(), ops, scratch_, pose_);
+  if (status.ok()) {
+    update_matrices();
+  }
+  return status;
 }
 
 Status Character::sample(const Clip& clip, float time_seconds) noexcept {

@@ -51,12 +51,7 @@ Result<PoseView> PoseView::create(const Skeleton& skeleton, std::span<std::byte>
     return Status{Code::kInvalidArgument, "a pose's memory must be aligned to 16 bytes"};
   }
   std::memset(memory.data(), 0, size_bytes(skeleton));
-  PoseView pose;
-  pose.values_ = reinterpret_cast<float*>(memory.data());
-  pose.skeleton_id_ = skeleton.id();
-  pose.joint_count_ = static_cast<std::uint16_t>(skeleton.joint_count());
-  pose.channel_count_ = static_cast<std::uint16_t>(skeleton.channel_count());
-
+  const PoseView pose = Access::view(skeleton, reinterpret_cast<float*>(memory.data()));
   const std::span<const Transform> rest = skeleton.rest_transforms();
   for (std::size_t lane = 0; lane < layout::block_count(rest.size()) * layout::kRowFloats; ++lane) {
     write_joint(lane, lane < rest.size() ? rest[lane] : Transform{}, pose.values_);
@@ -76,7 +71,7 @@ std::span<float> PoseView::channels() const noexcept {
 }
 
 Status PoseView::copy_from(const ConstPoseView& source) const noexcept {
-  if (!Access::matches(source, skeleton_id_, joint_count_, channel_count_)) {
+  if (!Access::matches(source, *this)) {
     return {Code::kSkeletonMismatch, "the poses belong to different skeletons"};
   }
   if (source.values_ != values_) {

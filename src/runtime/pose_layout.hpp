@@ -18,6 +18,12 @@ inline constexpr std::size_t kBlockFloats = kBlockRows * kRowFloats;
 /// Channels are padded to three rows, so that clips treat them as they do translations.
 inline constexpr std::size_t kChannelGroupFloats = 3 * kRowFloats;
 
+/// What decides a pose's size.
+struct Shape {
+  std::size_t joints = 0;
+  std::size_t channels = 0;
+};
+
 constexpr std::size_t block_count(std::size_t joints) {
   return (joints + kRowFloats - 1) / kRowFloats;
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "osteon/math.hpp"
+#include "osteon/skinning.hpp"
 #include "runtime/mesh_format.hpp"
 
 namespace osteon {
@@ -25,5 +26,8 @@ struct SkinJob {
   bool exact;
   bool streaming;
 };
+
+/// Fails as `skin` would for this output.
+Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept;
 
 }  // namespace osteon

@@ -146,6 +146,10 @@ void enclose(const Mat3x4& matrix, const Region& region, std::size_t roundings, 
 
 }  // namespace
 
+Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept {
+  return check_output(Access::data(mesh), output);
+}
+
 Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const float> channels,
             const SkinOutput& output, Simd simd) noexcept {
   const Kernels* kernels = kernels_for(simd);

@@ -1,0 +1,14 @@
+// Link osteon::openmp to use this.
+#pragma once
+
+#include <cstdint>
+
+#include "osteon/executor.hpp"
+#include "osteon/export.hpp"
+
+namespace osteon {
+
+/// An Executor on OpenMP's threads. A count of 0 takes OpenMP's default.
+OSTEON_API Executor openmp_executor(std::uint32_t thread_count = 0) noexcept;
+
+}  // namespace osteon

@@ -1,0 +1,68 @@
+// A recipe for a pose, as a short list of operations on a stack of poses. Deciding what to play is
+// then separate from computing it, which one character or a whole Crowd can do later or never.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "osteon/blend.hpp"
+#include "osteon/clip.hpp"
+#include "osteon/export.hpp"
+#include "osteon/pose.hpp"
+
+namespace osteon {
+
+/// The most poses that a list may have on its stack at once.
+inline constexpr std::size_t kMaxPoseStack = 8;
+
+/// One step of a list, which must leave exactly one pose. It refers to its clip, pose or mask, and
+/// does not copy it. A walk that is 30% run is `{sample(walk, t), sample(run, u), overlay(0.3F)}`.
+class OSTEON_API PoseOp {
+ public:
+  /// A placeholder, which fails if it is evaluated.
+  PoseOp() noexcept = default;
+
+  /// Pushes a clip's pose.
+  static PoseOp sample(const Clip& clip, float time_seconds) noexcept {
+    return {Kind::kSample, clip.data_, 0, time_seconds};
+  }
+  /// Pushes the caller's pose.
+  static PoseOp load(const ConstPoseView& pose) noexcept;
+  /// Copies the top pose to the caller's, and leaves it on the stack.
+  static PoseOp store(const PoseView& pose) noexcept;
+
+  // Each of these pops a pose and applies it to the one below, as blend.hpp's function does.
+  static PoseOp overlay(float weight, Mask mask = {}) noexcept {
+    return {Kind::kOverlay, mask.data(), mask.size(), weight};
+  }
+  static PoseOp add(float weight, Mask mask = {}) noexcept {
+    return {Kind::kAdd, mask.data(), mask.size(), weight};
+  }
+  static PoseOp subtract() noexcept { return {Kind::kSubtract, nullptr, 0, 0}; }
+
+ private:
+  friend class PoseMachine;
+  enum class Kind : std::uint8_t { kNone, kSample, kLoad, kStore, kOverlay, kAdd, kSubtract };
+
+  PoseOp(Kind kind, const void* data, std::uint64_t shape, float amount) noexcept
+      : data_(data), shape_(shape), amount_(amount), kind_(kind) {}
+
+  const void* data_ = nullptr;
+  std::uint64_t shape_ = 0;  // A mask's size, or what tells a pose's skeleton.
+  float amount_ = 0;
+  Kind kind_ = Kind::kNone;
+};
+
+/// The scratch memory that `evaluate` needs for this skeleton.
+OSTEON_API std::size_t evaluate_scratch_bytes(const Skeleton& skeleton) noexcept;
+
+/// Runs `ops` into `pose`, which they must not load or store. `scratch` is aligned to 16 bytes.
+///
+/// Fails, writing nothing, as the function behind an operation would, with kBufferTooSmall, or with
+/// kInvalidArgument if the list does not fit the stack or leave one pose.
+OSTEON_API Status evaluate(const Skeleton& skeleton, std::span<const PoseOp> ops,
+                           std::span<std::byte> scratch, const PoseView& pose,
+                           Simd simd = Simd::kBest) noexcept;
+
+}  // namespace osteon
