@@ -98,7 +98,7 @@ struct Add : Pair {
     const LaneQuat from = load_quat(base + lanes.first_float);
     const LaneQuat whole = load_quat(layer.pose + lanes.first_float);
     LaneQuat part = scaled(whole, flip_by(weight, whole.w));
-    part.w = part.w + (splat(1) - weight);
+    part.w = hn::Abs(part.w) + (splat(1) - hn::Abs(weight));  // A negative weight turns back.
     store_quat(select(weight == splat(0), from, normalized(multiply(from, part))),
                out + lanes.first_float);
     HWY_UNROLL(3)
