@@ -1,8 +1,14 @@
 osteon_add_test(runtime
   allocation_test.cpp
   asset_test.cpp
+  blend_test.cpp
   character_test.cpp
   clip_test.cpp
+  crowd_test.cpp
   pose_test.cpp
   skinning_test.cpp
 )
+if(OSTEON_BUILD_OPENMP)
+  target_link_libraries(test-runtime PRIVATE osteon::openmp)
+  target_compile_definitions(test-runtime PRIVATE OSTEON_TEST_OPENMP)
+endif()
