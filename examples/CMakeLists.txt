@@ -3,3 +3,8 @@ foreach(example file_to_vertices own_arrays)
 endforeach()
 target_link_libraries(example-file_to_vertices PRIVATE osteon::import)
 target_link_libraries(example-own_arrays PRIVATE osteon::bake)
+
+if(OSTEON_BUILD_OPENMP)
+  osteon_add_executable(example-crowd crowd.cpp)
+  target_link_libraries(example-crowd PRIVATE osteon::import osteon::openmp)
+endif()

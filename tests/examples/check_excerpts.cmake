@@ -1,0 +1,16 @@
+# Fails unless each C++ block of PAGE is part of a function in EXAMPLE, which is compiled and run.
+
+file(READ ${EXAMPLE} example)
+string(REPLACE "\n  " "\n" example "${example}")
+file(READ ${PAGE} rest)
+if(NOT rest MATCHES "```cpp")
+  message(FATAL_ERROR "${PAGE} shows no code")
+endif()
+
+while(rest MATCHES "```cpp(\n[^`]*)```(.*)")
+  set(rest "${CMAKE_MATCH_2}")
+  string(FIND "${example}" "${CMAKE_MATCH_1}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "${PAGE} shows code that ${EXAMPLE} lacks:${CMAKE_MATCH_1}")
+  endif()
+endwhile()
