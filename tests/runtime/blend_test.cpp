@@ -70,7 +70,7 @@ std::vector<double> shares_at(std::span<const WeightedPose> layers, std::size_t 
 }
 
 void expect_average(const ConstPoseView& pose, std::span<const WeightedPose> layers) {
-  for (JointIndex joint = 0; joint < pose.joint_count(); ++joint) {
+  for (JointIndex joint = 0; joint < static_cast<JointIndex>(pose.joint_count()); ++joint) {
     const std::vector<double> shares = shares_at(layers, joint);
     JointValues sum{};
     for (std::size_t layer = 0; layer < layers.size(); ++layer) {
@@ -94,7 +94,7 @@ void expect_average(const ConstPoseView& pose, std::span<const WeightedPose> lay
 
 bool same_pose(const ConstPoseView& a, const ConstPoseView& b) {
   bool same = std::equal(a.channels().begin(), a.channels().end(), b.channels().begin());
-  for (JointIndex joint = 0; joint < a.joint_count(); ++joint) {
+  for (JointIndex joint = 0; joint < static_cast<JointIndex>(a.joint_count()); ++joint) {
     same = same && a.get(joint) == b.get(joint);
   }
   return same;
@@ -108,7 +108,7 @@ struct PoseSource {
   /// Any two rotations are under 180 degrees apart, so that an average has one answer.
   PoseView pose() {
     const PoseView made = poses.emplace_back(Pose::create(skeleton).value());
-    for (JointIndex joint = 0; joint < made.joint_count(); ++joint) {
+    for (JointIndex joint = 0; joint < static_cast<JointIndex>(made.joint_count()); ++joint) {
       const Quat q = random.rotation(85);
       made.set(joint, {random.vector(1), random.one_in(2) ? q : negated(q), random.scale()});
     }
@@ -183,7 +183,7 @@ TEST_P(Blending, OverlaysAndAddsByWeightTimesMask) {
     layer.weight = source.random.between(-2, 2);
     const PoseView sum = source.copy(base);
     ASSERT_TRUE(succeeds(add(layer, sum, GetParam())));
-    for (JointIndex joint = 0; joint < seed; ++joint) {
+    for (JointIndex joint = 0; joint < static_cast<JointIndex>(seed); ++joint) {
       expect_joint(sum.get(joint),
                    added(values_of(base.get(joint)), values_of(layer.pose.get(joint)),
                          weight_at(layer, joint)));

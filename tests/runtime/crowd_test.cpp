@@ -44,7 +44,7 @@ void expect_matrices(const Mat3x4* actual, const std::vector<Mat3x4>& expected) 
 struct CrowdScene {
   CrowdScene(const Asset& source, std::size_t count, CrowdOptions settings = {})
       : asset(source), options(settings), lists(count), members(count) {
-    for (JointIndex joint = 1; joint < joints; ++joint) {
+    for (JointIndex joint = 1; joint < static_cast<JointIndex>(joints); ++joint) {
       if (asset.skeleton().parents()[joint] != kNoJoint && joint % 3 == 0) {
         frozen.push_back(joint);
       }
