@@ -5,6 +5,7 @@ osteon_add_library(bake
   clip/clip_writer.cpp
   clip/curve.cpp
   clip/error_meter.cpp
+  clip/limb_quantizer.cpp
   clip/probes.cpp
   clip/quantizer.cpp
   clip/timeline.cpp

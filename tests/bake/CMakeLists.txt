@@ -1,5 +1,6 @@
 osteon_add_test(bake
   bake_test.cpp
+  compression_test.cpp
   edit_test.cpp
   error_bound_test.cpp
   file_test.cpp

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <type_traits>
 
+#include "support/reference_samples.hpp"
+
 namespace osteon::reference {
 namespace {
 
@@ -52,6 +54,21 @@ Eigen::Vector4d value_at(const RawTrack<T>& track, double time, const T& rest) {
   return (1 - t) * a + t * b;
 }
 
+template <class T>
+void sample_track(RawTrack<T>& track, long intervals, double rate_hz) {
+  RawTrack<T> samples;
+  for (long key = 0; key <= intervals && !track.times.empty(); ++key) {
+    samples.times.push_back(static_cast<float>(static_cast<double>(key) / rate_hz));
+    const Eigen::Vector4f v = value_at(track, samples.times.back(), T{}).template cast<float>();
+    if constexpr (std::is_same_v<T, Quat>) {
+      samples.values.push_back({v.x(), v.y(), v.z(), v.w()});
+    } else {
+      samples.values.push_back({v.x(), v.y(), v.z()});
+    }
+  }
+  track = samples;
+}
+
 std::vector<Eigen::Affine3d> bone_matrices(const RawMesh& mesh, const Posed& posed) {
   std::vector<Eigen::Affine3d> palette;
   palette.reserve(mesh.bones.size());
@@ -96,6 +113,16 @@ std::vector<Eigen::Vector3d> morphed(const RawMesh& mesh, const Posed& posed,
 }
 
 }  // namespace
+
+RawClip sampled(RawClip clip, double rate_hz) {
+  const long intervals = std::lround(clip.duration_seconds * rate_hz);
+  for (RawJointTracks& tracks : clip.joints) {
+    sample_track(tracks.translation, intervals, rate_hz);
+    sample_track(tracks.rotation, intervals, rate_hz);
+    sample_track(tracks.scale, intervals, rate_hz);
+  }
+  return clip;
+}
 
 Posed pose(const RawCharacter& character, const RawClip& clip, double time) {
   const std::size_t count = character.joints.size();

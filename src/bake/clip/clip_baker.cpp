@@ -4,8 +4,11 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <numeric>
+#include <tuple>
 
 #include "bake/clip/clip_writer.hpp"
+#include "bake/clip/limb_quantizer.hpp"
 #include "osteon/pose.hpp"
 #include "runtime/access.hpp"
 #include "runtime/clip_format.hpp"
@@ -18,6 +21,7 @@ constexpr double kMeasuredShare = 0.97;
 
 /// One encoding, and each joint's error.
 struct Trial {
+  std::vector<double> steps;
   Bytes section;
   std::vector<double> errors;
 };
@@ -30,14 +34,9 @@ class StepSearch {
         clip_(clip),
         keys_(std::move(keys)),
         meter_(rig, clip, keys_.corners),
-        target_(kMeasuredShare * max_error) {
-    for (const KeyedStream& stream : keys_.streams) {
-      for (const KeyedCurve& curve : stream.curves) {
-        curves_.push_back(&curve);
-      }
-    }
-    finest_ = try_steps(std::vector<double>(curves_.size()));
-  }
+        quantizer_(rig.character, clip, keys_),
+        target_(kMeasuredShare * max_error),
+        finest_(try_steps(std::vector<double>(quantizer_.curve_count()))) {}
 
   /// How much of the room that rounding leaves is gone before any quantising.
   [[nodiscard]] double keying_load() const {
@@ -50,14 +49,19 @@ class StepSearch {
     return load;
   }
 
-  /// Scales each step by how much room the joints below it have, until all are near the bound.
   [[nodiscard]] Trial run() const {
-    constexpr int kFreePasses = 6;
+    return quantizer_.curve_count() == 0 ? finest_ : coarsen(balance());
+  }
+
+ private:
+  /// Scales each step by how much room the joints below it have, until all are near the bound.
+  [[nodiscard]] Trial balance() const {
+    constexpr int kFreePasses = 5;
     constexpr int kMaxPasses = 30;
     std::vector<double> steps = first_steps();
     Trial best = finest_;
-    bool found = curves_.empty();
-    for (int pass = 0; !curves_.empty() && pass < (found ? kFreePasses : kMaxPasses); ++pass) {
+    bool found = false;
+    for (int pass = 0; pass < (found ? kFreePasses : kMaxPasses); ++pass) {
       Trial trial = try_steps(steps);
       const std::vector<double> loads = subtree_loads(trial);
       const double worst = std::ranges::max(loads);
@@ -66,7 +70,7 @@ class StepSearch {
         found = true;
       }
       for (std::size_t index = 0; index < steps.size(); ++index) {
-        const JointIndex joint = curves_[index]->curve->joint;
+        const JointIndex joint = quantizer_.curve(index).joint;
         const double load = joint == kNoJoint ? worst : loads[joint];
         if (pass + 2 < kFreePasses && joint != kNoJoint) {
           steps[index] *= std::pow(std::clamp(1 / load, 0.1, 4.0), 0.7);
@@ -78,16 +82,69 @@ class StepSearch {
     return best;
   }
 
- private:
-  [[nodiscard]] Trial try_steps(std::span<const double> steps) const {
-    std::vector<QuantizedCurve> quantized;
-    quantized.reserve(curves_.size());
-    for (std::size_t index = 0; index < curves_.size(); ++index) {
-      quantized.push_back(quantize(*curves_[index], steps[index]));
+  /// Tries a longer step on one curve of each limb at a time, and keeps those that hold.
+  [[nodiscard]] Trial coarsen(Trial best) const {
+    constexpr int kPasses = 6;
+    constexpr double kGrowth = 1.6;
+    std::vector<double> steps = best.steps;
+    std::vector<int> tries(steps.size());
+    for (int pass = 0; pass < kPasses; ++pass) {
+      const std::vector<std::size_t> chosen = choose_apart(tries);
+      std::vector<double> longer = steps;
+      for (const std::size_t index : chosen) {
+        longer[index] *= kGrowth;
+      }
+      Trial trial = try_steps(longer);
+      const std::vector<double> new_loads = subtree_loads(trial);
+      for (const std::size_t index : chosen) {
+        const bool holds = new_loads[quantizer_.curve(index).joint] <= 1;
+        steps[index] = holds ? longer[index] : steps[index];
+        tries[index] += holds ? 1 : 3;
+      }
+      if (std::ranges::max(new_loads) <= 1 && trial.section.size() <= best.section.size()) {
+        best = std::move(trial);
+      }
     }
-    Bytes section = write_clip(rig_.skeleton, clip_, keys_, quantized);
+    Trial last = try_steps(steps);
+    const bool holds = std::ranges::max(subtree_loads(last)) <= 1;
+    return holds && last.section.size() <= best.section.size() ? last : best;
+  }
+
+  /// Curves of which none is above another, so that one trial judges each. The least tried first.
+  [[nodiscard]] std::vector<std::size_t> choose_apart(std::span<const int> tries) const {
+    const std::span<const JointIndex> parents = rig_.skeleton.parents();
+    std::vector<std::size_t> order(tries.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::sort(order, {}, [&](std::size_t index) {
+      return std::tuple(tries[index], -quantizer_.leverage(index), index);
+    });
+    std::vector<bool> is_chosen(parents.size());
+    std::vector<bool> leads_to_chosen(parents.size());
+    std::vector<std::size_t> chosen;
+    for (const std::size_t index : order) {
+      const JointIndex joint = quantizer_.curve(index).joint;
+      if (joint == kNoJoint || leads_to_chosen[joint]) {
+        continue;
+      }
+      JointIndex above = joint;
+      while (above != kNoJoint && !is_chosen[above]) {
+        above = parents[above];
+      }
+      if (above == kNoJoint) {
+        chosen.push_back(index);
+        is_chosen[joint] = true;
+        for (above = joint; above != kNoJoint; above = parents[above]) {
+          leads_to_chosen[above] = true;
+        }
+      }
+    }
+    return chosen;
+  }
+
+  [[nodiscard]] Trial try_steps(const std::vector<double>& steps) const {
+    Bytes section = write_clip(rig_.skeleton, clip_, keys_, quantizer_.quantize(steps));
     std::vector<double> errors = meter_.measure(section);
-    return {std::move(section), std::move(errors)};
+    return {steps, std::move(section), std::move(errors)};
   }
 
   /// A joint that many limbs hang from gets finer steps: each bit there buys room in all of them.
@@ -101,10 +158,10 @@ class StepSearch {
       }
     }
     std::vector<double> steps;
-    for (const KeyedCurve* keys : curves_) {
-      const JointIndex joint = keys->curve->joint;
+    for (std::size_t index = 0; index < quantizer_.curve_count(); ++index) {
+      const JointIndex joint = quantizer_.curve(index).joint;
       const double sharing = joint == kNoJoint ? 1 : std::pow(leaves[joint], 0.25);
-      steps.push_back(target_ / (keys->curve->leverage * sharing));
+      steps.push_back(target_ / (quantizer_.leverage(index) * sharing));
     }
     return steps;
   }
@@ -115,7 +172,7 @@ class StepSearch {
     std::vector<double> loads(parents.size());
     for (std::size_t joint = parents.size(); joint-- > 0;) {
       const double floor = finest_.errors[joint];
-      const double limit = floor < target_ ? target_ : 1.2 * floor;
+      const double limit = floor < target_ ? target_ : 1.05 * floor;
       const double rounding = meter_.rounding()[joint];
       loads[joint] = std::max(loads[joint], (trial.errors[joint] - rounding) / (limit - rounding));
       if (parents[joint] != kNoJoint) {
@@ -129,10 +186,24 @@ class StepSearch {
   const RawClip& clip_;
   KeyedClip keys_;
   ErrorMeter meter_;
+  LimbQuantizer quantizer_;
   double target_;
-  std::vector<const KeyedCurve*> curves_;
   Trial finest_;
 };
+
+/// Rounds away the noise in constants that are all but -1, 0 or 1, so that equal rows are pooled.
+void snap_constants(std::span<const Curve> curves, double tolerance, std::span<float> constants) {
+  for (const Curve& curve : curves) {
+    for (std::size_t part = 0; curve.width() == 3 && part < 3; ++part) {
+      float& value = constants[curve.first_float + part * layout::kRowFloats];
+      const float whole = std::clamp(std::round(value), -1.0F, 1.0F) + 0.0F;  // Never -0.
+      const double noise = std::abs(value - whole);
+      if (noise < 1e-5 && noise * curve.leverage < tolerance) {
+        value = whole;
+      }
+    }
+  }
+}
 
 Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
   constexpr int kMaxRounds = 5;
@@ -143,8 +214,9 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
   double tolerance = 0.3 * max_error;
   double last_load = std::numeric_limits<double>::infinity();
   for (int round = 1;; ++round) {
-    const StepSearch search(
-        rig, clip, key_curves(curves, clip.duration_seconds, tolerance, rest_floats), max_error);
+    KeyedClip keys = key_curves(curves, clip.duration_seconds, tolerance, rest_floats);
+    snap_constants(curves, 0.1 * tolerance, keys.constants);
+    const StepSearch search(rig, clip, std::move(keys), max_error);
     // Errors add up along a limb. Key more finely while that is needed and helps.
     const double load = search.keying_load();
     const bool stalled = round > 2 && load > 0.9 * last_load;

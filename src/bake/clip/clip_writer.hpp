@@ -5,6 +5,7 @@
 
 #include "bake/blob.hpp"
 #include "bake/clip/quantizer.hpp"
+#include "bake/clip/timeline.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon {

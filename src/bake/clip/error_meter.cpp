@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "osteon/clip.hpp"
@@ -119,6 +120,8 @@ void ErrorMeter::choose_times(std::span<const Knot> corners) {
       const auto parts = static_cast<int>(
           std::min(kMaxParts, std::max(min_parts, std::ceil(turn / kMaxTurnRadians))));
       for (int part = 1; part < parts; ++part) {
+        is_between_.resize(times_.size());
+        is_between_.push_back(true);
         times_.push_back(static_cast<float>(std::lerp(start, corner.time, 1.0 * part / parts)));
       }
     }
@@ -126,6 +129,30 @@ void ErrorMeter::choose_times(std::span<const Knot> corners) {
     times_.push_back(corner.side == Side::kBefore ? std::nextafter(time, 0.0F) : time);
     start = corner.time;
     before = std::move(after);
+  }
+  is_between_.resize(times_.size());
+}
+
+double ErrorMeter::probe_error(std::size_t joint, const glm::dmat4x3& difference,
+                               double morph_error) const {
+  const double error = shell_error(difference, shell_radii_[joint]);
+  const SkinBox& box = rig_.probes.joints[joint];
+  return box.empty()
+             ? error
+             : std::max(error, box_error(difference, box) + (box.morphed ? morph_error : 0));
+}
+
+void ErrorMeter::cover_arcs(const std::array<Look, 3>& looks, std::span<double> errors) const {
+  const auto& [before, middle, after] = looks;
+  const double morph_error = std::max({before.morph_error, middle.morph_error, after.morph_error});
+  for (std::size_t joint = 0; joint < errors.size(); ++joint) {
+    if (middle.errors[joint] + (before.errors[joint] + after.errors[joint]) / 4 > errors[joint]) {
+      // A parabola through three looks stays within the hull of them and these two points.
+      const glm::dmat4x3 slope = (after.differences[joint] - before.differences[joint]) * 0.25;
+      errors[joint] = std::max(
+          {errors[joint], probe_error(joint, middle.differences[joint] - slope, morph_error),
+           probe_error(joint, middle.differences[joint] + slope, morph_error)});
+    }
   }
 }
 
@@ -135,6 +162,8 @@ std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
   std::vector<Mat3x4> model(rest_.joints.size());
   std::vector<double> errors(model.size());
   Expected recomputed;
+  std::array<Look, 3> looks;  // The latest is last.
+  looks.fill({std::vector<glm::dmat4x3>(model.size()), errors});
   for (std::size_t index = 0; index < times_.size(); ++index) {
     // Only the scalar kernels give the same bits on every processor, as the file must have.
     if (!sample(clip, times_[index], pose, Simd::kScalar).ok() ||
@@ -143,23 +172,26 @@ std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
     }
     const Expected& expected =
         index < expected_.size() ? expected_[index] : recomputed = expected_at(times_[index]);
-    double morph_error = 0;
+    std::ranges::rotate(looks, looks.begin() + 1);
+    auto& [differences, look_errors, morph_error] = looks.back();
+    morph_error = 0;
     for (std::size_t channel = 0; channel < expected.channels.size(); ++channel) {
       morph_error += std::abs(pose.channels()[channel] - expected.channels[channel]) *
                      rig_.probes.morph_reach[channel] * morph_scale_;
     }
     for (std::size_t joint = 0; joint < model.size(); ++joint) {
-      const glm::dmat4x3 difference = glm::dmat4x3(to_glm(model[joint])) - expected.model[joint];
-      double error = shell_error(difference, shell_radii_[joint]);
-      if (const SkinBox& box = rig_.probes.joints[joint]; !box.empty()) {
-        error = std::max(error, box_error(difference, box) + (box.morphed ? morph_error : 0));
-      }
-      if (!std::isfinite(error)) {
+      differences[joint] = glm::dmat4x3(to_glm(model[joint])) - expected.model[joint];
+      look_errors[joint] = probe_error(joint, differences[joint], morph_error);
+      if (!std::isfinite(look_errors[joint])) {
         throw Error("its poses are too large for 32-bit floats");
       }
-      errors[joint] = std::max(errors[joint], error + rounding_[joint]);
+      errors[joint] = std::max(errors[joint], look_errors[joint]);
+    }
+    if (index > 0 && is_between_[index - 1]) {
+      cover_arcs(looks, errors);
     }
   }
+  std::ranges::transform(errors, rounding_, errors.begin(), std::plus());
   return errors;
 }
 

@@ -1,6 +1,7 @@
 // Plays a baked clip through the runtime, and measures how far it strays from its source.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -36,14 +37,26 @@ class ErrorMeter {
     std::vector<double> channels;
   };
 
+  /// How the played clip differs from the source at one time, joint by joint.
+  struct Look {
+    std::vector<glm::dmat4x3> differences;
+    std::vector<double> errors;
+    double morph_error = 0;
+  };
+
   [[nodiscard]] SourcePose source_pose(double time, Side side = Side::kAfter) const;
   [[nodiscard]] Expected expected_at(float time) const;
   void choose_times(std::span<const Knot> corners);
+  [[nodiscard]] double probe_error(std::size_t joint, const glm::dmat4x3& difference,
+                                   double morph_error) const;
+  /// Raises `errors` to cover the times between three evenly spaced looks.
+  void cover_arcs(const std::array<Look, 3>& looks, std::span<double> errors) const;
 
   const Rig& rig_;
   const RawClip& clip_;
   SourcePose rest_;
   std::vector<float> times_;
+  std::vector<bool> is_between_;     // Whether each of `times_` lies between corners.
   std::vector<Expected> expected_;   // For the first of `times_`; memory limits how many.
   std::vector<double> shell_radii_;  // In each joint's own space.
   std::vector<double> rounding_;

@@ -3,9 +3,10 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "bake/clip/timeline.hpp"
+#include "bake/clip/curve.hpp"
 
 namespace osteon {
 
@@ -15,11 +16,20 @@ struct Field {
   float base = 0;
   float step = 0;  ///< Its low 16 bits are zero.
   std::vector<std::uint32_t> codes{};
+
+  [[nodiscard]] double at(std::size_t key) const {
+    return bits == 0 ? base : base + static_cast<double>(codes[key]) * step;
+  }
 };
 
 using QuantizedCurve = std::array<Field, 4>;
 
-/// Uses the fewest bits that leave each component within half of `max_step`, or all that there are.
-QuantizedCurve quantize(const KeyedCurve& keys, double max_step);
+/// Uses few bits that leave each component within half of `max_step`, or all that there are.
+/// Equal keys stay equal, and so do a first and a last rotation of opposite signs. Rotations may
+/// come out at any length.
+QuantizedCurve quantize(const Curve& curve, std::span<const glm::dvec4> keys, double max_step);
+
+/// How far each component of `keys` ranges.
+glm::dvec4 ranges_of(std::span<const glm::dvec4> keys);
 
 }  // namespace osteon
