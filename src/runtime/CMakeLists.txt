@@ -35,7 +35,7 @@ set(osteon_kernel_sources
 # Only Highway's headers are used, so the runtime links to nothing.
 find_path(OSTEON_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
-# Compiles the kernels into namespace osteon::<isa>, with the given definitions.
+# Compiles osteon_kernel_sources into namespace osteon::<isa>, with the given definitions.
 function(osteon_add_kernels isa simd)
   osteon_add_library(kernels_${isa} OBJECT ${osteon_kernel_sources})
   target_include_directories(osteon_kernels_${isa} SYSTEM PRIVATE ${OSTEON_HIGHWAY_INCLUDE_DIR})
@@ -59,6 +59,8 @@ osteon_add_kernels(scalar kScalar HWY_COMPILE_ONLY_EMU128 HWY_BROKEN_EMU128=0)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   osteon_add_kernels(sse4 kSse4 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_SSE4)
   osteon_add_kernels(avx2 kAvx2 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX2)
+  set(osteon_kernel_sources kernels/skin.cpp)
+  osteon_add_kernels(avx512 kAvx512 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX3)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   osteon_add_kernels(neon kNeon HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_NEON)
 endif()

@@ -73,26 +73,34 @@ Destination destination(const Strided<T>& attribute) {
   return {static_cast<std::byte*>(attribute.first), attribute.stride_bytes};
 }
 
+/// Copies the vertices of the short block from `from` to their place in `to`.
+template <class T>
+void copy_short_block(const format::Mesh& mesh, const Destination& from, const Destination& to) {
+  const std::size_t count = mesh.vertex_count % format::kBlockSize;
+  std::byte* out = to.first + (mesh.vertex_count - count) * to.stride;
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    std::memcpy(out + lane * to.stride, from.first + lane * sizeof(T), sizeof(T));
+  }
+}
+
 /// Kernels write whole blocks, so the short one goes through the stack.
 void skin_short_block(const Kernels& kernels, const SkinJob& whole) {
   const format::Mesh& mesh = *whole.mesh;
-  constexpr std::size_t kSizes[] = {sizeof(Vec3), sizeof(Vec3), sizeof(Vec4)};
-  std::byte values[3][format::kBlockSize * sizeof(Vec4)];
+  alignas(64) std::byte values[3][format::kBlockSize * sizeof(Vec4)];
   SkinJob job = whole;
   job.runs = mesh.runs.span().last(1);
   job.streaming = false;
-  for (std::size_t attribute = 0; attribute < 3; ++attribute) {
-    job.outputs[attribute] = {values[attribute], kSizes[attribute]};
-  }
+  job.outputs[0] = {values[0], sizeof(Vec3)};
+  job.outputs[1] = {values[1], sizeof(Vec3)};
+  job.outputs[2] = {values[2], sizeof(Vec4)};
   kernels.skin(job);
 
-  const std::size_t count = mesh.vertex_count % format::kBlockSize;
-  for (std::size_t attribute = 0; attribute < job.attribute_count; ++attribute) {
-    const auto [first, stride] = whole.outputs[attribute];
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      std::memcpy(first + (mesh.vertex_count - count + lane) * stride,
-                  &values[attribute][lane * kSizes[attribute]], kSizes[attribute]);
-    }
+  copy_short_block<Vec3>(mesh, job.outputs[0], whole.outputs[0]);
+  if (job.attribute_count > 1) {
+    copy_short_block<Vec3>(mesh, job.outputs[1], whole.outputs[1]);
+  }
+  if (job.attribute_count > 2) {
+    copy_short_block<Vec4>(mesh, job.outputs[2], whole.outputs[2]);
   }
 }
 

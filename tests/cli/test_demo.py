@@ -5,7 +5,7 @@ class Demo(CommandTest):
     def test_runs_every_stage_from_any_folder(self) -> None:
         done = self.osteon("demo")
         self.assertEqual(done.stderr, "")
-        self.assertRegex(done.stdout, "Instruction set: (AVX2|SSE4|NEON|scalar)\n")
+        self.assertRegex(done.stdout, "Instruction set: (AVX512|AVX2|SSE4|NEON|scalar)\n")
         for stage in ("Import", "Bake", "Read", "Sample", "Model matrices", "Skin"):
             self.assertRegex(done.stdout, rf"\n{stage}.* \d+\.\d+ [um]s\n")
 

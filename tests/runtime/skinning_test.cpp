@@ -72,6 +72,41 @@ TEST_P(Skinning, AgreesWithTheReferenceInEitherVertexOrder) {
   }
 }
 
+// The copies fall in blocks of every kind, in either half of a register, and in the short block.
+TEST_P(Skinning, CopiesOfAVertexGetTheSameBits) {
+  for (std::uint32_t seed = 0; seed < 24; ++seed) {
+    SCOPED_TRACE(seed);
+    RawCharacter character =
+        random_character(seed, {.joints = 2 + seed},
+                         {.vertices = 200 + seed, .influences = 1 + seed % 4, .morph_targets = 0});
+    character.clips.clear();
+    RawMesh& mesh = character.meshes[0];
+    const std::size_t originals = 21 + seed;
+    const std::size_t slots = mesh.influences_per_vertex;
+    std::vector<std::size_t> original_of(mesh.positions.size());
+    for (std::size_t v = 0; v < original_of.size(); ++v) {
+      const std::size_t original = v < originals ? v : v / (1 + seed % 3 * 6) % originals;
+      original_of[v] = original;
+      mesh.positions[v] = mesh.positions[original];
+      mesh.normals[v] = mesh.normals[original];
+      for (std::size_t slot = 0; slot < slots; ++slot) {
+        mesh.influences[v * slots + slot] = mesh.influences[original * slots + slot];
+      }
+    }
+    for (const bool keep_order : {false, true}) {
+      const Baked baked(character, {.keep_vertex_order = keep_order});
+      const Vertices skinned = Frame(baked.asset, GetParam()).skin();
+      const std::span<const std::uint32_t> sources = baked.asset.mesh(0).source_vertices();
+      for (std::size_t v = 0; v < sources.size(); ++v) {
+        const auto first = static_cast<std::size_t>(
+            std::ranges::find(sources, original_of[sources[v]]) - sources.begin());
+        ASSERT_EQ(skinned.positions[v], skinned.positions[first]) << sources[v];
+        ASSERT_EQ(skinned.normals[v], skinned.normals[first]) << sources[v];
+      }
+    }
+  }
+}
+
 /// Where one attribute goes in a buffer that is otherwise filled with a pattern.
 struct Placement {
   std::size_t offset, stride;

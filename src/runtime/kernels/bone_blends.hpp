@@ -1,5 +1,5 @@
 // The ways to blend the bones of a run. Each walks the run's blocks, and gives the matrices of
-// the current block's vertices from a lane on.
+// a step's vertices.
 //
 // Bones are summed in increasing order, and a weight of zero adds nothing. So the copies of a
 // vertex along a seam get the same position in whichever blocks they lie, and no crack opens.
@@ -44,8 +44,8 @@ HWY_INLINE void add_weighted(const Mat3x4& bone, Vector weight, LaneMatrix& sum)
 struct RigidBlend {
   LaneMatrix bone;
 
-  [[nodiscard]] HWY_INLINE const LaneMatrix& matrix(std::size_t /*lane*/) const { return bone; }
-  HWY_INLINE void next_block() {}
+  [[nodiscard]] HWY_INLINE const LaneMatrix& matrix(Step /*step*/) const { return bone; }
+  HWY_INLINE void advance(std::size_t /*blocks*/) {}
 };
 
 /// Two shared bones, which is the commonest blend, without a loop.
@@ -54,12 +54,12 @@ struct PairBlend {
   const Mat3x4* second;
   const format::Row* weights;
 
-  [[nodiscard]] HWY_INLINE LaneMatrix matrix(std::size_t lane) const {
-    LaneMatrix sum = weighted(*first, load(weights[0].lanes + lane));
-    add_weighted(*second, load(weights[1].lanes + lane), sum);
+  [[nodiscard]] HWY_INLINE LaneMatrix matrix(Step step) const {
+    LaneMatrix sum = weighted(*first, step.load(weights, 2));
+    add_weighted(*second, step.load(weights + 1, 2), sum);
     return sum;
   }
-  HWY_INLINE void next_block() { weights += 2; }
+  HWY_INLINE void advance(std::size_t blocks) { weights += 2 * blocks; }
 };
 
 struct SharedBlend {
@@ -68,25 +68,29 @@ struct SharedBlend {
   const format::Row* weights;
   std::size_t slot_count;
 
-  [[nodiscard]] HWY_INLINE LaneMatrix matrix(std::size_t lane) const {
-    LaneMatrix sum = weighted(palette[bones[0]], load(weights[0].lanes + lane));
+  [[nodiscard]] HWY_INLINE LaneMatrix matrix(Step step) const {
+    LaneMatrix sum = weighted(palette[bones[0]], step.load(weights, slot_count));
     for (std::size_t slot = 1; slot < slot_count; ++slot) {
-      add_weighted(palette[bones[slot]], load(weights[slot].lanes + lane), sum);
+      add_weighted(palette[bones[slot]], step.load(weights + slot, slot_count), sum);
     }
     return sum;
   }
-  HWY_INLINE void next_block() { weights += slot_count; }
+  HWY_INLINE void advance(std::size_t blocks) { weights += slot_count * blocks; }
 };
 
 /// One row of the matrix of `bones[0]`, and beside it, with eight lanes, that of `bones[4]`.
+/// With sixteen, the bones of the upper half are `gap` further on.
 template <class Tag>
 HWY_INLINE hn::Vec<Tag> load_rows([[maybe_unused]] Tag tag, const Mat3x4* palette,
-                                  const std::uint32_t* bones, std::size_t row) {
-  const Quad low = hn::LoadU(kQuads, palette[bones[0]].rows[row]);
+                                  const std::uint32_t* bones, std::size_t row,
+                                  [[maybe_unused]] std::size_t gap) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return low;
+    return hn::LoadU(tag, palette[bones[0]].rows[row]);
   } else {
-    return hn::Combine(tag, hn::LoadU(kQuads, palette[bones[4]].rows[row]), low);
+    const hn::Half<Tag> half;
+    const std::uint32_t* upper = bones + (hn::MaxLanes(Tag()) == 8 ? 4 : gap);
+    return hn::Combine(tag, load_rows(half, palette, upper, row, gap),
+                       load_rows(half, palette, bones, row, gap));
   }
 }
 
@@ -98,24 +102,25 @@ struct ScatteredBlend {
   std::size_t slot_count;
 
   /// Real meshes seldom get here, so one copy serves every kind of output.
-  [[nodiscard]] HWY_NOINLINE LaneMatrix matrix(std::size_t lane) const {
+  [[nodiscard]] HWY_NOINLINE LaneMatrix matrix(Step step) const {
+    const std::size_t gap = step.extra * slot_count * format::kBlockSize;
     LaneMatrix sum;
     HWY_UNROLL(12)
     for (Vector& element : sum.at) {
       element = hn::Zero(kFloats);
     }
     for (std::size_t slot = 0; slot < slot_count; ++slot) {
-      const Vector all = load(weights[slot].lanes + lane);
+      const Vector all = step.load(weights + slot, slot_count);
       const Vector weight[] = {hn::Broadcast<0>(all), hn::Broadcast<1>(all), hn::Broadcast<2>(all),
                                hn::Broadcast<3>(all)};
-      const std::uint32_t* slot_bones = bones + slot * format::kBlockSize + lane;
+      const std::uint32_t* slot_bones = bones + slot * format::kBlockSize + step.lane;
       HWY_UNROLL(12)
       for (std::size_t i = 0; i < 12; ++i) {
         const std::size_t vertex = i / 3;
         const std::size_t row = i % 3;
         Vector& element = sum.at[4 * row + vertex];
-        element =
-            mul_add(load_rows(kFloats, palette, slot_bones + vertex, row), weight[vertex], element);
+        element = mul_add(load_rows(kFloats, palette, slot_bones + vertex, row, gap),
+                          weight[vertex], element);
       }
     }
     transpose(sum.at[0], sum.at[1], sum.at[2], sum.at[3]);
@@ -123,9 +128,9 @@ struct ScatteredBlend {
     transpose(sum.at[8], sum.at[9], sum.at[10], sum.at[11]);
     return sum;
   }
-  HWY_INLINE void next_block() {
-    bones += slot_count * format::kBlockSize;
-    weights += slot_count;
+  HWY_INLINE void advance(std::size_t blocks) {
+    bones += slot_count * format::kBlockSize * blocks;
+    weights += slot_count * blocks;
   }
 };
 

@@ -14,6 +14,12 @@
 #include "runtime/mesh_format.hpp"
 #include "runtime/skin_job.hpp"
 
+#if HWY_TARGET == HWY_AVX3
+namespace osteon::avx2 {
+void skin(const SkinJob& job) noexcept;
+}
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 namespace {
@@ -36,6 +42,12 @@ struct Source {
              attribute_count > 1 ? rows[1] + block * kWidths[1] : nullptr,
              attribute_count > 2 ? rows[2] + block * kWidths[2] : nullptr}};
   }
+
+  HWY_INLINE void load_xyz(std::size_t attribute, Step step, Vector* out) const {
+    out[0] = step.load(rows[attribute], kWidths[attribute]);
+    out[1] = step.load(rows[attribute] + 1, kWidths[attribute]);
+    out[2] = step.load(rows[attribute] + 2, kWidths[attribute]);
+  }
 };
 
 HWY_INLINE Source source_of(const format::Mesh& mesh) {
@@ -49,6 +61,7 @@ struct MorphedRun {
 
 void add_patch(const SkinJob& job, const format::Patch& patch, float weight, MorphedRun& morphed) {
   const std::size_t attribute_count = HWY_MIN(job.attribute_count, patch.attribute_count);
+  const hn::CappedTag<float, kBlockSize> tag;
   const Row* deltas = &job.mesh->deltas[patch.first_delta];
   for (unsigned blocks = patch.blocks; blocks != 0; blocks &= blocks - 1) {
     const auto block = static_cast<std::size_t>(std::countr_zero(blocks));
@@ -56,8 +69,10 @@ void add_patch(const SkinJob& job, const format::Patch& patch, float weight, Mor
       const float* delta = deltas[3 * attribute].lanes;
       float* value = morphed.rows[attribute][block * kWidths[attribute]].lanes;
       HWY_UNROLL(6)
-      for (std::size_t i = 0; i < 3 * kBlockSize; i += kLanes) {
-        store(mul_add(load(delta + i), splat(weight), load(value + i)), value + i);
+      for (std::size_t i = 0; i < 3 * kBlockSize; i += hn::MaxLanes(tag)) {
+        const auto sum =
+            mul_add(hn::LoadU(tag, delta + i), hn::Set(tag, weight), hn::LoadU(tag, value + i));
+        hn::StoreU(sum, tag, value + i);
       }
     }
     deltas += 3 * patch.attribute_count;
@@ -96,49 +111,54 @@ struct Writer {
   Destination outputs[3];
   bool streaming;
 
-  HWY_INLINE void write(const LaneMatrix& matrix, const Source& source, std::size_t lane) {
+  HWY_INLINE void write(const LaneMatrix& matrix, const Source& source, Step step) {
+    const std::size_t count = kPairsBlocks ? kBlockSize * (1 + step.extra) : kLanes;
+    Vector in[3];
     Vector vertex[kStarts[kAttributes]];
-    transform_point(matrix, source.rows[0]->lanes + lane, vertex);
-    finish<0>(vertex);
+    source.load_xyz(0, step, in);
+    transform_point(matrix, in, vertex);
+    finish<0>(vertex, count);
     if constexpr (kAttributes > 1) {
+      source.load_xyz(1, step, in);
       [[maybe_unused]] Vector mirror_sign;
       if constexpr (kExact) {
-        mirror_sign = transform_normal(matrix, source.rows[1]->lanes + lane, vertex + kStarts[1]);
+        mirror_sign = transform_normal(matrix, in, vertex + kStarts[1]);
       } else {
-        transform_direction(matrix, source.rows[1]->lanes + lane, vertex + kStarts[1]);
+        transform_direction(matrix, in, vertex + kStarts[1]);
       }
-      finish<1>(vertex);
+      finish<1>(vertex, count);
       if constexpr (kAttributes > 2) {
         Vector* tangent = vertex + kStarts[2];
-        transform_direction(matrix, source.rows[2]->lanes + lane, tangent);
-        tangent[3] = load(source.rows[2][3].lanes + lane);
+        source.load_xyz(2, step, in);
+        transform_direction(matrix, in, tangent);
+        tangent[3] = step.load(source.rows[2] + 3, kWidths[2]);
         if constexpr (kExact) {
           normalize(tangent, hn::Zero(kFloats));
           tangent[3] = hn::Xor(tangent[3], mirror_sign);
         }
-        finish<2>(vertex);
+        finish<2>(vertex, count);
       }
     }
   }
 
   /// Stores an attribute as soon as the layout allows, which frees its registers.
   template <std::size_t kAttribute>
-  HWY_INLINE void finish(const Vector* vertex) {
+  HWY_INLINE void finish(const Vector* vertex, std::size_t count) {
     if constexpr (!kInterleaved) {
-      append<kWidths[kAttribute]>(vertex + kStarts[kAttribute], outputs[kAttribute]);
+      append<kWidths[kAttribute]>(vertex + kStarts[kAttribute], count, outputs[kAttribute]);
     } else if constexpr (kAttribute + 1 == kAttributes) {
-      append<kStarts[kAttributes]>(vertex, outputs[0]);
+      append<kStarts[kAttributes]>(vertex, count, outputs[0]);
     }
   }
 
   template <std::size_t kCount>
-  HWY_INLINE void append(const Vector* components, Destination& out) const {
+  HWY_INLINE void append(const Vector* components, std::size_t count, Destination& out) const {
     if constexpr (kPacked) {
-      store_packed<kCount>(components, out.first, streaming);
-      out.first += kLanes * kCount * sizeof(float);
+      store_packed<kCount>(components, count, out.first, streaming);
+      out.first += count * kCount * sizeof(float);
     } else {
       store_strided<kCount>(components, out.first, out.stride);
-      out.first += kLanes * out.stride;
+      out.first += count * out.stride;
     }
   }
 };
@@ -147,15 +167,14 @@ struct Writer {
 template <class Blend, class Out>
 HWY_INLINE void skin_blocks(Blend blend, Source source, std::size_t block_count, Out& out) {
   do {
+    const std::size_t extra = kPairsBlocks && block_count > 1 ? 1 : 0;
     for (std::size_t lane = 0; lane < kBlockSize; lane += kLanes) {
-      out.write(blend.matrix(lane), source, lane);
+      out.write(blend.matrix({lane, extra}), source, {lane, extra});
     }
-    blend.next_block();
-    HWY_UNROLL(3)
-    for (std::size_t attribute = 0; attribute < Out::kAttributeCount; ++attribute) {
-      source.rows[attribute] += kWidths[attribute];
-    }
-  } while (--block_count > 0);
+    blend.advance(1 + extra);
+    source = source.from_block(1 + extra, Out::kAttributeCount);
+    block_count -= 1 + extra;
+  } while (block_count > 0);
 }
 
 template <class Out>
@@ -213,7 +232,11 @@ void choose_stores(const SkinJob& job) {
     streaming = streaming && reinterpret_cast<std::uintptr_t>(first) % sizeof(Quad) == 0;
   }
   if (!packed) {
+#if HWY_TARGET == HWY_AVX3
+    avx2::skin(job);  // A store for each vertex is no faster from a wider register.
+#else
     skin_runs<Writer<kAttributes, kExact, kInterleaved, false>>(job, false);
+#endif
     return;
   }
   skin_runs<Writer<kAttributes, kExact, kInterleaved, true>>(job, streaming);

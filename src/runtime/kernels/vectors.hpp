@@ -22,8 +22,8 @@ namespace osteon::OSTEON_ISA {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A full register: 4 or 8 floats.
-using Floats = hn::CappedTag<float, 8>;
+/// A full register: 4, 8 or, in skinning alone, 16 floats.
+using Floats = hn::CappedTag<float, 16>;
 using Vector = hn::Vec<Floats>;
 inline constexpr Floats kFloats{};
 inline constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
@@ -64,8 +64,15 @@ HWY_INLINE V neg_mul_add(V a, V b, V c) {
 
 /// 1 / sqrt(x) to about 2e-7, for a positive normal x.
 HWY_INLINE Vector inverse_sqrt(Vector x) {
-#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+#if HWY_TARGET == HWY_AVX3
+  // The 512-bit estimate has other bits, and skinning mixes the two instruction sets.
+  const hn::Half<Floats> half;
+  const Vector guess = hn::Combine(kFloats, hn::ApproximateReciprocalSqrt(hn::UpperHalf(half, x)),
+                                   hn::ApproximateReciprocalSqrt(hn::LowerHalf(half, x)));
+#else
   const Vector guess = hn::ApproximateReciprocalSqrt(x);
+#endif
   return mul_add(guess * splat(0.5F), neg_mul_add(x * guess, guess, splat(1)), guess);
 #else
   return splat(1) / hn::Sqrt(x);

@@ -10,6 +10,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 
+/// A register that is wider than a block holds two blocks of a run.
+inline constexpr bool kPairsBlocks = kLanes > format::kBlockSize;
+
+/// The vertices that one register holds.
+struct Step {
+  std::size_t lane;   ///< The first of them in its block.
+  std::size_t extra;  ///< 1 if the next block fills the upper half. With 0, that half is a copy.
+
+  /// Loads from `row`, in an array with `rows_per_block`.
+  template <class Tag = Floats>
+  [[nodiscard]] HWY_INLINE hn::Vec<Tag> load(const format::Row* row,
+                                             [[maybe_unused]] std::size_t rows_per_block) const {
+    if constexpr (kPairsBlocks) {
+      const hn::Half<Tag> half;
+      return hn::Combine(Tag(), hn::LoadU(half, row[extra * rows_per_block].lanes),
+                         hn::LoadU(half, row->lanes));
+    } else {
+      return hn::LoadU(Tag(), row->lanes + lane);
+    }
+  }
+};
+
 /// An affine matrix for each lane, row by row.
 struct LaneMatrix {
   Vector at[12];
@@ -34,16 +56,7 @@ HWY_INLINE void normalize(Vector* v, Vector sign) {
   v[2] = v[2] * factor;
 }
 
-/// Points at three rows of `format::kBlockSize` floats.
-HWY_INLINE void load_xyz(const float* rows, Vector* out) {
-  out[0] = load(rows);
-  out[1] = load(rows + format::kBlockSize);
-  out[2] = load(rows + 2 * format::kBlockSize);
-}
-
-HWY_INLINE void transform_point(const LaneMatrix& matrix, const float* rows, Vector* out) {
-  Vector point[3];
-  load_xyz(rows, point);
+HWY_INLINE void transform_point(const LaneMatrix& matrix, const Vector* point, Vector* out) {
   HWY_UNROLL(3)
   for (std::size_t axis = 0; axis < 3; ++axis) {
     const Vector* row = matrix.at + 4 * axis;
@@ -52,9 +65,8 @@ HWY_INLINE void transform_point(const LaneMatrix& matrix, const float* rows, Vec
   }
 }
 
-HWY_INLINE void transform_direction(const LaneMatrix& matrix, const float* rows, Vector* out) {
-  Vector direction[3];
-  load_xyz(rows, direction);
+HWY_INLINE void transform_direction(const LaneMatrix& matrix, const Vector* direction,
+                                    Vector* out) {
   out[0] = dot(matrix.at, direction);
   out[1] = dot(matrix.at + 4, direction);
   out[2] = dot(matrix.at + 8, direction);
@@ -62,14 +74,14 @@ HWY_INLINE void transform_direction(const LaneMatrix& matrix, const float* rows,
 
 /// Applies the inverse transpose and normalises. Returns -0 where `matrix` mirrors, and else +0.
 /// The cofactors are the inverse transpose times the determinant, and exist for any matrix.
-HWY_INLINE Vector transform_normal(const LaneMatrix& matrix, const float* rows, Vector* out) {
+HWY_INLINE Vector transform_normal(const LaneMatrix& matrix, const Vector* normal, Vector* out) {
   LaneMatrix cofactors;
   cross(matrix.at + 4, matrix.at + 8, cofactors.at);
   cross(matrix.at + 8, matrix.at, cofactors.at + 4);
   cross(matrix.at, matrix.at + 4, cofactors.at + 8);
   const Vector determinant = dot(matrix.at, cofactors.at);
   const Vector sign = hn::IfThenElseZero(hn::Lt(determinant, hn::Zero(kFloats)), splat(-0.0F));
-  transform_direction(cofactors, rows, out);
+  transform_direction(cofactors, normal, out);
   normalize(out, sign);
   return sign;
 }

@@ -65,11 +65,75 @@ HWY_INLINE Quad quad_of(V vector, std::size_t part) {
     return vector;
   } else {
     const hn::Half<hn::DFromV<V>> half;
-    return part == 0 ? hn::LowerHalf(half, vector) : hn::UpperHalf(half, vector);
+    constexpr std::size_t kQuadsPerHalf = sizeof(V) / sizeof(Quad) / 2;
+    return quad_of(part < kQuadsPerHalf ? hn::LowerHalf(half, vector) : hn::UpperHalf(half, vector),
+                   part % kQuadsPerHalf);
   }
 }
 
 HWY_INLINE float* floats_at(std::byte* bytes) { return reinterpret_cast<float*>(bytes); }
+
+#if HWY_TARGET == HWY_AVX3
+
+/// Orders `kCount` components for memory with one permutation each, and then only blends.
+///
+/// Components go in groups of one or two, so that a vertex has an odd number of groups. The values
+/// of a group then fall on every lane once, as they spread over that many registers.
+template <std::size_t kCount>
+struct Spread {
+  static constexpr std::size_t kWidth = 2 - kCount % 2;
+  static constexpr std::size_t kGroups = kCount / kWidth;
+  static_assert(kGroups % 2 == 1);
+
+  /// For each `kGroups` registers of output and each group: where each lane comes from.
+  alignas(sizeof(Vector)) std::int32_t sources[kWidth][kGroups][kLanes] = {};
+  /// For each of those registers and each group: the lanes that it fills.
+  std::uint16_t masks[kGroups][kGroups] = {};
+
+  constexpr Spread() {
+    for (std::size_t i = 0; i < kCount * kLanes; ++i) {
+      const std::size_t group = i % kCount / kWidth;
+      const std::size_t source = i % kWidth * kLanes + i / kCount;
+      sources[i / kLanes / kGroups][group][i % kLanes] = static_cast<std::int32_t>(source);
+      masks[i / kLanes % kGroups][group] |= static_cast<std::uint16_t>(1U << i % kLanes);
+    }
+  }
+};
+
+/// Afterwards `packed`, read register by register, is the vertices with no gaps.
+template <std::size_t kCount>
+HWY_INLINE void pack(const Vector* components, Vector* packed) {
+  if constexpr (kCount == 4) {
+    Vector quads[4];
+    interleave<4>(components, quads);
+    const __m512 low[] = {_mm512_shuffle_f32x4(quads[0].raw, quads[1].raw, 0x44),
+                          _mm512_shuffle_f32x4(quads[2].raw, quads[3].raw, 0x44)};
+    const __m512 high[] = {_mm512_shuffle_f32x4(quads[0].raw, quads[1].raw, 0xee),
+                           _mm512_shuffle_f32x4(quads[2].raw, quads[3].raw, 0xee)};
+    packed[0].raw = _mm512_shuffle_f32x4(low[0], low[1], 0x88);
+    packed[1].raw = _mm512_shuffle_f32x4(low[0], low[1], 0xdd);
+    packed[2].raw = _mm512_shuffle_f32x4(high[0], high[1], 0x88);
+    packed[3].raw = _mm512_shuffle_f32x4(high[0], high[1], 0xdd);
+  } else {
+    static constexpr Spread<kCount> kSpread;
+    constexpr std::size_t kWidth = Spread<kCount>::kWidth;
+    constexpr std::size_t kGroups = Spread<kCount>::kGroups;
+    HWY_UNROLL(10)
+    for (std::size_t i = 0; i < kCount; ++i) {
+      const std::size_t group = i % kGroups;
+      const __m512 spread = _mm512_permutex2var_ps(
+          components[group * kWidth].raw, _mm512_load_si512(kSpread.sources[i / kGroups][group]),
+          components[group * kWidth + kWidth - 1].raw);
+      HWY_UNROLL(5)
+      for (std::size_t j = 0; j < kGroups; ++j) {
+        __m512& out = packed[i - group + j].raw;
+        out = group == 0 ? spread : _mm512_mask_mov_ps(out, kSpread.masks[j][group], spread);
+      }
+    }
+  }
+}
+
+#else
 
 /// Register `index` of the output. With eight lanes, all low halves of `quads` come first.
 template <std::size_t kCount>
@@ -88,22 +152,58 @@ HWY_INLINE Vector in_memory_order(const Vector* quads, std::size_t index) {
   }
 }
 
-/// Stores vertices with no gaps. Streaming goes 16 bytes at a time, so that it needs no more
-/// alignment than allocators give.
+/// Afterwards `packed`, read register by register, is the vertices with no gaps.
 template <std::size_t kCount>
-HWY_INLINE void store_packed(const Vector* components, std::byte* out, bool streaming) {
+HWY_INLINE void pack(const Vector* components, Vector* packed) {
   Vector quads[kCount];
   interleave<kCount>(components, quads);
-  if (HWY_UNLIKELY(streaming)) {
-    HWY_UNROLL(20)
-    for (std::size_t i = 0; i < kCount * kLanes / 4; ++i) {
-      hn::Stream(quad_of(quads[i % kCount], i / kCount), kQuads, floats_at(out + i * sizeof(Quad)));
+  HWY_UNROLL(10)
+  for (std::size_t i = 0; i < kCount; ++i) {
+    packed[i] = in_memory_order<kCount>(quads, i);
+  }
+}
+
+#endif
+
+/// Stores the first `kFloatCount` floats of `packed`. Streaming goes 16 bytes at a time where it
+/// must, so that it needs no more alignment than allocators give.
+template <std::size_t kFloatCount, class Tag = Floats>
+HWY_INLINE void store_floats(const Vector* packed, std::byte* out, bool streaming) {
+  constexpr std::size_t kWhole = kFloatCount / kLanes;
+  constexpr bool kEndsInHalf = kFloatCount % kLanes != 0;
+  if (HWY_LIKELY(!streaming)) {
+    HWY_UNROLL(10)
+    for (std::size_t i = 0; i < kWhole; ++i) {
+      store(packed[i], floats_at(out) + i * kLanes);
+    }
+    if constexpr (kEndsInHalf) {
+      const hn::Half<Tag> half;
+      hn::StoreU(hn::LowerHalf(half, packed[kWhole]), half, floats_at(out) + kWhole * kLanes);
+    }
+  } else if (kLanes > 4 && !kEndsInHalf &&
+             reinterpret_cast<std::uintptr_t>(out) % sizeof(Vector) == 0) {
+    HWY_UNROLL(10)
+    for (std::size_t i = 0; i < kWhole; ++i) {
+      hn::Stream(packed[i], kFloats, floats_at(out) + i * kLanes);
     }
   } else {
-    HWY_UNROLL(10)
-    for (std::size_t i = 0; i < kCount; ++i) {
-      store(in_memory_order<kCount>(quads, i), floats_at(out + i * sizeof(Vector)));
+    HWY_UNROLL(40)
+    for (std::size_t i = 0; i < kFloatCount; i += 4) {
+      hn::Stream(quad_of(packed[i / kLanes], i % kLanes / 4), kQuads, floats_at(out) + i);
     }
+  }
+}
+
+/// Stores `vertex_count` vertices with no gaps: a register of them or, of sixteen, half.
+template <std::size_t kCount>
+HWY_INLINE void store_packed(const Vector* components, std::size_t vertex_count, std::byte* out,
+                             bool streaming) {
+  Vector packed[kCount];
+  pack<kCount>(components, packed);
+  if (vertex_count == kLanes) {
+    store_floats<kCount * kLanes>(packed, out, streaming);
+  } else if constexpr (kLanes == 16) {
+    store_floats<kCount * kLanes / 2>(packed, out, streaming);
   }
 }
 
