@@ -26,7 +26,7 @@ void keep_steady(const KeyedCurve& source, std::span<glm::dvec4> targets) {
   const double rounding = 4e-7 * glm::length(values.front());
   if (source.curve->distance(values.front(), values.back()) <= rounding) {
     const glm::dvec4 first = source.curve->near(targets.front(), values.back());
-    for (std::size_t key = values.size(); key-- > 0 && values[key] == values.back();) {
+    for (std::size_t key = values.size() - 1; key > 0 && values[key] == values.back(); --key) {
       targets[key] = first;
     }
   }

@@ -94,7 +94,8 @@ QuantizedCurve quantize_full_turn(Keys keys, const Limits& limits, double max_st
   const glm::dvec4 reach = glm::max(-limits.low, limits.high);
   QuantizedCurve fields = quantize_parts(keys, {-reach, reach}, max_step);
   for (Field& field : fields) {
-    for (std::size_t key = field.codes.size(); key-- > 0 && keys[key] == keys.back();) {
+    for (std::size_t key = keys.size() - 1; field.bits > 0 && key > 0 && keys[key] == keys.back();
+         --key) {
       field.codes[key] = (1U << field.bits) - 1 - field.codes[0];
     }
   }
