@@ -8,6 +8,7 @@ class Demo(CommandTest):
         self.assertRegex(done.stdout, "Instruction set: (AVX512|AVX2|SSE4|NEON|scalar)\n")
         for stage in ("Import", "Bake", "Read", "Sample", "Model matrices", "Skin"):
             self.assertRegex(done.stdout, rf"\n{stage}.* \d+\.\d+ [um]s\n")
+        self.assertRegex(done.stdout, r"\n1,000 characters.*\n(.* \d+\.\d+ [um]s\n){2}")
 
         self.assertEqual(self.read("osteon-demo/character.glb"), CHARACTER.read_bytes())
         meshes = self.json("info", "osteon-demo/character.osteon")["meshes"]

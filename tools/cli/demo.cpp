@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 
@@ -8,6 +10,7 @@
 #include "embedded_character.hpp"
 #include "model.hpp"
 #include "obj_writer.hpp"
+#include "osteon/crowd.hpp"
 #include "osteon/file.hpp"
 #include "posed_model.hpp"
 #include "table.hpp"
@@ -18,6 +21,8 @@ namespace {
 
 constexpr double kFramesPerSecond = 60;
 constexpr int kFrames = 1000;
+constexpr std::size_t kCrowdSize = 1000;
+constexpr int kCrowdFrames = 9;
 
 class Stopwatch {
  public:
@@ -57,6 +62,73 @@ Table play(const Clip& clip, PosedModel& posed) {
           {"Sample the clip", format_duration(sampling / kFrames)},
           {"Model matrices and palette", format_duration(matrices / kFrames)},
           {"Skin positions and normals", format_duration(skinning / kFrames)}};
+}
+
+/// Each member is somewhere between a walk and a run, at its own point in the stride.
+class Joggers {
+ public:
+  explicit Joggers(const Asset& asset)
+      : walk_(asset.find_clip("walk").value()),
+        run_(asset.find_clip("run").value()),
+        crowd_(Crowd::create(asset, {.capacity = kCrowdSize}).value()) {}
+
+  /// The median time of kCrowdFrames updates, in seconds.
+  double frame_seconds(const CrowdOutput& output) {
+    std::array<double, kCrowdFrames> seconds{};
+    Stopwatch stopwatch;
+    for (double& each : seconds) {
+      update(output);
+      each = stopwatch.lap();
+    }
+    std::sort(seconds.begin(), seconds.end());
+    return seconds[kCrowdFrames / 2];
+  }
+
+ private:
+  void update(const CrowdOutput& output) {
+    strides_ += 1 / kFramesPerSecond;
+    for (std::size_t member = 0; member < kCrowdSize; ++member) {
+      const float share = (static_cast<float>(member) + 0.5F) / kCrowdSize;
+      const auto phase = static_cast<float>(std::fmod(strides_ + 37 * share, 1));
+      ops_[member] = {PoseOp::sample(walk_, phase * walk_.duration_seconds()),
+                      PoseOp::sample(run_, phase * run_.duration_seconds()),
+                      PoseOp::overlay(share)};
+      members_[member].ops = ops_[member];
+    }
+    if (const Status status = crowd_.update(members_, output); !status.ok()) {
+      throw Error(status.message);
+    }
+  }
+
+  Clip walk_;
+  Clip run_;
+  Crowd crowd_;
+  double strides_ = 0;
+  std::vector<std::array<PoseOp, 3>> ops_{kCrowdSize};
+  std::vector<CrowdMember> members_{kCrowdSize};
+};
+
+Table play_crowd(const Asset& asset) {
+  std::vector<Mat3x4> palettes(kCrowdSize * asset.skin().joints.size());
+  std::vector<std::vector<Vec3>> buffers(asset.mesh_count());
+  std::vector<CrowdMesh> meshes(asset.mesh_count());
+  for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
+    // A position, then a normal. An even count starts each member on 16 bytes, as streaming needs.
+    const std::size_t per_member = (asset.mesh(mesh).vertex_count() + 1) / 2 * 2;
+    const std::size_t count = kCrowdSize * per_member;
+    buffers[mesh].resize(2 * count);
+    meshes[mesh] = {mesh,
+                    {.positions = {buffers[mesh].data(), count, 2 * sizeof(Vec3)},
+                     .normals = {buffers[mesh].data() + 1, count, 2 * sizeof(Vec3)},
+                     .normal_mode = NormalMode::kFast,
+                     .streaming = true},
+                    per_member};
+  }
+  Joggers joggers(asset);
+  return {{"1,000 characters, one thread", "Frame time"},
+          {"Blend walk and run into palettes", format_duration(joggers.frame_seconds({palettes}))},
+          {"The same, and skin them all",
+           format_duration(joggers.frame_seconds({.palettes = palettes, .meshes = meshes}))}};
 }
 
 std::string describe(const Asset& asset, const Clip& clip) {
@@ -103,8 +175,9 @@ class DemoCommand final : public Command {
     for (const std::filesystem::path& path : {source, baked, mesh}) {
       files.push_back({printable(path.string()), format_size(std::filesystem::file_size(path))});
     }
-    print_result(fmt::format("{}\n{}\n{}\n{}", describe(model.asset, clip), format_table(once),
-                             format_table(each_frame), format_table(files)));
+    print_result(fmt::format("{}\n{}\n{}\n{}\n{}", describe(model.asset, clip), format_table(once),
+                             format_table(each_frame), format_table(play_crowd(model.asset)),
+                             format_table(files)));
   }
 
  private:
