@@ -5,6 +5,9 @@
 #include <span>
 #include <string_view>
 
+#include "crowds.hpp"
+#include "machine.hpp"
+#include "osteon/error.hpp"
 #include "stages.hpp"
 #include "summary.hpp"
 
@@ -13,12 +16,17 @@ namespace {
 
 constexpr std::string_view kUsage =
     R"(usage: osteon-bench [MODEL] [--summary | --check] [--benchmark_...]
+       osteon-bench [MODEL] --crowd [--clips A,B]
+       osteon-bench --machine
 
 Times each stage of a frame on MODEL (by default, the sample character) beside a textbook GLM
 version. Prints Google Benchmark's table, then a summary of ratios on standard error.
 
   --summary  Print only the summary, on standard output.
   --check    Only check that the two versions give the same outputs.
+  --crowd    Time crowds instead: two threads, 100,000 characters, a clip library larger than the
+             cache, and levels of detail. They blend clips A and B, or the first and the last.
+  --machine  Measure the processor's arithmetic rate and the memory's write rate instead.
 )";
 
 void register_side(const Stage& stage, std::string_view side, const std::function<void()>& work) {
@@ -44,20 +52,7 @@ void run_benchmarks(const Workload& workload) {
   benchmark::Shutdown();
 }
 
-int run(std::span<char*> arguments) {
-  std::string_view model;
-  std::string_view mode;
-  for (const std::string_view argument : arguments) {
-    if (mode.empty() && (argument == "--summary" || argument == "--check")) {
-      mode = argument;
-    } else if (model.empty() && !argument.starts_with('-')) {
-      model = argument;
-    } else {
-      fmt::print(stderr, "osteon-bench: unexpected argument '{}'\n{}", argument, kUsage);
-      return 2;
-    }
-  }
-  const Workload workload = load_workload(model.empty() ? OSTEON_DATA_DIR "/character.glb" : model);
+void run_stages(const Workload& workload, std::string_view mode) {
   if (mode == "--check") {
     fmt::print("{}: the outputs agree\n", workload.description);
   } else if (mode == "--summary") {
@@ -65,6 +60,44 @@ int run(std::span<char*> arguments) {
   } else {
     run_benchmarks(workload);
     print_summary(workload, stderr);
+  }
+}
+
+#ifdef OSTEON_BENCH_CROWDS
+void run_crowds(std::string_view model, std::string_view clips) {
+  print_crowd_scaling(model, clips);
+}
+#else
+void run_crowds(std::string_view /*model*/, std::string_view /*clips*/) {
+  throw Error("--crowd needs a build with OSTEON_BUILD_OPENMP");
+}
+#endif
+
+int run(std::span<char*> arguments) {
+  std::string_view model;
+  std::string_view mode;
+  std::string_view clips;
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    const std::string_view argument = arguments[index];
+    if (mode.empty() && (argument == "--summary" || argument == "--check" ||
+                         argument == "--crowd" || argument == "--machine")) {
+      mode = argument;
+    } else if (mode == "--crowd" && argument == "--clips" && index + 1 < arguments.size()) {
+      clips = arguments[++index];
+    } else if (model.empty() && !argument.starts_with('-')) {
+      model = argument;
+    } else {
+      fmt::print(stderr, "osteon-bench: unexpected argument '{}'\n{}", argument, kUsage);
+      return 2;
+    }
+  }
+  model = model.empty() ? OSTEON_DATA_DIR "/character.glb" : model;
+  if (mode == "--machine") {
+    print_machine_limits();
+  } else if (mode == "--crowd") {
+    run_crowds(model, clips);
+  } else {
+    run_stages(load_workload(model), mode);
   }
   return 0;
 }

@@ -9,18 +9,13 @@
 
 #include "osteon/bake.hpp"
 #include "osteon/import.hpp"
+#include "require_ok.hpp"
 #include "textbook.hpp"
 
 namespace osteon::bench {
 namespace {
 
 using textbook::Attributes;
-
-void require_ok(const Status& status) {
-  if (!status.ok()) {
-    throw Error(status.message);
-  }
-}
 
 std::uint32_t largest_clip(const Asset& asset) {
   std::uint32_t largest = 0;
@@ -122,6 +117,35 @@ Stage sample_stage(const ScenePointer& scene) {
                 joint_positions(skeleton, textbook::to_glm(state->ours)),
                 joint_positions(skeleton, state->theirs),
                 [&](float a, float b) { return std::abs(a - b) <= tolerance; });
+          }};
+}
+
+/// Mixes the scene's pose with the rest pose.
+Stage blend_stage(const ScenePointer& scene) {
+  struct State {
+    Pose rest;
+    Pose ours;
+    textbook::Pose theirs = textbook::to_glm(rest);
+  };
+  constexpr float kWeight = 0.3F;
+  const Skeleton skeleton = scene->asset.skeleton();
+  const auto state = std::make_shared<State>(
+      State{Pose::create(skeleton).value(), Pose::create(skeleton).value()});
+  return {"blend",
+          skeleton.joint_count(),
+          "joint",
+          [=] {
+            const WeightedPose layers[] = {{scene->character.pose(), 1 - kWeight},
+                                           {state->rest, kWeight}};
+            require_ok(blend(layers, state->ours));
+          },
+          [=, from = textbook::to_glm(scene->character.pose()), to = state->theirs] {
+            textbook::blend(from, to, kWeight, state->theirs);
+          },
+          [=] {
+            return close(joint_positions(skeleton, textbook::to_glm(state->ours)),
+                         joint_positions(skeleton, state->theirs)) &&
+                   close(state->ours.channels(), state->theirs.channels);
           }};
 }
 
@@ -276,7 +300,8 @@ Workload load_workload(const std::filesystem::path& model) {
   const auto scene = std::make_shared<const Scene>(model);
   Workload workload{
       fmt::format("{} on {}", model.filename().string(), to_string(best_simd())),
-      {model_stage(scene), palette_stage(scene), skin_stage(scene, "skin P", {Attributes::kP}),
+      {blend_stage(scene), model_stage(scene), palette_stage(scene),
+       skin_stage(scene, "skin P", {Attributes::kP}),
        skin_stage(scene, "skin PN fast", {Attributes::kPN}),
        skin_stage(scene, "skin PN exact", {Attributes::kPN, NormalMode::kExact}),
        skin_stage(scene, "skin PNT fast", {Attributes::kPNT}),

@@ -151,6 +151,20 @@ void sample(const RawClip& clip, const Pose& rest, float time_seconds, Pose& pos
   }
 }
 
+[[gnu::flatten]] void blend(const Pose& from, const Pose& to, float weight, Pose& pose) {
+  for (std::size_t joint = 0; joint < pose.joints.size(); ++joint) {
+    const Local& a = from.joints[joint];
+    const Local& b = to.joints[joint];
+    const float signed_weight = glm::dot(a.rotation, b.rotation) < 0 ? -weight : weight;
+    pose.joints[joint] = {glm::mix(a.translation, b.translation, weight),
+                          glm::normalize(a.rotation * (1 - weight) + b.rotation * signed_weight),
+                          glm::mix(a.scale, b.scale, weight)};
+  }
+  for (std::size_t channel = 0; channel < pose.channels.size(); ++channel) {
+    pose.channels[channel] = glm::mix(from.channels[channel], to.channels[channel], weight);
+  }
+}
+
 [[gnu::flatten]] void local_to_model(std::span<const JointIndex> parents, const Pose& pose,
                                      std::span<glm::mat4> model) {
   for (std::size_t joint = 0; joint < parents.size(); ++joint) {

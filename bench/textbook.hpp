@@ -58,6 +58,9 @@ std::vector<glm::mat4> to_glm(std::span<const Mat3x4> matrices);
 
 void sample(const RawClip& clip, const Pose& rest, float time_seconds, Pose& pose);
 
+/// Rotations mix linearly, the shorter way round, and are normalised.
+void blend(const Pose& from, const Pose& to, float weight, Pose& pose);
+
 /// Knows only Inherit::kNormal.
 void local_to_model(std::span<const JointIndex> parents, const Pose& pose,
                     std::span<glm::mat4> model);

@@ -2,24 +2,13 @@
 
 #include <algorithm>
 
+#include "named_clip.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/import.hpp"
 #include "textbook.hpp"
 
 namespace osteon::bench {
 namespace {
-
-RawClip named_clip(const RawCharacter& raw, const std::string& path, const std::string& name) {
-  std::string names;
-  for (const RawClip& clip : raw.clips) {
-    if (clip.name == name && clip.duration_seconds > 0) {
-      return clip;
-    }
-    names += clip.duration_seconds > 0 ? " '" + clip.name + "'" : "";
-  }
-  throw Error(path + ": no clip '" + name + "' to play; it has" +
-              (names.empty() ? " none" : names));
-}
 
 RawCharacter import_common_part(const std::string& path, const std::array<std::string, 2>& names) {
   RawCharacter raw = import_model(path);
