@@ -21,8 +21,9 @@ namespace avx2 {
 extern const Kernels kKernels;
 }
 namespace avx512 {
-void skin(const SkinJob& job) noexcept;  // Its only kernel.
-}
+// NOLINTNEXTLINE(misc-use-internal-linkage): kernels/skin.cpp defines this, its only kernel.
+void skin(const SkinJob& job) noexcept;
+}  // namespace avx512
 namespace neon {
 extern const Kernels kKernels;
 }

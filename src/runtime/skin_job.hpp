@@ -27,6 +27,12 @@ struct SkinJob {
   bool streaming;
 };
 
+/// As `skin`, but another thread may not see streamed vertices until `fence_streams` is called.
+/// A fence waits for memory, so one should serve many meshes.
+Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
+                     std::span<const float> channels, const SkinOutput& output, Simd simd) noexcept;
+void fence_streams() noexcept;
+
 /// Fails as `skin` would for this output.
 Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept;
 

@@ -11,6 +11,10 @@
 #include "runtime/mesh_format.hpp"
 #include "runtime/skin_job.hpp"
 
+#if defined(OSTEON_HAS_SSE4)
+#include <xmmintrin.h>
+#endif
+
 namespace osteon {
 namespace {
 
@@ -158,8 +162,9 @@ Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept {
   return check_output(Access::data(mesh), output);
 }
 
-Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const float> channels,
-            const SkinOutput& output, Simd simd) noexcept {
+Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
+                     std::span<const float> channels, const SkinOutput& output,
+                     Simd simd) noexcept {
   const Kernels* kernels = kernels_for(simd);
   if (kernels == nullptr) {
     return kUnsupportedSimd;
@@ -183,11 +188,37 @@ Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const f
       .exact = output.normal_mode == NormalMode::kExact,
       .streaming = output.streaming,
   };
+#if defined(OSTEON_HAS_SSE4)
+  // The short block is not streamed, and a store that misses the cache holds up all later ones.
+  // GCC would drop a call to a function that only prefetches.
+  const std::size_t end = data.vertex_count;
+  for (std::size_t vertex = end - end % format::kBlockSize; job.streaming && vertex < end;
+       ++vertex) {
+    for (const auto [first, stride] : std::span(job.outputs, job.attribute_count)) {
+      _mm_prefetch(reinterpret_cast<const char*>(first + vertex * stride), _MM_HINT_T0);
+    }
+  }
+#endif
   kernels->skin(job);
   if (has_short_block) {
     skin_short_block(*kernels, job);
   }
   return {};
+}
+
+void fence_streams() noexcept {
+#if defined(OSTEON_HAS_SSE4)
+  _mm_sfence();
+#endif
+}
+
+Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const float> channels,
+            const SkinOutput& output, Simd simd) noexcept {
+  const Status status = skin_unfenced(mesh, palette, channels, output, simd);
+  if (output.streaming) {
+    fence_streams();
+  }
+  return status;
 }
 
 // A skinned vertex is a weighted mean of where each of its bones takes it, so it lies in any box

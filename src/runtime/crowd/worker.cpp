@@ -5,6 +5,7 @@
 #include "runtime/access.hpp"
 #include "runtime/pose_machine.hpp"
 #include "runtime/rig_format.hpp"
+#include "runtime/skin_job.hpp"
 
 namespace osteon {
 namespace {
@@ -34,7 +35,8 @@ class Worker {
   void run() noexcept {
     const std::size_t count = update_.members.size();
     for (std::size_t first = take_chunk(); first < count; first = take_chunk()) {
-      for (std::size_t index = first; index < std::min(first + CrowdUpdate::kChunk, count); ++index) {
+      for (std::size_t index = first; index < std::min(first + CrowdUpdate::kChunk, count);
+           ++index) {
         visit(index);
       }
     }
@@ -158,13 +160,14 @@ class Worker {
   void finish(std::size_t index, const float* pose) const noexcept {
     const std::span channels(pose + layout::first_channel(shape_.joints), shape_.channels);
     if (!output_.channels.empty()) {
-      std::copy(channels.begin(), channels.end(), output_.channels.data() + index * channels.size());
+      std::copy(channels.begin(), channels.end(),
+                output_.channels.data() + index * channels.size());
     }
     for (const CrowdMesh& mesh : output_.meshes) {
       // It cannot fail: the output was checked for the last member.
-      static_cast<void>(skin(crowd_.asset.mesh(mesh.mesh_index),
-                             {palette_of(index), skin_.joints.size()}, channels,
-                             member_vertices(crowd_.asset, mesh, index), crowd_.kernels->simd));
+      static_cast<void>(skin_unfenced(
+          crowd_.asset.mesh(mesh.mesh_index), {palette_of(index), skin_.joints.size()}, channels,
+          member_vertices(crowd_.asset, mesh, index), crowd_.kernels->simd));
     }
   }
 
@@ -182,7 +185,10 @@ class Worker {
 
 }  // namespace
 
-void work(CrowdUpdate& update, WorkerState& state) noexcept { Worker(update, state).run(); }
+void work(CrowdUpdate& update, WorkerState& state) noexcept {
+  Worker(update, state).run();
+  fence_streams();
+}
 
 SkinOutput member_vertices(const Asset& asset, const CrowdMesh& mesh, std::size_t member) noexcept {
   const std::size_t stride = mesh.vertices_per_member > 0

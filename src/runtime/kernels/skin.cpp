@@ -1,6 +1,4 @@
 // Morphs and skins runs of blocks. One loop is compiled for each kind of output.
-#include <hwy/cache_control.h>
-
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -16,8 +14,9 @@
 
 #if HWY_TARGET == HWY_AVX3
 namespace osteon::avx2 {
+// NOLINTNEXTLINE(misc-use-internal-linkage): the AVX2 build of this file defines it.
 void skin(const SkinJob& job) noexcept;
-}
+}  // namespace osteon::avx2
 #endif
 
 HWY_BEFORE_NAMESPACE();
@@ -107,6 +106,8 @@ HWY_NOINLINE bool morph(const SkinJob& job, const Run& run, MorphedRun& morphed)
 template <std::size_t kAttributes, bool kExact, bool kInterleaved, bool kPacked>
 struct Writer {
   static constexpr std::size_t kAttributeCount = kAttributes;
+  /// Whether blending is enough of the work to pay for one more copy of the loop.
+  static constexpr bool kUnrollsPairs = kLanes >= kBlockSize && kPacked && !kExact;
 
   Destination outputs[3];
   bool streaming;
@@ -198,7 +199,7 @@ HWY_NOINLINE void skin_runs(const SkinJob& job, bool streaming) {
     } else if (run.kind == RunKind::kScattered) {
       skin_blocks(ScatteredBlend{palette, bones, weights, run.slot_count}, source, run.block_count,
                   out);
-    } else if (run.slot_count == 2) {
+    } else if (Out::kUnrollsPairs && run.slot_count == 2) {
       skin_blocks(PairBlend{&palette[bones[0]], &palette[bones[1]], weights}, source,
                   run.block_count, out);
     } else {
@@ -240,9 +241,6 @@ void choose_stores(const SkinJob& job) {
     return;
   }
   skin_runs<Writer<kAttributes, kExact, kInterleaved, true>>(job, streaming);
-  if (streaming) {
-    hwy::FlushStream();
-  }
 }
 
 template <std::size_t kAttributes, bool kExact>
