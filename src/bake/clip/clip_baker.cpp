@@ -206,7 +206,7 @@ void snap_constants(std::span<const Curve> curves, double tolerance, std::span<f
 }
 
 Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
-  constexpr int kMaxRounds = 5;
+  constexpr int kMaxRounds = 6;
   const std::vector<Curve> curves = find_curves(rig.character, rig.probes, clip, max_error);
   const Pose rest = Pose::create(rig.skeleton).value();
   const std::span<const float> rest_floats(Access::values(rest),
@@ -219,11 +219,13 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
     const StepSearch search(rig, clip, std::move(keys), max_error);
     // Errors add up along a limb. Key more finely while that is needed and helps.
     const double load = search.keying_load();
-    const bool stalled = round > 2 && load > 0.9 * last_load;
+    const bool stalled = round > 3 && load > 0.9 * last_load;
     if (load < 0.7 || stalled || round == kMaxRounds) {
       return search.run();
     }
-    tolerance *= std::clamp(0.4 / load, 0.05, 0.4);
+    // Cubic curves follow the tolerance closely; a halved turn may need a larger change.
+    tolerance *=
+        round == 1 ? std::clamp(0.6 / load, 0.05, 0.75) : std::clamp(0.4 / load, 0.05, 0.4);
     last_load = load;
   }
 }

@@ -11,6 +11,8 @@
 namespace osteon {
 namespace {
 
+constexpr int kMaxHalvings = 14;
+
 /// Curves that will share knots.
 struct Bundle {
   std::vector<Knot> knots;
@@ -29,42 +31,70 @@ std::vector<Knot> merge(const std::vector<Knot>& a, const std::vector<Knot>& b) 
   return both;
 }
 
-/// Appends the knots that the smooth stretch between two times needs inside it.
-void subdivide(const Curve& curve, double start, double end, double tolerance, int depth,
-               std::vector<Knot>& knots) {
+/// How far straight keys at two times stray from the smooth stretch between, in tolerances.
+double straying(const Curve& curve, double start, double end, double tolerance) {
+  const bool is_cubic = curve.interpolation() == Interpolation::kCubic;
+  if (!is_cubic && !curve.is_rotation()) {
+    return 0;
+  }
   const glm::dvec4 from = curve.at(start);
   const glm::dvec4 to = curve.at(end, Side::kBefore);
-  if (curve.interpolation() != Interpolation::kCubic && curve.distance(from, to) < 0.1) {
-    return;  // The sampler's slerp is exact to a float's precision.
+  if (!is_cubic && curve.distance(from, to) < 0.1) {
+    return 0;  // The sampler's slerp is exact to a float's precision.
   }
-  const bool is_close = std::ranges::all_of(std::array{0.5, 0.21, 0.79}, [&](double fraction) {
+  double worst = 0;
+  for (const double fraction : {0.5, 0.21, 0.79}) {
     const glm::dvec4 source = curve.at(std::lerp(start, end, fraction));
-    return !(curve.distance(curve.interpolate(from, to, fraction), source) >
-             value_tolerance(curve, source, tolerance));
-  });
+    worst = std::max(worst, curve.distance(curve.interpolate(from, to, fraction), source) /
+                                value_tolerance(curve, source, tolerance));
+  }
+  return worst;
+}
+
+/// Appends knots inside a smooth stretch by halving it, so that curves tend to agree on them.
+void subdivide(const Curve& curve, double start, double end, double tolerance, int depth,
+               std::vector<Knot>& knots) {
   const double middle = static_cast<float>((start + end) / 2);
-  if (!is_close && depth > 0 && start < middle && middle < end) {
+  if (depth > 0 && start < middle && middle < end && straying(curve, start, end, tolerance) > 1) {
     subdivide(curve, start, middle, tolerance, depth - 1, knots);
     knots.push_back({middle});
     subdivide(curve, middle, end, tolerance, depth - 1, knots);
   }
 }
 
-std::vector<Knot> find_knots(const Curve& curve, float duration, double tolerance) {
-  constexpr int kMaxHalvings = 14;
-  std::vector<Knot> knots = {{0}};
+/// Appends knots inside a smooth stretch, each about as far from the last as all `curves` allow.
+void stride(std::span<const Curve* const> curves, double start, double end, double tolerance,
+            std::vector<Knot>& knots) {
+  const double shortest = std::max(std::ldexp(end - start, -kMaxHalvings), 2.5e-7 * end);
+  for (double step = end - start; start < end;) {
+    const double next = static_cast<float>(std::min(start + std::max(step, shortest), end));
+    double worst = 0;
+    for (const Curve* curve : curves) {
+      worst = std::max(worst, straying(*curve, start, next, tolerance));
+    }
+    const bool is_taken = worst <= 1 || step <= shortest;
+    // The error grows with the square of the step.
+    step = std::min(step, next - start) * std::clamp(0.97 / std::sqrt(worst), 0.1, 2.0);
+    if (is_taken) {
+      start = next;
+      if (next < end) {
+        knots.push_back({next});
+      }
+    }
+  }
+}
+
+/// The times at which the curve may bend or jump, with 0 and the duration.
+std::vector<Knot> find_corners(const Curve& curve, float duration) {
+  std::vector<Knot> corners = {{0}};
   const auto extend_to = [&](double time, bool may_jump) {
-    if (time <= knots.back().time || time > duration) {
+    if (time <= corners.back().time || time > duration) {
       return;
     }
-    if (curve.interpolation() == Interpolation::kCubic || curve.is_rotation()) {
-      subdivide(curve, knots.back().time, time, tolerance, kMaxHalvings, knots);
-      check_key_count(static_cast<double>(knots.size()));
-    }
     if (may_jump && curve.distance(curve.at(time, Side::kBefore), curve.at(time)) > 0) {
-      knots.push_back({time, Side::kBefore});
+      corners.push_back({time, Side::kBefore});
     }
-    knots.push_back({time});
+    corners.push_back({time});
   };
   const std::span<const float> times = curve.times();
   for (std::size_t key = 0; key < times.size(); ++key) {
@@ -72,7 +102,46 @@ std::vector<Knot> find_knots(const Curve& curve, float duration, double toleranc
     extend_to(times[key], is_repeated || curve.interpolation() == Interpolation::kStep);
   }
   extend_to(duration, false);
+  return corners;
+}
+
+/// `corners`, and what `fill(start, end, knots)` appends between each two.
+template <class Fill>
+std::vector<Knot> fill_between(std::span<const Knot> corners, const Fill& fill) {
+  std::vector<Knot> knots;
+  knots.reserve(corners.size());
+  for (const Knot& corner : corners) {
+    if (!knots.empty()) {
+      fill(knots.back().time, corner.time, knots);
+      check_key_count(static_cast<double>(knots.size()));
+    }
+    knots.push_back(corner);
+  }
   return knots;
+}
+
+std::vector<Knot> find_knots(const Curve& curve, float duration, double tolerance) {
+  return fill_between(find_corners(curve, duration), [&](double start, double end, auto& knots) {
+    subdivide(curve, start, end, tolerance, kMaxHalvings, knots);
+  });
+}
+
+/// The union of halved cubic curves has far more knots than they need, so they are placed anew.
+void thin_out(float duration, double tolerance, Bundle& bundle) {
+  if (std::ranges::count(bundle.curves, Interpolation::kCubic, &Curve::interpolation) == 0) {
+    return;
+  }
+  std::vector<Knot> corners;
+  for (const Curve* curve : bundle.curves) {
+    corners = merge(corners, find_corners(*curve, duration));
+  }
+  std::vector<Knot> fewer = fill_between(corners, [&](double start, double end, auto& knots) {
+    stride(bundle.curves, start, end, tolerance, knots);
+  });
+  // A small gain is not worth the loss of an even grid.
+  if (10 * fewer.size() < 9 * bundle.knots.size()) {
+    bundle.knots = std::move(fewer);
+  }
 }
 
 std::vector<glm::dvec4> values_at(const Curve& curve, std::span<const Knot> knots) {
@@ -222,7 +291,8 @@ KeyedClip key_curves(std::span<const Curve> curves, float duration, double toler
     add_group(std::move(group), bundles);
   }
   key_count = 0;
-  for (const Bundle& bundle : bundles) {
+  for (Bundle& bundle : bundles) {
+    thin_out(duration, tolerance, bundle);
     check_key_count(key_count += static_cast<double>(bundle.knots.size() * bundle.curves.size()));
     std::optional<KeyedStream> uniform = key_uniformly(bundle, tolerance);
     clip.streams.push_back(uniform ? std::move(*uniform) : key_at(bundle, bundle.knots));
