@@ -15,6 +15,7 @@ osteon_add_library(bake
   combine/names.cpp
   edit.cpp
   file.cpp
+  inheritance.cpp
   mesh_baker.cpp
   mesh_runs.cpp
   sections.cpp

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "import/importing.hpp"
+#include "osteon/combine.hpp"
 
 namespace osteon::test {
 namespace {
@@ -127,6 +128,26 @@ TEST_F(FbxMotion, KeepsAnInheritModeOnlyWhereItMatters) {
   EXPECT_EQ(mode("0", "2,1,1"), Inherit::kPerAxis);
   EXPECT_EQ(mode("2", "1,1,1"), Inherit::kNormal);
   EXPECT_EQ(mode("2", "2,2,2"), Inherit::kIgnoreParentScale);
+}
+
+TEST_F(FbxMotion, AClipFileBringsTheInheritModeThatItNeeds) {
+  for (const char* type : {"0", "2"}) {
+    Rig rig{.hand = property("InheritType", type)};
+    RawCharacter model = load("model.fbx", rig.text());
+    const RawCharacter clip = load("clip.fbx", rig.animate("Lcl Scaling", 'X', "1,3").text());
+    ASSERT_NE(model.joints.at(1).inherit, clip.joints.at(1).inherit);
+    add_clips(clip, model);
+    EXPECT_EQ(model.joints.at(1).inherit, clip.joints.at(1).inherit);
+  }
+}
+
+TEST_F(FbxMotion, AClipFileKeepsAnInheritModeThatTheModelsClipsNeed) {
+  Rig rig{.arm = property("Lcl Translation", "0,1,0")};
+  Rig other{.arm = rig.arm, .hand = property("InheritType", "2")};
+  RawCharacter model = load("model.fbx", rig.animate("Lcl Scaling", 'X', "1,3").text());
+  const RawCharacter clip = load("clip.fbx", other.animate("Lcl Scaling", 'X', "1,3").text());
+  EXPECT_THROW(add_clips(clip, model), Error);
+  EXPECT_EQ(model.joints.at(1).inherit, Inherit::kNormal);
 }
 
 TEST_F(FbxMotion, ReadsVersion6WithAByteOrderMarkAndCrlf) {

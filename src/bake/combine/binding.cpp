@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "bake/combine/names.hpp"
+#include "bake/inheritance.hpp"
 
 namespace osteon {
 namespace {
@@ -101,7 +102,9 @@ class Binder {
         measure(tracks);
       }
     }
-    choose_twins(needed);
+    const std::vector<JointIndex> twins = match_joints(source.joints, target.joints);
+    choose_twins(twins, needed);
+    choose_inherit_modes(twins, target);
   }
 
   Binding bind() && {
@@ -125,8 +128,7 @@ class Binder {
   }
 
   /// Leaves out what merely shares the scene with the needed joints: cameras, lights, mesh nodes.
-  void choose_twins(std::vector<bool> used) {
-    const std::vector<JointIndex> twins = match_joints(source_.joints, target_.joints);
+  void choose_twins(std::span<const JointIndex> twins, std::vector<bool> used) {
     for (std::size_t joint = used.size(); joint-- > 0;) {
       if (const JointIndex parent = source_.joints[joint].parent;
           used[joint] && parent != kNoJoint) {
@@ -145,6 +147,31 @@ class Binder {
 
   [[nodiscard]] JointIndex twin_of(JointIndex joint) const {
     return joint == kNoJoint ? kNoJoint : binding_.joints[joint].twin;
+  }
+
+  /// A file that never scales a parent shows no inherit mode, so the target takes the source's
+  /// modes, provided that they change none of its own poses.
+  void choose_inherit_modes(std::span<const JointIndex> twins, const RawCharacter& target) {
+    const auto modes_of = [](std::span<const RawJoint> joints) {
+      std::vector<Inherit> modes(joints.size());
+      std::ranges::transform(joints, modes.begin(), &RawJoint::inherit);
+      return modes;
+    };
+    const auto effect_of = [&](std::vector<RawJoint> joints) {
+      simplify_inheritance(target.clips, joints);
+      return modes_of(joints);
+    };
+    std::vector<RawJoint> changed = target.joints;
+    for (std::size_t joint = 0; joint < source_.joints.size(); ++joint) {
+      const RawJoint& own = source_.joints[joint];
+      const JointIndex twin = twins[joint];
+      if (twin != kNoJoint && own.parent != kNoJoint && changed[twin].inherit == Inherit::kNormal &&
+          changed[twin].parent == twins[own.parent]) {
+        changed[twin].inherit = own.inherit;
+      }
+    }
+    const bool is_harmless = effect_of(changed) == effect_of(target.joints);
+    binding_.inherit_modes = modes_of(is_harmless ? changed : target.joints);
   }
 
   /// Finds each pair's pair above. Inside the body, only helpers of no length may lie between.
@@ -199,9 +226,9 @@ class Binder {
   /// Two inherit modes are alike for as long as the parent's scale does not tell them apart.
   [[nodiscard]] bool inherits_alike(const Pair& pair) const {
     const Inherit own = source_.joints[pair.joint].inherit;
-    const Inherit other = target_.joints[pair.twin].inherit;
+    const Inherit other = binding_.inherit_modes[pair.twin];
     const bool ignores = own == Inherit::kIgnoreParentScale || other == Inherit::kIgnoreParentScale;
-    return own == other || !pair.is_bone ||
+    return own == other || pair.above == kNoJoint ||
            std::ranges::all_of(scales_[pair.above], [&](const Vec3& scale) {
              const float rest = source_.joints[pair.above].rest.scale.x;
              return is_even(scale) &&

@@ -60,6 +60,8 @@ struct BoundJoint {
 struct Binding {
   std::vector<BoundJoint> joints;  ///< One for each joint of the source.
   Similarity world{};
+  /// For each joint of the target, the mode that suits the clips of both.
+  std::vector<Inherit> inherit_modes{};
   /// Whether any twin is more than a scene, armature or root node.
   bool reaches_body = false;
   /// Empty if the two are one rig. Otherwise it says how they differ, and the rest is unusable.

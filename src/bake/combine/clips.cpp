@@ -211,6 +211,9 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
     for (const RawClip& clip : source.clips) {
       clips.push_back(carrier.carry(clip, on_warning));
     }
+    for (std::size_t joint = 0; joint < character.joints.size(); ++joint) {
+      character.joints[joint].inherit = binding.inherit_modes[joint];
+    }
   } else {
     clips = clips_for_another_rig(binding);
   }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "bake/inheritance.hpp"
 #include "import/fbx/clips.hpp"
 #include "import/fbx/hierarchy.hpp"
 #include "osteon/edit.hpp"
@@ -36,7 +37,7 @@ RawCharacter read_fbx(const ModelFile& file) {
   fbx::for_each_take(graph, budget, [&](const fbx::Take& take) {
     character.clips.push_back(fbx::make_clip(take, hierarchy, drivers, budget));
   });
-  fbx::simplify_inheritance(character);
+  simplify_inheritance(character.clips, character.joints);
   change_basis(declared_basis(graph.settings), character);
   return character;
 }
