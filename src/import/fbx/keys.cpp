@@ -173,34 +173,32 @@ struct Chord {
   double weight = 0;  ///< Of the key's handle on that side.
 };
 
-double automatic_slope(const Chord& in, const Chord& out, std::uint32_t flags, double bias) {
+/// The chords' mean slope, moved towards `out` by a positive bias and `in` by a negative one.
+/// 100% reaches that chord, and past 500% the slope also grows quadratically.
+double biased_slope(const Chord& in, const Chord& out, double percent) {
   const bool is_inner = in.seconds > 0 && out.seconds > 0;
+  const double mean = is_inner ? (in.slope + out.slope) / 2 : in.slope + out.slope;
+  const double shift = is_inner ? (out.slope - in.slope) * percent / 200 : 0;
+  const double excess = std::max(std::abs(percent) - 500, 0.0);
+  return mean + shift + std::copysign(excess * excess / 250, shift != 0 ? shift : percent);
+}
+
+/// The nearest slope at which a handle stays between the two values that its chord joins.
+double within_chord(const Chord& chord, double slope) {
+  const double limit = chord.weight > 0 ? chord.slope / chord.weight : 0;
+  return std::clamp(slope, std::min(limit, 0.0), std::max(limit, 0.0));
+}
+
+double automatic_slope(const Chord& in, const Chord& out, std::uint32_t flags, double bias) {
   const auto is_level = [](const Chord& chord) { return chord.seconds > 0 && chord.slope == 0; };
-  if (((flags & kFlatBesideEqual) != 0 && (is_level(in) || is_level(out))) ||
-      ((flags & kNoOvershoot) != 0 && (!is_inner || in.slope * out.slope <= 0)) ||
-      in.seconds + out.seconds == 0) {
+  const double seconds = in.seconds + out.seconds;
+  if (seconds == 0 || ((flags & kFlatBesideEqual) != 0 && (is_level(in) || is_level(out)))) {
     return 0;
   }
-  double slope = (in.slope * in.seconds + out.slope * out.seconds) / (in.seconds + out.seconds);
-  if ((flags & kTimeIndependent) == 0) {
-    // The bias leans towards one chord, and past 500% it steepens the slope further.
-    const double lean = std::abs(bias) / 100;
-    double pull = 0;
-    if (is_inner) {
-      slope = (in.slope + out.slope) / 2;
-      pull = (bias > 0 ? out.slope : in.slope) - slope;
-    }
-    const double excess = std::max(lean - 5, 0.0);
-    slope += lean * pull + std::copysign(40 * excess * excess, std::abs(pull) > 1e-5 ? pull : bias);
-  }
-  if ((flags & kNoOvershoot) != 0) {
-    // Neither handle may reach past its neighbour's value.
-    for (const Chord& chord : {in, out}) {
-      const double limit = chord.weight > 0 ? chord.slope / chord.weight : 0;
-      slope = std::clamp(slope, std::min(limit, 0.0), std::max(limit, 0.0));
-    }
-  }
-  return slope;
+  const double slope = (flags & kTimeIndependent) != 0
+                           ? (in.slope * in.seconds + out.slope * out.seconds) / seconds
+                           : biased_slope(in, out, bias);
+  return (flags & kNoOvershoot) != 0 ? within_chord(in, within_chord(out, slope)) : slope;
 }
 
 /// The slopes per second with which the curve reaches and leaves a cubic key.
