@@ -53,6 +53,9 @@ class Text(AwkwardTest):
     def test_crlf(self) -> None:
         self.assert_unchanged_by(lambda text: text.replace(b"\n", b"\r\n"))
 
+    def test_bare_cr(self) -> None:
+        self.assert_unchanged_by(lambda text: text.replace(b"\n", b"\r"))
+
     def test_tabs(self) -> None:
         self.assert_unchanged_by(lambda text: re.sub(rb"(?<!xof)(?<!txt)(?<!Lcl) +", b"\t", text))
 

@@ -1,6 +1,6 @@
 import math
 
-from models import arm
+from models import Gltf, arm, ascii_fbx
 from support import CHARACTER, CommandTest
 
 
@@ -19,6 +19,34 @@ class Convert(CommandTest):
     def test_the_result_describes_itself_as_the_source_does_under_any_name(self) -> None:
         self.osteon("convert", "arm.gltf", "-o", "bras é.bin")
         self.assertEqual(self.json("info", "bras é.bin"), self.json("info", "arm.gltf"))
+
+    def test_the_output_is_not_a_folder_or_another_format(self) -> None:
+        self.assertIn("is a folder", self.refused("convert", "arm.gltf", "-o", "."))
+        self.assertIn("osteon export", self.refused("convert", "arm.gltf", "-o", "a.glb", status=2))
+
+    def test_assimp_can_read_in_place_of_the_own_readers(self) -> None:
+        self.osteon("export", "arm.gltf", "-o", "arm.glb")
+        for name in ("arm.gltf", "arm.glb", self.write("model.fbx", ascii_fbx())):
+            with self.subTest(name):
+                own, other = (self.json("pose", name, "--rest", "--importer", importer)["meshes"][0]
+                              for importer in ("auto", "assimp"))
+                self.assert_same_points(other["positions"], own["positions"], 1e-5)
+
+    def test_fast_cubic_curves_hold_the_bound_with_few_keys_and_get_advice(self) -> None:
+        # A segment that leaves and reaches its keys at rest bends by 6 (1 - 2u) times its rise. A
+        # chord of length h strays by h * h / 8 of that, so the fewest keys are an integral away.
+        frames, rise, tolerance = 60, 0.5, 0.3e-4
+        fewest = frames * math.sqrt(6 * rise / 8 / tolerance) * 2 / 3
+        gltf = Gltf()
+        clip = gltf.clip("shake", 0, "translation", {k / 30: [0, 0, 0] for k in range(frames + 1)})
+        clip["samplers"][0].update(interpolation="CUBICSPLINE", output=gltf.accessor(
+            [[0, rise * (k % 2) * part, 0] for k in range(frames + 1) for part in (0, 1, 0)]))
+        self.write("shake.gltf", gltf.finish(nodes=[{"name": "a"}], animations=[clip]))
+        done = self.osteon("convert", "shake.gltf", "--max-error", 0.1, "-o", "a.osteon")
+        self.assertIn("--sample-rate", done.stdout)
+        baked = self.json("info", "a.osteon")["clips"][0]
+        self.assertLessEqual(baked["error_mm"], 0.1)
+        self.assertLess(baked["keys"], 1.1 * fewest)
 
     def test_same_input_gives_same_bytes(self) -> None:
         self.osteon("convert", CHARACTER, "-o", "first.osteon")

@@ -107,6 +107,13 @@ class Export(CommandTest):
         self.assertEqual(len(set(document["scenes"][0]["nodes"]) & set(joints)), 0)
         self.assertEqual(document["meshes"][0]["extras"]["targetNames"], ["bulge"])
 
+    def test_the_file_keeps_gltfs_axes_and_unit(self) -> None:
+        model = self.write("chain.fbx", compensated())
+        self.osteon("export", model, "-o", "plain.glb")
+        for option in ("--unit=cm", "--up=z", "--handedness=left"):
+            self.assertIn("ignored", self.osteon("export", model, option, "-o", "out.glb").stderr)
+            self.assertEqual(self.read("out.glb"), self.read("plain.glb"))
+
     def test_inherit_modes_become_frame_nodes(self) -> None:
         self.round_trip(self.write("chain.fbx", compensated()), [])
         self.assertIn("j0.frame", [node["name"] for node in self.document()["nodes"]])

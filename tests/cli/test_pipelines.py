@@ -1,7 +1,7 @@
 import base64
 import json
 
-from models import arm, stick
+from models import arm, directx, stick
 from support import CommandTest
 
 
@@ -25,6 +25,16 @@ class Pipelines(CommandTest):
                          ["out/Arm.BVH.osteon", "out/arm.gltf.osteon", "out/deep/arm.osteon"])
         self.osteon("convert", "art/deep/arm.gltf", "-o", "alone.osteon")
         self.assertEqual(self.read("out/deep/arm.osteon"), self.read("alone.osteon"))
+
+    def test_a_folder_converts_past_files_that_crash_assimp(self) -> None:
+        for index in range(3):
+            self.write(f"art/{index}.x", directx() + b"Frame a {\n" * 200_000 + b"}\n" * 200_000)
+            self.write(f"art/{index}-sound.x", directx())
+        done = self.osteon("convert", "art", "-o", "out", "-j", 4, status=1)
+        self.assertIn("Converted 4 of 7 models", done.stdout)
+        for index in range(3):
+            self.assertIn(f"error: art/{index}.x: ", done.stderr)
+        self.assertEqual(len(list((self.folder / "out").iterdir())), 4)
 
     def test_a_folder_without_models_is_an_error(self) -> None:
         self.assertIn("no model", self.refused("convert", "art/deep", "-o", "out"))

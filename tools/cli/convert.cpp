@@ -44,6 +44,21 @@ std::string clip_report(const Model& model, double bound_mm) {
                      format_millimetres(bound_mm / 1000));
 }
 
+/// Advice, if following a source's curves has made a clip large.
+std::string size_advice(const Asset& asset) {
+  constexpr double kDenseKeysPerSecond = 240;
+  constexpr std::size_t kLargeBytes = 20'000;
+  for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
+    const Clip clip = asset.clip(index);
+    if (clip.size_bytes() > kLargeBytes &&
+        clip.key_count() > kDenseKeysPerSecond * clip.duration_seconds()) {
+      return "Following the source's curves between its frames takes many keys.\n"
+             "For smaller clips, pass its frame rate, as in --sample-rate 30.\n";
+    }
+  }
+  return "";
+}
+
 class ConvertCommand final : public Command {
  public:
   std::vector<Option> options() override {
@@ -71,6 +86,9 @@ class ConvertCommand final : public Command {
       convert_folder();
       return;
     }
+    if (std::filesystem::is_directory(output_, is_missing)) {
+      throw Error(output_.string() + ": is a folder; name the .osteon file to write");
+    }
     Conversion conversion{model_, output_};
     const std::string report = convert(conversion);
     write_depfile(conversion.dependency_rule);
@@ -91,6 +109,10 @@ class ConvertCommand final : public Command {
       refuse_to_overwrite(file, conversion.output);
       refuse_to_overwrite(file, depfile_.value_or(conversion.output));
     }
+    if (is_model(conversion.output)) {
+      throw UsageError("convert writes .osteon files, not " +
+                       conversion.output.extension().string() + " ('osteon export' writes GLB)");
+    }
     const Model model = bake_source(character, input, settings_);
     const std::string rule = depfile_ ? dependency_rule(conversion.output, files) : "";
     if (input != model_) {
@@ -100,7 +122,8 @@ class ConvertCommand final : public Command {
     write_file(conversion.output, model.buffer.bytes());
     conversion.dependency_rule = rule;
     conversion.output_bytes = model.buffer.bytes().size();
-    return clip_report(model, max_error_mm(character, settings_)) + '\n' +
+    return clip_report(model, max_error_mm(character, settings_)) +
+           (settings_.sample_rate_hz ? "" : size_advice(model.asset)) + '\n' +
            format_table(size_table(model));
   }
 
@@ -120,7 +143,7 @@ class ConvertCommand final : public Command {
       rules += each.dependency_rule;
       failures += failed ? 1 : 0;
     }
-    print_result(fmt::format("{}\nConverted {} of {} models\n", format_table(table),
+    print_result(fmt::format("{}\nConverted {} of {} models\n", format_table(table, 2),
                              conversions.size() - failures, conversions.size()));
     write_depfile(rules);
     if (failures > 0) {

@@ -19,6 +19,7 @@ class ExportCommand final : public Command {
 
   void run() override {
     refuse_to_overwrite(file_, output_);
+    keep_gltf_conventions();
     const Model model = load_model(file_, settings_);
     const std::string glb = encode(model.asset);
     write_file(output_, std::as_bytes(std::span(glb)));
@@ -26,6 +27,18 @@ class ExportCommand final : public Command {
   }
 
  private:
+  /// No error, so that one settings file can serve `convert` and `export`.
+  void keep_gltf_conventions() {
+    const ImportSettings asked = settings_;
+    settings_.handedness = Handedness::kRight;
+    settings_.up = Axis::kY;
+    settings_.units_per_metre = 1;
+    if (settings_ != asked) {
+      print_warning(
+          "--handedness, --up and --unit are ignored: glTF is right-handed, Y up and in metres");
+    }
+  }
+
   [[nodiscard]] std::string encode(const Asset& asset) const {
     const std::string prefix = file_.string() + ": ";
     try {

@@ -22,13 +22,6 @@ std::string lower_case(const fs::path& path) {
   return text;
 }
 
-bool is_model(const fs::path& path) {
-  constexpr std::string_view kExtensions[] = {".gltf", ".glb",  ".vrm",     ".fbx", ".dae",
-                                              ".bvh",  ".x",    ".md5mesh", ".iqm", ".smd",
-                                              ".b3d",  ".ms3d", ".obj"};
-  return std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
-}
-
 std::set<fs::path> find_models(const fs::path& folder) {
   std::set<fs::path> models;
   std::error_code error;
@@ -52,6 +45,13 @@ std::set<fs::path> find_models(const fs::path& folder) {
 }
 
 }  // namespace
+
+bool is_model(const fs::path& path) {
+  constexpr std::string_view kExtensions[] = {".gltf", ".glb",  ".vrm",     ".fbx", ".dae",
+                                              ".bvh",  ".x",    ".md5mesh", ".iqm", ".smd",
+                                              ".b3d",  ".ms3d", ".obj"};
+  return std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
+}
 
 std::vector<Conversion> plan_folder(const fs::path& folder, const fs::path& output_folder) {
   const std::set<fs::path> models = find_models(folder);

@@ -17,6 +17,9 @@ struct Conversion {
   std::uintmax_t output_bytes = 0;
 };
 
+/// Whether the extension is a source model's.
+bool is_model(const std::filesystem::path& path);
+
 /// One conversion for each model in `folder` or below it, sorted by path. The outputs mirror the
 /// inputs under `output_folder`, and differ even where case is ignored. Throws if there is none.
 std::vector<Conversion> plan_folder(const std::filesystem::path& folder,

@@ -80,6 +80,9 @@ ExitStatus parse_and_run(int argc, const char* const* argv) {
     app.exit(request);
     return kDone;
   } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty() && argc > 1 && argv[1][0] != '-') {
+      return report_bad_usage(std::string("there is no command '") + argv[1] + "'", app);
+    }
     return report_bad_usage(error.what(), app);
   } catch (const UsageError& error) {
     return report_bad_usage(error.what(), app);

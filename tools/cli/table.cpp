@@ -18,7 +18,7 @@ std::size_t display_width(const std::string& cell) {
 
 }  // namespace
 
-std::string format_table(const Table& table) {
+std::string format_table(const Table& table, std::size_t left_columns) {
   std::vector<std::size_t> widths(table.front().size());
   for (const auto& row : table) {
     for (std::size_t column = 0; column < widths.size(); ++column) {
@@ -29,7 +29,8 @@ std::string format_table(const Table& table) {
   for (const auto& row : table) {
     text += fmt::format("{:<{}}", row[0], widths[0]);
     for (std::size_t column = 1; column < widths.size(); ++column) {
-      text += fmt::format("  {:>{}}", row[column], widths[column]);
+      text += column < left_columns ? fmt::format("  {:<{}}", row[column], widths[column])
+                                    : fmt::format("  {:>{}}", row[column], widths[column]);
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';

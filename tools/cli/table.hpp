@@ -10,8 +10,8 @@ namespace osteon::cli {
 /// Rows of equal length. The first holds the headings.
 using Table = std::vector<std::vector<std::string>>;
 
-/// Lines up the columns: the first on the left, the others on the right.
-std::string format_table(const Table& table);
+/// Lines up the columns: the first `left_columns` on the left, the others on the right.
+std::string format_table(const Table& table, std::size_t left_columns = 1);
 
 Table clip_table(const Asset& asset, double units_per_metre = 1);
 Table mesh_table(const Asset& asset);

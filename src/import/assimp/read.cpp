@@ -68,7 +68,7 @@ const aiScene& load_scene(const ModelFile& file, std::string_view format, std::s
 
 void warn_of_format_limits(std::string_view format, const WarningHandler& warn) {
   if (format == ".fbx") {
-    warn("FBX pivots, curve tangents and in-between blend shapes are not read; poses may be off");
+    warn("Assimp drops FBX pivots, curve tangents and in-between shapes; poses may be off");
   } else if (format == ".iqm") {
     warn("the bones and clips of an IQM file are not read, only its mesh; export it as glTF");
   } else if (format == ".md2" || format == ".md3" || format == ".mdc") {
@@ -88,7 +88,9 @@ RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
     content = prepared = archive.emplace(file.path).document();
     format = ".dae";
   }
-  if (format == ".dae") {
+  if (format == ".gltf" && content.starts_with("glTF")) {
+    format = ".glb";
+  } else if (format == ".dae") {
     content = collada.emplace(content).text_for_assimp();
   } else if (format == ".x") {
     content.remove_prefix(content.find_first_not_of(kWhitespace));

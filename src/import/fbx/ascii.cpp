@@ -19,7 +19,7 @@ bool ends_word(char c) {
 /// Skips comments too.
 void skip_space(std::string_view& text) {
   while (!text.empty() && (is_space(text[0]) || text[0] == ';')) {
-    text.remove_prefix(text[0] == ';' ? std::min(text.find('\n'), text.size()) : 1);
+    text.remove_prefix(text[0] == ';' ? std::min(text.find_first_of("\r\n"), text.size()) : 1);
   }
 }
 
@@ -82,7 +82,8 @@ class Parser {
 
  private:
   [[noreturn]] void fail(std::string_view cause) const {
-    const auto line = std::ranges::count(whole_.substr(0, whole_.size() - rest_.size()), '\n') + 1;
+    const std::string_view read = whole_.substr(0, whole_.size() - rest_.size());
+    const auto line = 1 + std::max(std::ranges::count(read, '\n'), std::ranges::count(read, '\r'));
     fail_damaged(fmt::format("{} at line {}", cause, line));
   }
 
