@@ -65,7 +65,7 @@ class BvhReader {
   std::size_t count() {
     const std::string_view word = take_word(rest_);
     const double value = parse_number(word).value_or(-1);
-    if (!(value >= 0 && value <= 4e9) || value != std::floor(value)) {
+    if (value < 0 || value > 4e9 || value != std::floor(value)) {
       fail("a count", word);
     }
     return static_cast<std::size_t>(value);
