@@ -17,7 +17,8 @@ void parallel_for(void* /*context*/, std::uint32_t count, Executor::Task task, v
 
 Executor openmp_executor(std::uint32_t thread_count) noexcept {
   const auto available = static_cast<std::uint32_t>(omp_get_max_threads());
-  return {.parallel_for = parallel_for, .thread_count = thread_count > 0 ? thread_count : available};
+  return {.parallel_for = parallel_for,
+          .thread_count = thread_count > 0 ? thread_count : available};
 }
 
 }  // namespace osteon

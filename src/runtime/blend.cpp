@@ -96,8 +96,8 @@ Status subtract(const ConstPoseView& reference, const PoseView& pose, Simd simd)
 }
 
 Status add(const WeightedPose& delta, const PoseView& pose, Simd simd) noexcept {
-  return apply(&Kernels::add, delta, check_add(delta.weight, delta.mask.size(), Access::shape(pose)),
-               pose, simd);
+  return apply(&Kernels::add, delta,
+               check_add(delta.weight, delta.mask.size(), Access::shape(pose)), pose, simd);
 }
 
 }  // namespace osteon

@@ -56,7 +56,8 @@ void lay_out(const Asset& asset, const CrowdOptions& options, Arena& arena) noex
                          arena.take<Product>(asset.skin().joints.size()),
                          arena.take<Product>(skeleton.joint_count())};
     if (has_memory) {
-      plan_level(asset, (level == 0 ? DetailLevel{} : options.detail_levels[level - 1]).frozen_joints,
+      plan_level(asset,
+                 (level == 0 ? DetailLevel{} : options.detail_levels[level - 1]).frozen_joints,
                  plan);
       state.levels[level] = plan;
     }

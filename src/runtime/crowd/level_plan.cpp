@@ -39,7 +39,8 @@ void plan_level(const Asset& asset, std::span<const JointIndex> frozen_joints,
     } else {
       plan.moves[joint] = false;
       const Product& above = plan.model[parent];
-      plan.model[joint] = {above.offset * to_matrix(skeleton.rest_transforms()[joint]), above.joint};
+      plan.model[joint] = {above.offset * to_matrix(skeleton.rest_transforms()[joint]),
+                           above.joint};
     }
   }
   const Skin skin = asset.skin();

@@ -61,19 +61,48 @@ HWY_INLINE V multiply_rows(V left, V right0, V right1, V right2) {
   return mul_add(hn::Broadcast<2>(left), right2, mul_add(hn::Broadcast<1>(left), right1, first));
 }
 
-/// `out = left * right`, where the rows of `right` are `row_stride` floats apart.
-HWY_INLINE void multiply(const Mat3x4& left, const float* right, std::size_t row_stride,
-                         Mat3x4& out) {
+/// One matrix in as few registers as hold it.
+struct RowMatrix {
+  static constexpr std::size_t kRowsPerVector = kLanes / 4;
+
+  Vector upper[2 / kRowsPerVector];
+  Quad last;
+};
+
+HWY_INLINE RowMatrix load_matrix(const Mat3x4& matrix) {
+  RowMatrix rows;
+  HWY_UNROLL(2)
+  for (std::size_t row = 0; row < 2; row += RowMatrix::kRowsPerVector) {
+    rows.upper[row] = load(matrix.rows[row]);
+  }
+  rows.last = hn::LoadU(kQuads, matrix.rows[2]);
+  return rows;
+}
+
+HWY_INLINE void store_matrix(const RowMatrix& rows, Mat3x4& matrix) {
+  HWY_UNROLL(2)
+  for (std::size_t row = 0; row < 2; row += RowMatrix::kRowsPerVector) {
+    store(rows.upper[row], matrix.rows[row]);
+  }
+  hn::StoreU(rows.last, kQuads, matrix.rows[2]);
+}
+
+/// `left * right`, where the rows of `right` are `row_stride` floats apart.
+HWY_INLINE RowMatrix multiply(RowMatrix left, const float* right, std::size_t row_stride) {
   const Vector right0 = hn::LoadDup128(kFloats, right);
   const Vector right1 = hn::LoadDup128(kFloats, right + row_stride);
   const Vector right2 = hn::LoadDup128(kFloats, right + 2 * row_stride);
-  const Quad last = multiply_rows(hn::LoadU(kQuads, left.rows[2]), low_quad(right0),
-                                  low_quad(right1), low_quad(right2));
-  HWY_UNROLL(8)
-  for (std::size_t row = 0; row < 2; row += kLanes / 4) {
-    store(multiply_rows(load(left.rows[row]), right0, right1, right2), out.rows[row]);
+  HWY_UNROLL(2)
+  for (Vector& rows : left.upper) {
+    rows = multiply_rows(rows, right0, right1, right2);
   }
-  hn::StoreU(last, kQuads, out.rows[2]);
+  left.last = multiply_rows(left.last, low_quad(right0), low_quad(right1), low_quad(right2));
+  return left;
+}
+
+HWY_INLINE void multiply(const Mat3x4& left, const float* right, std::size_t row_stride,
+                         Mat3x4& out) {
+  store_matrix(multiply(load_matrix(left), right, row_stride), out);
 }
 
 }  // namespace osteon::OSTEON_ISA

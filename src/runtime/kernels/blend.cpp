@@ -15,7 +15,7 @@ using layout::kRowFloats;
 
 /// A register's worth of joints or channels.
 struct Lanes {
-  std::size_t first_float;  // In a pose.
+  std::size_t first_float;               // In a pose.
   std::size_t first_factor, factor_end;  // In a mask.
 
   /// `weight` times the mask's factors, which are 0 where it has none.
@@ -171,7 +171,8 @@ struct Average {
       rotation = add_scaled(rotation, next, flip_by(share, dot(rotation, next)));
       HWY_UNROLL(6)
       for (std::size_t row = 0; row < 6; ++row) {
-        rows[row] = mul_add(load(block + (layout::kTranslation + row) * kRowFloats), share, rows[row]);
+        rows[row] =
+            mul_add(load(block + (layout::kTranslation + row) * kRowFloats), share, rows[row]);
       }
     });
     store_quat(normalized(rotation), out + lanes.first_float);

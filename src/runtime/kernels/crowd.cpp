@@ -117,8 +117,8 @@ void write_products(const float* model, std::span<const Product> products,
   Mat3x4* out[kLanes];
   std::copy_n(destinations, kLanes, out);
   // The next batch usually follows this one in memory, and is seldom in the cache.
-  auto upcoming = reinterpret_cast<std::uintptr_t>(out[0]) +
-                  kBatchSize * products.size() * sizeof(Mat3x4);
+  auto upcoming =
+      reinterpret_cast<std::uintptr_t>(out[0]) + kBatchSize * products.size() * sizeof(Mat3x4);
   for (std::size_t index = 0; index < products.size(); ++index) {
     HWY_UNROLL(6)
     for (std::size_t byte = 0; byte < kLanes * sizeof(Mat3x4); byte += 64, upcoming += 64) {

@@ -40,20 +40,32 @@ class BlockMatrices {
 constexpr Mat3x4 kIdentity;
 
 void inherit_normally(std::span<const JointIndex> parents, const float* pose, Mat3x4* model) {
-  BlockMatrices local;
-  for (std::size_t first = 0; first < parents.size(); first += kRowFloats) {
+  // Local matrices are made a block ahead, which fills the time that joints wait for parents.
+  BlockMatrices blocks[2];
+  const auto prepare = [&](std::size_t block) HWY_ATTR {
     for (std::size_t lane = 0; lane < kRowFloats; lane += kLanes) {
-      local.set(lane, local_matrices(pose + lane));
+      blocks[block % 2].set(lane, local_matrices(pose + block * layout::kBlockFloats + lane));
     }
-    pose += layout::kBlockFloats;
+  };
+  prepare(0);
+  RowMatrix latest = load_matrix(kIdentity);
+  for (std::size_t first = 0; first < parents.size(); first += kRowFloats) {
+    if (first + kRowFloats < parents.size()) {
+      prepare(first / kRowFloats + 1);
+    }
+    const BlockMatrices& local = blocks[first / kRowFloats % 2];
     HWY_UNROLL(8)
     for (std::size_t lane = 0; lane < kRowFloats; ++lane) {
-      if (first + lane == parents.size()) {
+      const std::size_t joint = first + lane;
+      if (joint == parents.size()) {
         return;
       }
-      const JointIndex parent = parents[first + lane];
-      multiply(parent == kNoJoint ? kIdentity : model[parent], local.first_row(lane),
-               BlockMatrices::kRowStride, model[first + lane]);
+      // Most joints follow their parent, whose matrix is then still in registers.
+      if (const JointIndex parent = parents[joint]; parent + std::size_t{1} != joint) {
+        latest = load_matrix(parent == kNoJoint ? kIdentity : model[parent]);
+      }
+      latest = multiply(latest, local.first_row(lane), BlockMatrices::kRowStride);
+      store_matrix(latest, model[joint]);
     }
   }
 }

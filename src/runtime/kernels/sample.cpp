@@ -172,6 +172,8 @@ HWY_INLINE void sample_linears(const format::GroupTable<3>* tables,
 }  // namespace
 
 void sample(const format::Clip& clip, float time, float* pose) noexcept {
+  copy_groups(clip.constant_rotations, clip.pool.data(), pose);
+  copy_groups(clip.constant_linears, clip.pool.data(), pose);
   time = std::clamp(time, 0.0F, clip.duration_seconds);
   const format::GroupTable<4>* rotation_tables = clip.rotation_tables.data();
   const format::GroupTable<3>* linear_tables = clip.linear_tables.data();
@@ -191,8 +193,6 @@ void sample(const format::Clip& clip, float time, float* pose) noexcept {
     linear_tables += linears.size();
     places += rotations.size() + linears.size();
   }
-  copy_groups(clip.constant_rotations, clip.pool.data(), pose);
-  copy_groups(clip.constant_linears, clip.pool.data(), pose);
 }
 
 }  // namespace osteon::OSTEON_ISA
