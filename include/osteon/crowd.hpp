@@ -16,6 +16,7 @@ namespace osteon {
 
 /// What one character does this frame.
 struct CrowdMember {
+  /// A pose that these store must be used by no other member in the same update.
   std::span<const PoseOp> ops{};
   /// 0 moves every joint, and `n` uses `CrowdOptions::detail_levels[n - 1]`.
   std::uint8_t detail_level = 0;
@@ -65,7 +66,8 @@ struct CrowdOutput {
   std::span<const CrowdMesh> meshes{};
 
   /// Edits a hooked member before its palette is built from `model`, for IK. Runs on any of the
-  /// executor's threads, and the views last only for the call.
+  /// executor's threads, and the views last only for the call. A change to a joint of `pose` counts
+  /// once the hook has brought `model` up to date; a change to a channel counts at once.
   void (*hook)(void* context, std::size_t member, const PoseView& pose,
                std::span<Mat3x4> model) = nullptr;
   void* hook_context = nullptr;

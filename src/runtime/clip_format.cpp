@@ -8,7 +8,7 @@ namespace {
 
 bool fits_pose(const Clip& clip, std::size_t first_row, std::size_t rows) noexcept {
   return (first_row + rows) * layout::kRowFloats <=
-         layout::float_count(clip.joint_count, clip.channel_count);
+         layout::value_count(clip.joint_count, clip.channel_count);
 }
 
 template <std::size_t Rows>
@@ -23,8 +23,8 @@ bool has_valid_times(const Stream& stream, const Clip& clip) noexcept {
   if (stream.frame_count < 2) {
     return false;
   }
-  if (stream.first_time == kUniform) {
-    return clip.duration_seconds > 0;
+  if (stream.frame_rate != 0) {
+    return stream.frame_rate > 0 && stream.frame_rate * clip.duration_seconds < stream.frame_count;
   }
   return std::uint64_t{stream.first_time} + stream.frame_count <= clip.times.count;
 }
@@ -81,7 +81,8 @@ Status check(const Clip& clip, const Bounds& bounds) noexcept {
   if (!std::isfinite(clip.duration_seconds) || clip.duration_seconds < 0) {
     return corrupt("a clip's duration is damaged");
   }
-  if (!are_valid(clip.constant_rotations, clip) || !are_valid(clip.constant_linears, clip)) {
+  if (clip.constants_id == 0 || !are_valid(clip.constant_rotations, clip) ||
+      !are_valid(clip.constant_linears, clip)) {
     return corrupt("a clip's constant values are damaged");
   }
   return check_streams(clip);

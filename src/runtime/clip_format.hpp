@@ -42,12 +42,11 @@ struct GroupPlace {
   std::uint16_t windows[4][2];
 };
 
-/// `Stream::first_time` of frames that are spread evenly from 0 to the duration.
-inline constexpr std::uint32_t kUniform = 0xffffffff;
-
 /// Groups that share key times. Each stream's tables and places follow the previous stream's,
 /// with the places of its rotations first.
 struct Stream {
+  /// Frames a second, if they are spread evenly from 0 to the duration; else 0, and they have times.
+  double frame_rate;
   std::uint32_t frame_count;  ///< At least 2.
   std::uint32_t first_time;   ///< An index into `Clip::times`. Two equal times make a step.
   std::uint32_t first_byte;   ///< An index into `Clip::frames`.
@@ -55,10 +54,12 @@ struct Stream {
   std::uint16_t rotation_groups;
   std::uint16_t linear_groups;
   std::uint16_t split_windows;  ///< If 0, the two windows of every row are the same.
+  std::uint32_t reserved;
 };
 
 struct Clip {
   std::uint64_t skeleton_id;
+  std::uint64_t constants_id;  ///< A hash of the constant groups and their values. Never 0.
   std::uint16_t joint_count;
   std::uint16_t channel_count;
   std::uint32_t size_bytes;

@@ -63,6 +63,7 @@ Result<PoseView> PoseView::create(const Skeleton& skeleton, std::span<std::byte>
 void PoseView::set(JointIndex joint, const Transform& transform) const noexcept {
   if (joint < joint_count_) {
     write_joint(joint, transform, values_);
+    layout::set_stamp(Access::shape(*this), 0, values_);
   }
 }
 

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 
 namespace osteon::layout {
 
@@ -32,9 +34,27 @@ constexpr std::size_t first_channel(std::size_t joints) {
   return block_count(joints) * kBlockFloats;
 }
 
-constexpr std::size_t float_count(std::size_t joints, std::size_t channels) {
+/// The floats of all joints and channels.
+constexpr std::size_t value_count(std::size_t joints, std::size_t channels) {
   const std::size_t groups = (channels + kChannelGroupFloats - 1) / kChannelGroupFloats;
   return first_channel(joints) + groups * kChannelGroupFloats;
+}
+
+/// The values, and a last row for the stamp.
+constexpr std::size_t float_count(std::size_t joints, std::size_t channels) {
+  return value_count(joints, channels) + kRowFloats;
+}
+
+/// The stamp is the `constants_id` of the clip whose constant joints the pose is known to hold, so
+/// that sampling it again need not copy them. Whatever else changes a joint sets it to 0.
+inline std::uint64_t stamp(Shape shape, const float* pose) {
+  std::uint64_t id = 0;
+  std::memcpy(&id, pose + value_count(shape.joints, shape.channels), sizeof(id));
+  return id;
+}
+
+inline void set_stamp(Shape shape, std::uint64_t id, float* pose) {
+  std::memcpy(pose + value_count(shape.joints, shape.channels), &id, sizeof(id));
 }
 
 /// Where row `row` of a joint's block keeps that joint's float.

@@ -107,9 +107,10 @@ void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept
   };
   for (const PoseOp& op : ops) {
     if (op.kind_ == PoseOp::Kind::kSample) {
-      kernels_->sample(*static_cast<const format::Clip*>(op.data_), op.amount_, slot(depth));
-      stack[depth] = slot(depth);
-      ++depth;
+      // The first clip has a slot that no mix overwrites, so its constants can stay from last time.
+      float* pose = slot(depth == 0 && ops.size() > 1 ? kMaxPoseStack : depth);
+      kernels_->sample(*static_cast<const format::Clip*>(op.data_), op.amount_, pose);
+      stack[depth++] = pose;
     } else if (op.kind_ == PoseOp::Kind::kOverlay) {
       mix(kernels_->overlay, op);
     } else if (op.kind_ == PoseOp::Kind::kAdd) {
@@ -131,7 +132,7 @@ void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept
 }
 
 std::size_t evaluate_scratch_bytes(const Skeleton& skeleton) noexcept {
-  return (kMaxPoseStack - 1) * PoseView::size_bytes(skeleton);
+  return kMaxPoseStack * PoseView::size_bytes(skeleton);
 }
 
 Status evaluate(const Skeleton& skeleton, std::span<const PoseOp> ops, std::span<std::byte> scratch,

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numbers>
 
@@ -29,6 +30,47 @@ TEST_P(Sampling, ANegatedKeyTakesTheShortArc) {
                                        .values = {turn(kAxisZ, 10), negated(turn(kAxisZ, 30))}}}}),
                     {.max_error = 1e-5});
   EXPECT_TRUE(is_near(hand(baked, 0.5F), on_unit_circle(20)));
+}
+
+TEST_P(Sampling, WhatAPoseHeldBeforeNeverShows) {
+  Random random(5);
+  RawCharacter rig = random_rig(random, {.joints = 27, .channels = 30});
+  // Each clip moves one joint, so that nearly all of it is constant.
+  for (const JointIndex joint : {2, 20}) {
+    const RawJointTracks tracks{
+        .joint = joint, .rotation = {.times = {0, 1}, .values = {turn(kAxisZ, 5), turn(kAxisZ, 25)}}};
+    rig.clips.push_back({.duration_seconds = 1, .joints = {tracks}});
+  }
+  const Baked baked(rig, kCoarse);
+  const Skeleton skeleton = baked.asset.skeleton();
+  const Pose other = Pose::create(skeleton).value();
+  for (std::uint32_t joint = 0; joint < skeleton.joint_count(); ++joint) {
+    other.set(static_cast<JointIndex>(joint), random.transform());
+  }
+  const Pose used = Pose::create(skeleton).value();
+  const WeightedPose layers[] = {{used}, {other}, {other}};
+  const std::function<Status()> edits[] = {
+      [&] { return used.set(11, random.transform()), Status{}; },
+      [&] { return used.channels()[26] = 7, Status{}; },
+      [&] { return used.copy_from(other); },
+      [&] { return overlay({other, 0.5F}, used, GetParam()); },
+      [&] { return overlay({other, 1}, used, GetParam()); },
+      [&] { return add({other}, used, GetParam()); },
+      [&] { return subtract(other, used, GetParam()); },
+      [&] { return blend(layers, used, GetParam()); },
+      [&] { return sample(baked.asset.clip(1), 1, used, GetParam()); }};
+  Frame fresh(baked.asset, GetParam());
+  fresh.sample(0, 0.5F);
+  for (const auto& edit : edits) {
+    SCOPED_TRACE(&edit - edits);
+    ASSERT_TRUE(sample(baked.asset.clip(0), 0, used, GetParam()).ok() && edit().ok() &&
+                sample(baked.asset.clip(0), 0.5F, used, GetParam()).ok());
+    for (std::uint32_t joint = 0; joint < skeleton.joint_count(); ++joint) {
+      const auto index = static_cast<JointIndex>(joint);
+      EXPECT_TRUE(used.get(index) == fresh.pose.get(index)) << "joint " << joint;
+    }
+    EXPECT_EQ(used.channels()[26], fresh.pose.channels()[26]);
+  }
 }
 
 TEST_P(Sampling, KeysEitherSideOfAHalfTurnMeetAtIt) {

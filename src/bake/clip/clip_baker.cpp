@@ -209,8 +209,9 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
   constexpr int kMaxRounds = 6;
   const std::vector<Curve> curves = find_curves(rig.character, rig.probes, clip, max_error);
   const Pose rest = Pose::create(rig.skeleton).value();
-  const std::span<const float> rest_floats(Access::values(rest),
-                                           PoseView::size_bytes(rig.skeleton) / sizeof(float));
+  const std::span<const float> rest_floats(
+      Access::values(rest),
+      layout::value_count(rig.skeleton.joint_count(), rig.skeleton.channel_count()));
   double tolerance = 0.3 * max_error;
   double last_load = std::numeric_limits<double>::infinity();
   for (int round = 1;; ++round) {

@@ -69,8 +69,10 @@ class ClipWriter {
     }
     format::Stream stream{};
     stream.frame_count = static_cast<std::uint32_t>(keys.knots.size());
-    stream.first_time = keys.uniform ? format::kUniform : static_cast<std::uint32_t>(times_.size());
-    if (!keys.uniform) {
+    if (keys.uniform) {
+      stream.frame_rate = (stream.frame_count - 1) / keys.knots.back().time;
+    } else {
+      stream.first_time = static_cast<std::uint32_t>(times_.size());
       for (const Knot& knot : keys.knots) {
         times_.push_back(static_cast<float>(knot.time));
       }
@@ -108,6 +110,10 @@ class ClipWriter {
     Blob<format::Clip> blob;
     format::Clip& clip = blob.header;
     clip.skeleton_id = skeleton.id();
+    const std::uint64_t hashes[] = {format::hash(std::as_bytes(std::span(rotations))),
+                                    format::hash(std::as_bytes(std::span(linears))),
+                                    format::hash(std::as_bytes(std::span(pool_)))};
+    clip.constants_id = format::hash(std::as_bytes(std::span(hashes))) | 1;
     clip.joint_count = static_cast<std::uint16_t>(skeleton.joint_count());
     clip.channel_count = static_cast<std::uint16_t>(skeleton.channel_count());
     clip.duration_seconds = source.duration_seconds;

@@ -37,7 +37,7 @@ struct Lanes {
 
 /// Calls `mixer.joints` and `mixer.channels` on all of a pose, its spare lanes too.
 template <class Mixer>
-HWY_INLINE void mix_pose(layout::Shape shape, const Mixer& mixer) {
+HWY_INLINE void mix_pose(layout::Shape shape, const Mixer mixer) {
   std::size_t first = 0;
   for (std::size_t joint = 0; joint < shape.joints; joint += kRowFloats) {
     for (std::size_t lane = 0; lane < kRowFloats; lane += kLanes) {
@@ -45,7 +45,8 @@ HWY_INLINE void mix_pose(layout::Shape shape, const Mixer& mixer) {
     }
     first += layout::kBlockFloats;
   }
-  const std::size_t end = layout::float_count(shape.joints, shape.channels);
+  const std::size_t end = layout::value_count(shape.joints, shape.channels);
+  layout::set_stamp(shape, 0, mixer.out);
   for (std::size_t factor = shape.joints; first < end; first += kLanes, factor += kLanes) {
     mixer.channels({first, factor, shape.joints + shape.channels});
   }
@@ -73,8 +74,12 @@ struct Overlay : Pair {
     const Vector weight = weights(lanes);
     const LaneQuat from = load_quat(base + lanes.first_float);
     const LaneQuat to = load_quat(layer.pose + lanes.first_float);
-    LaneQuat rotation =
-        normalized(add_scaled(scaled(from, splat(1) - weight), to, flip_by(weight, dot(from, to))));
+    // Both are unit length, so the length of their sum follows from the cosine alone.
+    const Vector cosine = dot(from, to);
+    const Vector mixing = splat(2) * weight * (splat(1) - weight);
+    const Vector to_unit = inverse_sqrt(mul_add(mixing, hn::Abs(cosine), splat(1) - mixing));
+    LaneQuat rotation = add_scaled(scaled(from, (splat(1) - weight) * to_unit), to,
+                                   flip_by(weight, cosine) * to_unit);
     if constexpr (Masked) {
       rotation = select(weight == splat(0), from, select(weight == splat(1), to, rotation));
     }

@@ -3,6 +3,7 @@
 
 #include "runtime/clip_format.hpp"
 #include "runtime/kernels/entry_points.hpp"
+#include "runtime/kernels/lane_pose.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
@@ -16,7 +17,7 @@ constexpr Words kWords{};
 constexpr Octets kOctets{};
 
 template <std::size_t Rows>
-HWY_INLINE void copy_groups(const format::Array<format::ConstantGroup<Rows>>& groups,
+HWY_INLINE void copy_groups(std::span<const format::ConstantGroup<Rows>> groups,
                             const format::PoseRow* pool, float* pose) {
   for (const format::ConstantGroup<Rows>& group : groups) {
     float* out = pose + group.pose_row * kRowFloats;
@@ -26,6 +27,24 @@ HWY_INLINE void copy_groups(const format::Array<format::ConstantGroup<Rows>>& gr
       }
     }
   }
+}
+
+HWY_INLINE void copy_constants(const format::Clip& clip, float* pose) {
+  const layout::Shape shape{clip.joint_count, clip.channel_count};
+  std::span<const format::ConstantGroup<3>> linears = clip.constant_linears.span();
+  if (layout::stamp(shape, pose) != clip.constants_id) {
+    layout::set_stamp(shape, clip.constants_id, pose);
+    copy_groups(clip.constant_rotations.span(), clip.pool.data(), pose);
+  } else {
+    // The stamp says nothing of channels, which callers write directly. Their groups come last.
+    std::size_t first = linears.size();
+    while (first > 0 &&
+           linears[first - 1].pose_row * kRowFloats >= layout::first_channel(shape.joints)) {
+      --first;
+    }
+    linears = linears.subspan(first);
+  }
+  copy_groups(linears, clip.pool.data(), pose);
 }
 
 /// Two neighbouring frames, and how far the time is from the first to the second.
@@ -40,9 +59,9 @@ HWY_INLINE Interval find_interval(const format::Clip& clip, const format::Stream
   const std::uint32_t last = stream.frame_count - 2;
   std::size_t frame = 0;
   float fraction = 1;
-  if (stream.first_time == format::kUniform) {
+  if (stream.frame_rate > 0) {
     // In floats, the fraction would lose a bit each time the clip's length doubles.
-    const double position = static_cast<double>(time) * (last + 1) / clip.duration_seconds;
+    const double position = time * stream.frame_rate;
     frame = std::min(static_cast<std::uint32_t>(position), last);
     fraction = static_cast<float>(position - static_cast<std::uint32_t>(frame));
   } else {
@@ -115,38 +134,38 @@ class SlerpPace {
   Vector fraction_, first_, second_;
 };
 
-HWY_INLINE Vector length_squared(const Vector (&q)[4]) {
-  return mul_add(q[0], q[0], q[1] * q[1]) + mul_add(q[2], q[2], q[3] * q[3]);
-}
-
+/// Leaves the rotations a little short of unit length.
 template <bool Split>
 HWY_INLINE void sample_rotations(const format::GroupTable<4>* tables,
                                  std::span<const format::GroupPlace> places,
                                  const Interval& interval, float* pose) {
   const SlerpPace pace(interval.fraction);
   for (const format::GroupPlace& place : places) {
-    float* out = pose + place.pose_row * kRowFloats;
     for (std::size_t lane = 0; lane < kRowFloats; lane += kLanes) {
-      Vector rotation[4];
-      Vector chord[4];
-      HWY_UNROLL(8)
+      Vector from[4];
+      Vector to_next[4];
+      HWY_UNROLL(4)
       for (std::size_t row = 0; row < 4; ++row) {
         const Unpacked keys = unpack<Split>(*tables, place, row, lane, interval);
-        rotation[row] = mul_add(keys.from, keys.scale, keys.base);
-        chord[row] = (keys.to - keys.from) * keys.scale;
+        from[row] = mul_add(keys.from, keys.scale, keys.base);
+        to_next[row] = (keys.to - keys.from) * keys.scale;
       }
-      const Vector along = pace.along(length_squared(chord));
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < 4; ++row) {
-        rotation[row] = mul_add(chord[row], along, rotation[row]);
-      }
-      const Vector to_unit = inverse_sqrt(length_squared(rotation));
-      HWY_UNROLL(8)
-      for (std::size_t row = 0; row < 4; ++row) {
-        store(rotation[row] * to_unit, out + row * kRowFloats + lane);
-      }
+      const LaneQuat chord = {to_next[0], to_next[1], to_next[2], to_next[3]};
+      store_quat(
+          add_scaled({from[0], from[1], from[2], from[3]}, chord, pace.along(dot(chord, chord))),
+          pose + place.pose_row * kRowFloats + lane);
     }
     ++tables;
+  }
+}
+
+/// A pass of its own: at the end of decoding, its long chain would stall the next group.
+HWY_INLINE void normalize_rotations(std::span<const format::GroupPlace> places, float* pose) {
+  for (const format::GroupPlace& place : places) {
+    for (std::size_t lane = 0; lane < kRowFloats; lane += kLanes) {
+      float* rows = pose + place.pose_row * kRowFloats + lane;
+      store_quat(normalized(load_quat(rows)), rows);
+    }
   }
 }
 
@@ -172,8 +191,7 @@ HWY_INLINE void sample_linears(const format::GroupTable<3>* tables,
 }  // namespace
 
 void sample(const format::Clip& clip, float time, float* pose) noexcept {
-  copy_groups(clip.constant_rotations, clip.pool.data(), pose);
-  copy_groups(clip.constant_linears, clip.pool.data(), pose);
+  copy_constants(clip, pose);
   time = std::clamp(time, 0.0F, clip.duration_seconds);
   const format::GroupTable<4>* rotation_tables = clip.rotation_tables.data();
   const format::GroupTable<3>* linear_tables = clip.linear_tables.data();
@@ -189,6 +207,7 @@ void sample(const format::Clip& clip, float time, float* pose) noexcept {
       sample_rotations<false>(rotation_tables, rotations, interval, pose);
       sample_linears<false>(linear_tables, linears, interval, pose);
     }
+    normalize_rotations(rotations, pose);
     rotation_tables += rotations.size();
     linear_tables += linears.size();
     places += rotations.size() + linears.size();
