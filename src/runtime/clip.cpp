@@ -29,7 +29,7 @@ std::size_t Clip::key_times(std::span<float> seconds) const noexcept {
   for (const format::Stream& stream : data_->streams) {
     const double spacing = static_cast<double>(data_->duration_seconds) / (stream.frame_count - 1);
     for (std::size_t key = 0; key < stream.frame_count && count + key < seconds.size(); ++key) {
-      seconds[count + key] = stream.first_time == format::kUniform
+      seconds[count + key] = stream.frame_rate > 0
                                  ? static_cast<float>(spacing * static_cast<double>(key))
                                  : data_->times[stream.first_time + key];
     }

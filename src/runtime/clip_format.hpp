@@ -45,7 +45,8 @@ struct GroupPlace {
 /// Groups that share key times. Each stream's tables and places follow the previous stream's,
 /// with the places of its rotations first.
 struct Stream {
-  /// Frames a second, if they are spread evenly from 0 to the duration; else 0, and they have times.
+  /// Frames a second, if they are spread evenly from 0 to the duration; else 0, and they have
+  /// times.
   double frame_rate;
   std::uint32_t frame_count;  ///< At least 2.
   std::uint32_t first_time;   ///< An index into `Clip::times`. Two equal times make a step.

@@ -38,7 +38,8 @@ TEST_P(Sampling, WhatAPoseHeldBeforeNeverShows) {
   // Each clip moves one joint, so that nearly all of it is constant.
   for (const JointIndex joint : {2, 20}) {
     const RawJointTracks tracks{
-        .joint = joint, .rotation = {.times = {0, 1}, .values = {turn(kAxisZ, 5), turn(kAxisZ, 25)}}};
+        .joint = joint,
+        .rotation = {.times = {0, 1}, .values = {turn(kAxisZ, 5), turn(kAxisZ, 25)}}};
     rig.clips.push_back({.duration_seconds = 1, .joints = {tracks}});
   }
   const Baked baked(rig, kCoarse);
