@@ -31,6 +31,9 @@ struct MovingGroup {
   std::array<std::array<PlacedField, kRowFloats>, 4> lanes{};
 };
 
+/// Exporters leave specks such as 1e-24, whose squares are denormals, which slow a kernel down.
+float without_speck(float value) { return std::abs(value) < 1e-15F ? 0 : value; }
+
 /// The first byte of these lanes' fields, and whether one window from there holds them all.
 std::pair<std::size_t, bool> find_window(std::span<const PlacedField> lanes) {
   const auto first = std::ranges::find_if(lanes, &PlacedField::field);
@@ -60,7 +63,9 @@ void for_each_field(std::span<MovingGroup> groups, const Visit& visit) {
 class ClipWriter {
  public:
   explicit ClipWriter(const KeyedClip& keys)
-      : bases_(keys.constants), moves_(bases_.size() / kRowFloats) {}
+      : bases_(keys.constants), moves_(bases_.size() / kRowFloats) {
+    std::ranges::transform(bases_, bases_.begin(), without_speck);
+  }
 
   void add_stream(const KeyedStream& keys, std::span<const QuantizedCurve> curves) {
     std::vector<MovingGroup> groups = find_groups(keys, curves);
@@ -141,7 +146,7 @@ class ClipWriter {
       for (std::size_t part = 0; part < static_cast<std::size_t>(curve.width()); ++part) {
         const Field& field = curves[index][part];
         const std::size_t place = curve.first_float + part * kRowFloats;
-        bases_[place] = field.base;
+        bases_[place] = without_speck(field.base);
         if (field.bits == 0) {
           continue;
         }

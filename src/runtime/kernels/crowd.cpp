@@ -41,9 +41,27 @@ HWY_INLINE void store_characters(Vector rows, float* low, float* high) {
 struct JointQuartet {
   alignas(64) float joints[4][layout::kBlockFloats];
 
+  bool is_scaled;
+
   HWY_INLINE void gather(const float* first_row, std::size_t pose_floats) {
+    gather_rows<0, layout::kScale>(first_row, pose_floats);
+    Vector differences = hn::Zero(kFloats);
+    HWY_UNROLL(12)
+    for (std::size_t part = 0; part < 12; ++part) {
+      const float* scales = first_row + (layout::kScale + part / 4) * kRowFloats;
+      differences |= load_characters(scales + part % 4 * pose_floats, pose_floats) ^ splat(1);
+    }
+    const hn::RebindToUnsigned<Floats> words;
+    is_scaled = !hn::AllTrue(words, hn::BitCast(words, differences) == hn::Zero(words));
+    if (is_scaled) {
+      gather_rows<layout::kScale, kBlockRows>(first_row, pose_floats);
+    }
+  }
+
+  template <std::size_t First, std::size_t End>
+  HWY_INLINE void gather_rows(const float* first_row, std::size_t pose_floats) {
     HWY_UNROLL(10)
-    for (std::size_t row = 0; row < kBlockRows; ++row) {
+    for (std::size_t row = First; row < End; ++row) {
       Vector parts[4];
       HWY_UNROLL(4)
       for (std::size_t part = 0; part < 4; ++part) {
@@ -93,7 +111,8 @@ void find_model_matrices(const Batch& batch, const float* poses) {
       quartet.gather(poses + layout::joint_float(joint - joint % 4, 0), batch.pose_floats);
       gathered_end = joint - joint % 4 + 4;
     }
-    const LaneMatrices local = local_matrices(quartet.joints[joint % 4]);
+    const float* block = quartet.joints[joint % 4];
+    const LaneMatrices local = quartet.is_scaled ? local_matrices(block) : rigid_matrices(block);
     float* out = model + joint * kMatrixFloats;
     if (parents[joint] == kNoJoint) {
       HWY_UNROLL(3)
