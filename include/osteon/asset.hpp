@@ -7,6 +7,7 @@
 
 #include "osteon/clip.hpp"
 #include "osteon/export.hpp"
+#include "osteon/graph.hpp"
 #include "osteon/material.hpp"
 #include "osteon/mesh.hpp"
 #include "osteon/skeleton.hpp"
@@ -43,6 +44,9 @@ class OSTEON_API Asset {
   /// The first clip of that name. Fails with kNotFound.
   Result<Clip> find_clip(std::string_view name) const noexcept;
 
+  /// The animation graph, which an Animator runs, or null. Its type is opaque.
+  [[nodiscard]] const format::Graph* graph() const noexcept;
+
  private:
   friend class AssetReader;
   /// Consecutive entries of the file's section table.
@@ -55,7 +59,7 @@ class OSTEON_API Asset {
   const T& section(Sections sections, std::uint32_t index) const noexcept;
 
   const std::byte* bytes_ = nullptr;
-  Sections skeleton_, skin_, clips_, meshes_, materials_, images_;
+  Sections skeleton_, skin_, clips_, meshes_, materials_, images_, graph_;
 };
 
 }  // namespace osteon

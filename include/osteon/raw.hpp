@@ -11,6 +11,7 @@
 #include "osteon/material.hpp"
 #include "osteon/math.hpp"
 #include "osteon/mesh.hpp"
+#include "osteon/raw_graph.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon {
@@ -119,6 +120,7 @@ struct RawCharacter {
   std::vector<RawMesh> meshes{};
   std::vector<RawMaterial> materials{};
   std::vector<RawImage> images{};
+  RawGraph graph{};
 };
 
 /// Throws an Error that says where, if `character` breaks a rule of this header, has no joint, or

@@ -1,6 +1,7 @@
 osteon_add_library(runtime
   asset.cpp
   blend.cpp
+  blend_space.cpp
   character.cpp
   clip.cpp
   clip_format.cpp
@@ -8,6 +9,7 @@ osteon_add_library(runtime
   crowd/level_plan.cpp
   crowd/worker.cpp
   format.cpp
+  graph_format.cpp
   hierarchy.cpp
   material_format.cpp
   memory.cpp

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/clip_format.hpp"
+#include "runtime/graph_format.hpp"
 #include "runtime/material_format.hpp"
 #include "runtime/mesh_format.hpp"
 #include "runtime/rig_format.hpp"
@@ -86,6 +87,8 @@ class AssetReader {
         return &asset_.materials_;
       case format::SectionType::kImage:
         return &asset_.images_;
+      case format::SectionType::kGraph:
+        return &asset_.graph_;
     }
     return nullptr;
   }
@@ -151,6 +154,11 @@ class AssetReader {
     if (status.ok()) {
       status = check_each<format::Material>(asset_.materials_, asset_.image_count());
     }
+    if (status.ok()) {
+      const Skeleton skeleton = asset_.skeleton();
+      status = check_each<format::Graph>(asset_.graph_, asset_.clip_count(),
+                                         skeleton.joint_count() + skeleton.channel_count());
+    }
     return status.ok() ? check_each<format::Image>(asset_.images_) : status;
   }
 
@@ -202,6 +210,10 @@ Material Asset::material(std::uint32_t index) const noexcept {
 Image Asset::image(std::uint32_t index) const noexcept {
   const auto& data = section<format::Image>(images_, index);
   return {view(data.name), view(data.mime_type), data.bytes.span()};
+}
+
+const format::Graph* Asset::graph() const noexcept {
+  return graph_.count == 0 ? nullptr : &section<format::Graph>(graph_, 0);
 }
 
 Result<Clip> Asset::find_clip(std::string_view name) const noexcept {

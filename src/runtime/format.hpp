@@ -39,6 +39,7 @@ enum class SectionType : std::uint32_t {
   kMesh = four_letters("MESH"),
   kMaterial = four_letters("MATL"),
   kImage = four_letters("IMAG"),
+  kGraph = four_letters("GRPH"),
 };
 
 /// An entry of the table that follows the header. Entries of one type are consecutive.

@@ -32,8 +32,12 @@ OSTEON_MEMBERS(RawJointTracks, joint, translation, rotation, scale)
                            indices, material, bones, influences_per_vertex, influences,
                            morph_targets) OSTEON_MEMBERS(RawMaterial, name, surface)
                 OSTEON_MEMBERS(RawImage, name, mime_type, bytes)
-                    OSTEON_MEMBERS(RawCharacter, joints, channels, clips, meshes, materials, images)
 #undef OSTEON_MEMBERS
+
+auto members(RawCharacter& value) {
+  auto& [joints, channels, clips, meshes, materials, images, graph] = value;
+  return std::tie(joints, channels, clips, meshes, materials, images);  // No model has a graph.
+}
 
     /// Sends `value` in the child, and receives it in the parent.
     template <class T>

@@ -1,0 +1,48 @@
+// The words that an animation graph is made of, whether it is editable (raw_graph.hpp) or baked.
+#pragma once
+
+#include <cstdint>
+
+namespace osteon {
+
+namespace format {
+struct Graph;
+}  // namespace format
+
+enum class Loop : std::uint8_t;
+
+enum class ParameterType : std::uint8_t {
+  kFloat,
+  kBool,     ///< 0 or 1.
+  kTrigger,  ///< A bool that a transition clears by using it.
+};
+
+enum class Compare : std::uint8_t {
+  kLess,
+  kLessOrEqual,
+  kEqual,
+  kNotEqual,
+  kGreaterOrEqual,
+  kGreater,
+};
+
+/// How the clips of a blend space keep step.
+enum class Sync : std::uint8_t {
+  kMarkers,  ///< Their feet land together. Clips without foot markers share a phase.
+  kPhase,    ///< They start and end together.
+  kOff,      ///< Each plays at its own rate.
+};
+
+enum class Fade : std::uint8_t {
+  kCross,     ///< Both states play, and the weight moves from one to the other.
+  kInertial,  ///< Only the new state plays, and the difference from the old pose dies away.
+};
+
+enum class LayerMode : std::uint8_t { kOverride, kAdditive };
+
+enum class LayerSpace : std::uint8_t {
+  kLocal,
+  kModel,  ///< The layer's rotations count from the model, whatever the joints above them do.
+};
+
+}  // namespace osteon
