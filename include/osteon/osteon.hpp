@@ -11,6 +11,7 @@
 #include "osteon/math.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/mesh.hpp"
+#include "osteon/playback.hpp"
 #include "osteon/pose.hpp"
 #include "osteon/pose_op.hpp"
 #include "osteon/simd.hpp"

@@ -12,6 +12,7 @@
 #include "osteon/math.hpp"
 #include "osteon/mesh.hpp"
 #include "osteon/raw_graph.hpp"
+#include "osteon/playback.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon {
@@ -57,12 +58,29 @@ struct RawChannelTrack {
   RawTrack<float> value{};
 };
 
+struct RawEvent {
+  std::string name{};
+  float time_seconds = 0;  ///< From 0 to the clip's duration.
+  std::string payload{};   ///< Any text; it means what the game says.
+};
+
+/// Where the character stands over time, in model space. The pose is relative to that place.
+struct RawRootMotion {
+  RawTrack<Vec3> translation{};
+  RawTrack<Quat> rotation{};
+
+  [[nodiscard]] bool empty() const { return translation.times.empty() && rotation.times.empty(); }
+};
+
 /// Plays from 0 to its duration; keys may lie outside. It lists a joint or channel at most once.
 struct RawClip {
   std::string name{};
   float duration_seconds = 0;
   std::vector<RawJointTracks> joints{};
   std::vector<RawChannelTrack> channels{};
+  std::vector<RawEvent> events{};          ///< In any order; those at one time keep theirs.
+  std::vector<FootMarker> foot_markers{};  ///< In any order, from 0 to the duration.
+  RawRootMotion root_motion{};
 };
 
 /// A joint that a mesh follows. `offset` takes the mesh's vertices into that joint's space.

@@ -18,6 +18,8 @@ osteon_add_library(bake
   inheritance.cpp
   mesh_baker.cpp
   mesh_runs.cpp
+  playback/root_track.cpp
+  playback/writer.cpp
   sections.cpp
   source_pose.cpp
   trim.cpp

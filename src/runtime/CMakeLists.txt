@@ -15,6 +15,9 @@ osteon_add_library(runtime
   memory.cpp
   mesh.cpp
   mesh_format.cpp
+  playback/events.cpp
+  playback/playhead.cpp
+  playback/root_motion.cpp
   pose.cpp
   pose_machine.cpp
   rig_format.cpp

@@ -68,6 +68,42 @@ Status check_streams(const Clip& clip) noexcept {
   return {};
 }
 
+/// Whether `items` lie in the section, in order of time within the clip, and each `is_valid`.
+template <class T, class Predicate>
+bool is_timeline(const Array<T>& items, const Clip& clip, const Bounds& bounds,
+                 const Predicate& is_valid) noexcept {
+  float last = 0;
+  return bounds.holds(items) && std::all_of(items.begin(), items.end(), [&](const T& item) {
+           const bool in_order = item.time_seconds >= last;
+           last = item.time_seconds;
+           return in_order && last <= clip.duration_seconds && is_valid(item);
+         });
+}
+
+bool is_rigid(const RootKey& key) noexcept {
+  const auto& [t, q] = key.place;
+  return std::isfinite(t.x) && std::isfinite(t.y) && std::isfinite(t.z) &&
+         std::abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 1e-3F;
+}
+
+Status check_playback(const Clip& clip, const Bounds& bounds) noexcept {
+  const auto has_letters = [&clip](const Event& event) {
+    return std::uint64_t{event.first_letter} + event.name_size + event.payload_size <=
+           clip.event_letters.count;
+  };
+  if (!bounds.holds(clip.event_letters) || !is_timeline(clip.events, clip, bounds, has_letters)) {
+    return corrupt("a clip's events are damaged");
+  }
+  const auto has_foot = [](const FootMarker& marker) { return marker.foot <= Foot::kRight; };
+  if (!is_timeline(clip.foot_markers, clip, bounds, has_foot)) {
+    return corrupt("a clip's foot markers are damaged");
+  }
+  if (!is_timeline(clip.root_keys, clip, bounds, is_rigid)) {
+    return corrupt("a clip's root motion is damaged");
+  }
+  return {};
+}
+
 }  // namespace
 
 Status check(const Clip& clip, const Bounds& bounds) noexcept {
@@ -85,7 +121,8 @@ Status check(const Clip& clip, const Bounds& bounds) noexcept {
       !are_valid(clip.constant_linears, clip)) {
     return corrupt("a clip's constant values are damaged");
   }
-  return check_streams(clip);
+  const Status playback = check_playback(clip, bounds);
+  return playback.ok() ? check_streams(clip) : playback;
 }
 
 }  // namespace osteon::format

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "osteon/playback.hpp"
 #include "runtime/format.hpp"
 #include "runtime/pose_layout.hpp"
 
@@ -58,6 +59,19 @@ struct Stream {
   std::uint32_t reserved;
 };
 
+struct Event {
+  float time_seconds;
+  std::uint32_t first_letter;  ///< An index into `Clip::event_letters`: the name, then the payload.
+  std::uint32_t name_size;
+  std::uint32_t payload_size;
+};
+
+/// Between keys, every component is linear, and the rotation is then normalised.
+struct RootKey {
+  float time_seconds;
+  RootMotion place;
+};
+
 struct Clip {
   std::uint64_t skeleton_id;
   std::uint64_t constants_id;  ///< A hash of the constant groups and their values. Never 0.
@@ -76,6 +90,11 @@ struct Clip {
   Array<GroupPlace> places;
   Array<float> times;
   Array<std::uint8_t> frames;  ///< Padded, so that the last window is inside.
+  // Each of these lists is in order of time, and within the duration.
+  Array<Event> events;
+  Array<FootMarker> foot_markers;
+  Array<RootKey> root_keys;
+  Text event_letters;
 };
 
 Status check(const Clip& clip, const Bounds& bounds) noexcept;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "bake/playback/writer.hpp"
 #include "runtime/clip_format.hpp"
 
 namespace osteon {
@@ -132,6 +133,7 @@ class ClipWriter {
     blob.put(clip.linear_tables, linear_tables_);
     blob.put(clip.times, times_);
     blob.put(clip.frames, frames_);
+    write_playback(source, blob);
     clip.size_bytes = static_cast<std::uint32_t>(blob.size());
     return std::move(blob).finish();
   }

@@ -1,0 +1,117 @@
+// A clip's timeline. Advancing a playhead gives a span of time, and a span gives the events and
+// the root motion that lie in it. Nothing here allocates or samples a pose.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "osteon/clip.hpp"
+#include "osteon/export.hpp"
+#include "osteon/math.hpp"
+
+namespace osteon {
+
+enum class Loop : std::uint8_t {
+  kOnce,      ///< Stops at either end.
+  kRepeat,    ///< Jumps from one end to the other.
+  kPingPong,  ///< Turns round at either end.
+};
+
+/// The time that one step crossed: from `from_seconds`, through `wraps` ends of the clip, to
+/// `to_seconds`. Both times lie in the clip. The default crosses nothing.
+struct TimeSpan {
+  double from_seconds = 0;
+  double to_seconds = 0;
+  std::uint64_t wraps = 0;  ///< Jumps of kRepeat, or turns of kPingPong.
+  Loop loop = Loop::kOnce;
+  bool backward = false;  ///< Whether it sets out toward time 0.
+  bool began = false;     ///< Whether playback just began, so that `from_seconds` is crossed too.
+};
+
+/// A place in a clip. Plain data: copy it to save it, and assign `{time}` to seek.
+struct Playhead {
+  double time_seconds = 0;
+  bool returning = false;  ///< In kPingPong, whether a positive step moves toward time 0.
+  bool started = false;    ///< If not, the next step also crosses the events at `time_seconds`.
+
+  /// Moves by `step_seconds`, of either sign and any size, in constant time. A step that is zero
+  /// or not finite changes nothing. A clip of no length plays once, whatever `loop` says.
+  OSTEON_API TimeSpan advance(double step_seconds, double duration_seconds, Loop loop) noexcept;
+};
+
+/// A named moment of a clip. The texts are views into the Asset's bytes.
+struct Event {
+  std::string_view name{};
+  std::string_view payload{};
+  float time_seconds = 0;
+};
+
+[[nodiscard]] OSTEON_API std::uint32_t event_count(const Clip& clip) noexcept;
+/// A clip's events are in order of time. Empty past the count.
+[[nodiscard]] OSTEON_API Event event_at(const Clip& clip, std::uint32_t index) noexcept;
+
+/// The events that a span crosses, in that order. Consecutive spans give each crossing once: an
+/// event belongs to the step that reaches it.
+///
+///     for (EventCursor events(clip, span); const auto event = events.next();) { ... }
+class OSTEON_API EventCursor {
+ public:
+  EventCursor(const Clip& clip, const TimeSpan& span) noexcept;
+
+  [[nodiscard]] std::optional<Event> next() noexcept;
+  /// How many `next` has yet to give, without visiting them. A huge step can cross billions.
+  [[nodiscard]] std::uint64_t remaining() const noexcept;
+
+ private:
+  /// The events of one pass over the clip, between two wraps.
+  struct Pass {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    bool backward = false;
+  };
+  [[nodiscard]] Pass find_pass(std::uint64_t wraps) const noexcept;
+
+  Clip clip_;
+  TimeSpan span_;
+  std::uint64_t wraps_ = 0;
+  Pass pass_;
+};
+
+enum class Foot : std::uint32_t { kLeft, kRight };
+
+/// The moment at which a foot is planted. Blends line these up to keep their clips in step.
+struct FootMarker {
+  float time_seconds = 0;
+  Foot foot = Foot::kLeft;
+  friend bool operator==(const FootMarker&, const FootMarker&) = default;
+};
+
+/// In order of time, and within the clip. A view into the Asset's bytes.
+[[nodiscard]] OSTEON_API std::span<const FootMarker> foot_markers(const Clip& clip) noexcept;
+
+/// How a character moves over a step, in its own frame at the start of that step. The default
+/// stands still. Apply it with `placement = compose(placement, motion)`.
+struct RootMotion {
+  Vec3 translation{};
+  Quat rotation{};
+  friend bool operator==(const RootMotion&, const RootMotion&) = default;
+};
+
+[[nodiscard]] OSTEON_API bool has_root_motion(const Clip& clip) noexcept;
+
+/// The motion over `span`, at a cost logarithmic in its wraps. Each repeat sets out from where the
+/// last one ended, and playing backward retraces the path.
+[[nodiscard]] OSTEON_API RootMotion root_motion(const Clip& clip, const TimeSpan& span) noexcept;
+
+/// `first`, and then `second` from where that ends.
+[[nodiscard]] OSTEON_API RootMotion compose(const RootMotion& first,
+                                            const RootMotion& second) noexcept;
+
+/// `from` at weight 0 and `to` at weight 1, turning along the shorter arc. To mix more, blend each
+/// in with its share of the weights so far.
+[[nodiscard]] OSTEON_API RootMotion blend(const RootMotion& from, const RootMotion& to,
+                                          float weight) noexcept;
+
+}  // namespace osteon

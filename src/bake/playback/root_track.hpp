@@ -1,0 +1,51 @@
+// Evaluates root motion, and turns any moving transform into linear keys.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "bake/source_pose.hpp"
+#include "osteon/raw.hpp"
+
+namespace osteon {
+
+/// A rigid transform.
+struct Place {
+  glm::dvec3 translation{0};
+  glm::dquat rotation{1, 0, 0, 0};
+
+  [[nodiscard]] Place inverse() const {
+    return {glm::conjugate(rotation) * -translation, glm::conjugate(rotation)};
+  }
+  Place operator*(const Place& inner) const {
+    return {translation + rotation * inner.translation, rotation * inner.rotation};
+  }
+};
+
+struct PlaceKey {
+  float time = 0;
+  Place place{};
+};
+
+struct Tolerance {
+  double distance = 0;
+  double angle = 0;  ///< Radians.
+};
+
+using Path = std::function<Place(double time, Side side)>;
+
+Place evaluate(const RawRootMotion& motion, double time, Side side = Side::kAfter);
+
+/// Appends the key times of a translation and a rotation track.
+template <class Tracks>
+void add_key_times(const Tracks& tracks, std::vector<float>& times) {
+  times.insert(times.end(), tracks.translation.times.begin(), tracks.translation.times.end());
+  times.insert(times.end(), tracks.rotation.times.begin(), tracks.rotation.times.end());
+}
+
+/// Keys from 0 to `duration` that follow `path`, whether rotations are slerped or lerped. The path
+/// is smooth between `corners`, which come in any order; a jump at one gives two keys.
+std::vector<PlaceKey> fit_keys(const Path& path, std::vector<float> corners, float duration,
+                               const Tolerance& tolerance);
+
+}  // namespace osteon
