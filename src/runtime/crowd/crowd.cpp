@@ -63,13 +63,11 @@ void lay_out(const Asset& asset, const CrowdOptions& options, Arena& arena) noex
     }
   }
   for (std::size_t thread = 0; thread < threads; ++thread) {
-    WorkerState worker;
+    WorkerState counted;
+    WorkerState& worker = has_memory ? state.workers[thread] : counted;
     worker.poses = arena.take<float>(kBatchSize * PoseView::size_bytes(skeleton) / sizeof(float));
     worker.stack = arena.take<float>(evaluate_scratch_bytes(skeleton) / sizeof(float));
     worker.matrices = arena.take<Mat3x4>(kBatchSize * skeleton.joint_count());
-    if (has_memory) {
-      state.workers[thread] = worker;
-    }
   }
   if (has_memory) {
     new (header.data()) CrowdState(state);
@@ -135,12 +133,17 @@ Status Crowd::update(std::span<const CrowdMember> members, const CrowdOutput& ou
     return status;
   }
 
-  CrowdUpdate update{crowd, members, output};
   const std::size_t chunks = (members.size() + CrowdUpdate::kChunk - 1) / CrowdUpdate::kChunk;
   const std::span workers = crowd.workers.first(std::min(crowd.workers.size(), chunks));
+  const std::size_t batches = (members.size() + kBatchSize - 1) / kBatchSize;
+  const std::size_t share = (batches + workers.size() - 1) / workers.size() * kBatchSize;
+  for (std::size_t index = 0; index < workers.size(); ++index) {
+    workers[index].next_member.store(index * share, std::memory_order_relaxed);
+    workers[index].end_member = std::min((index + 1) * share, members.size());
+  }
+  CrowdUpdate update{crowd, members, output, workers};
   const Executor::Task task = [](void* context, std::uint32_t index) {
-    auto& shared = *static_cast<CrowdUpdate*>(context);
-    work(shared, shared.crowd.workers[index]);
+    work(*static_cast<const CrowdUpdate*>(context), index);
   };
   if (workers.size() == 1) {
     task(&update, 0);

@@ -21,7 +21,7 @@ Strided<T> from_value(const Strided<T>& values, std::size_t first) noexcept {
 
 class Worker {
  public:
-  Worker(CrowdUpdate& update, WorkerState& state) noexcept
+  Worker(const CrowdUpdate& update, WorkerState& state) noexcept
       : update_(update),
         crowd_(update.crowd),
         output_(update.output),
@@ -32,13 +32,10 @@ class Worker {
         shape_{skeleton_.joint_count(), skeleton_.channel_count()},
         pose_floats_(state.poses.size() / kBatchSize) {}
 
-  void run() noexcept {
-    const std::size_t count = update_.members.size();
-    for (std::size_t first = take_chunk(); first < count; first = take_chunk()) {
-      for (std::size_t index = first; index < std::min(first + CrowdUpdate::kChunk, count);
-           ++index) {
-        visit(index);
-      }
+  void run(std::size_t own_share) noexcept {
+    const std::span<WorkerState> shares = update_.workers;
+    for (std::size_t step = 0; step < shares.size(); ++step) {
+      finish_share(shares[(own_share + step) % shares.size()]);
     }
     for (std::size_t level = 0; level < crowd_.levels.size(); ++level) {
       flush(level);
@@ -52,8 +49,17 @@ class Worker {
     std::size_t size = 0;
   };
 
-  std::size_t take_chunk() noexcept {
-    return update_.next_member.fetch_add(CrowdUpdate::kChunk, std::memory_order_relaxed);
+  void finish_share(WorkerState& share) noexcept {
+    constexpr std::size_t kChunk = CrowdUpdate::kChunk;
+    for (;;) {
+      const std::size_t first = share.next_member.fetch_add(kChunk, std::memory_order_relaxed);
+      if (first >= share.end_member) {
+        return;
+      }
+      for (std::size_t index = first; index < std::min(first + kChunk, share.end_member); ++index) {
+        visit(index);
+      }
+    }
   }
 
   [[nodiscard]] bool is_due(std::size_t index) const noexcept {
@@ -90,7 +96,7 @@ class Worker {
     const Status status = check(member);
     set_current(index, status.ok());
     if (!status.ok()) {
-      if (state_.failure.ok()) {
+      if (state_.failure.ok() || index < state_.failed_member) {
         state_.failure = status;
         state_.failed_member = index;
       }
@@ -171,7 +177,7 @@ class Worker {
     }
   }
 
-  CrowdUpdate& update_;
+  const CrowdUpdate& update_;
   const CrowdState& crowd_;
   const CrowdOutput& output_;
   WorkerState& state_;
@@ -185,8 +191,8 @@ class Worker {
 
 }  // namespace
 
-void work(CrowdUpdate& update, WorkerState& state) noexcept {
-  Worker(update, state).run();
+void work(const CrowdUpdate& update, std::size_t worker) noexcept {
+  Worker(update, update.workers[worker]).run(worker);
   fence_streams();
 }
 

@@ -17,6 +17,10 @@ struct alignas(Buffer::kAlignment) WorkerState {
   std::span<float> poses;  ///< `kBatchSize` of them.
   std::span<float> stack;
   std::span<Mat3x4> matrices;  ///< `kBatchSize` a joint.
+  /// The members of its share that no thread has taken. A thread keeps to one share from frame to
+  /// frame, whose output stays in its cache, and then helps with the others.
+  std::atomic<std::size_t> next_member = 0;
+  std::size_t end_member = 0;
   std::size_t failed_member = 0;
   Status failure;
 };
@@ -41,11 +45,11 @@ struct CrowdUpdate {
   const CrowdState& crowd;
   std::span<const CrowdMember> members;
   const CrowdOutput& output;
-  alignas(Buffer::kAlignment) std::atomic<std::size_t> next_member{0};
+  std::span<WorkerState> workers;
 };
 
 /// Takes members from `update` until none is left.
-void work(CrowdUpdate& update, WorkerState& state) noexcept;
+void work(const CrowdUpdate& update, std::size_t worker) noexcept;
 
 /// The part of `mesh.vertices` from a member's first vertex on; empty if it is past the end.
 SkinOutput member_vertices(const Asset& asset, const CrowdMesh& mesh, std::size_t member) noexcept;
