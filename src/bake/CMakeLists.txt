@@ -15,6 +15,9 @@ osteon_add_library(bake
   combine/names.cpp
   edit.cpp
   file.cpp
+  graph/graph_baker.cpp
+  graph/hint.cpp
+  graph/triangulation.cpp
   inheritance.cpp
   mesh_baker.cpp
   mesh_runs.cpp

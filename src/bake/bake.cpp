@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "bake/clip/clip_baker.hpp"
+#include "bake/graph/graph_baker.hpp"
 #include "bake/influences.hpp"
 #include "bake/mesh_baker.hpp"
 #include "bake/sections.hpp"
@@ -133,6 +134,11 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
                                         {SectionType::kSkin, std::move(skin.section)}};
   if (!character.clips.empty()) {
     bake_clips(character, skeleton, options, sections);
+  }
+  if (!character.graph.layers.empty()) {
+    sections.push_back({.type = SectionType::kGraph,
+                        .bytes = bake_graph(character.graph, character),
+                        .required = false});
   }
   if (options.clips_only) {
     return write_container(sections);

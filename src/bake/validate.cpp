@@ -5,6 +5,7 @@
 #include <functional>
 #include <utility>
 
+#include "bake/graph/graph_baker.hpp"
 #include "bake/limits.hpp"
 #include "osteon/raw.hpp"
 
@@ -240,6 +241,9 @@ void validate(const RawCharacter& character) {
   check_each("material", character.materials, [&](const RawMaterial& material) {
     check_surface(material.surface, character.images.size());
   });
+  if (!character.graph.layers.empty() || !character.graph.parameters.empty()) {
+    bake_graph(character.graph, character);
+  }
 }
 
 }  // namespace osteon

@@ -2,6 +2,8 @@ osteon_add_library(import
   bvh.cpp
   decompose.cpp
   format.cpp
+  graph/document.cpp
+  graph/read_graph.cpp
   import.cpp
   mesh/normals.cpp
   mesh/tangents.cpp

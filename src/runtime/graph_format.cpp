@@ -19,7 +19,7 @@ bool all(const Items& items, Test test) noexcept {
 
 /// Whether the owners' ranges cover `items` exactly once, so that checking them takes linear time.
 template <class Owner, class T>
-bool tile(const Array<Owner>& owners, Range<T> Owner::*range, const Array<T>& items) noexcept {
+bool tile(const Array<Owner>& owners, Range<T> Owner::* range, const Array<T>& items) noexcept {
   std::uint64_t end = 0;
   for (const Owner& owner : owners) {
     if ((owner.*range).first != end) {

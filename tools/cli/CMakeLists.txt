@@ -17,6 +17,7 @@ osteon_add_executable(osteon
   glb_meshes.cpp
   glb_rig.cpp
   glb_writer.cpp
+  graph.cpp
   info.cpp
   isolated_import.cpp
   json_writer.cpp
@@ -30,6 +31,8 @@ osteon_add_executable(osteon
   text.cpp
 )
 target_link_libraries(osteon PRIVATE osteon::import CLI11::CLI11 fmt::fmt)
+# `osteon graph` reads the baked graph, which has no public view.
+set_source_files_properties(graph.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(osteon PRIVATE OSTEON_VERSION="${PROJECT_VERSION}")
 
 # Without OpenMP, a folder's models convert one at a time.

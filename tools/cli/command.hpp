@@ -43,6 +43,7 @@ class Command {
 std::unique_ptr<Command> make_convert_command();
 std::unique_ptr<Command> make_demo_command();
 std::unique_ptr<Command> make_export_command();
+std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_pose_command();
 

@@ -10,6 +10,7 @@
 #include "osteon/bake.hpp"
 #include "osteon/file.hpp"
 #include "osteon/import.hpp"
+#include "osteon/read_graph.hpp"
 
 namespace osteon::cli {
 namespace {
@@ -73,10 +74,15 @@ RawCharacter import_source(const std::filesystem::path& path, const ImportSettin
       files_read->insert(file);
     }
   };
-  return assemble(path, settings, [&](const std::filesystem::path& file) {
+  RawCharacter character = assemble(path, settings, [&](const std::filesystem::path& file) {
     options.on_file_read(file);
     return import_isolated(file, options);
   });
+  if (!settings.graph_file.empty()) {
+    options.on_file_read(settings.graph_file);
+    character.graph = read_graph(settings.graph_file, character);
+  }
+  return character;
 }
 
 double max_error_mm(const RawCharacter& character, const ImportSettings& settings) {

@@ -77,6 +77,8 @@ std::vector<Option> options_of(ImportSettings& to) {
        store_each(to.trims, parse_trim), kMany},
       {"--rename-clip", "OLD=NEW", "Rename a clip", store_each(to.renames, parse_rename), kMany},
       {"--drop-mesh", "NAME", "Leave out such meshes", store_each(to.dropped_meshes), kMany},
+      {"--graph", "FILE", "Add the animation graph in this JSON file",
+       store(to.graph_file, parse_path)},
       {"--handedness", "right|left", "The result's handedness (default: right)",
        store_choice(to.handedness, {{"right", Handedness::kRight}, {"left", Handedness::kLeft}})},
       {"--up", "AXIS", "The result's up axis: x, y (default), z, -x, -y or -z", store_axis(to.up)},

@@ -35,6 +35,7 @@ struct ImportSettings {
   std::vector<ClipTrim> trims;
   std::vector<std::pair<std::string, std::string>> renames;
   std::vector<std::string> dropped_meshes;
+  std::filesystem::path graph_file;
   /// Lets the names above match nothing, as they may in one file of a folder.
   bool names_may_be_absent = false;
 
