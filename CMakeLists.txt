@@ -20,6 +20,7 @@ endif()
 include(cmake/targets.cmake)
 
 add_subdirectory(src/runtime)
+add_subdirectory(src/animator)
 if(OSTEON_BUILD_OPENMP)
   add_subdirectory(src/openmp)
 endif()

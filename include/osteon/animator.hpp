@@ -45,6 +45,9 @@ struct AnimatorOptions {
   std::span<const Asset> clip_libraries{};
   /// The most events that one update reports.
   std::uint32_t event_capacity = 16;
+  /// `Animator::scratch_bytes` of memory aligned to 16 bytes, which animators that never run at the
+  /// same time can share. Without it each has its own, which is most of its size.
+  std::span<std::byte> scratch{};
 };
 
 struct PlayOptions {
@@ -86,9 +89,11 @@ class Core;
 class OSTEON_API Animator {
  public:
   /// Starts in the entry states of the asset's graph, or at rest if it has none.
-  /// Fails with kOutOfMemory, kNotFound, kSkeletonMismatch or kInvalidArgument.
+  /// Fails with kOutOfMemory, kNotFound, kSkeletonMismatch, kBufferTooSmall or kInvalidArgument.
   static Result<Animator> create(const Asset& asset, const AnimatorOptions& options = {},
                                  const Allocator& allocator = {}) noexcept;
+
+  static std::size_t scratch_bytes(const Skeleton& skeleton) noexcept;
 
   /// Starts the layer's state of that name, or else the clip, fading from the pose on screen.
   /// A layer leaves a clip that is not a state only by `play`, `stop` or an any-state transition.
@@ -105,7 +110,7 @@ class OSTEON_API Animator {
   Status seek(float time_seconds, std::uint32_t layer = 0) noexcept;
   /// Scales a layer's playback by any finite number. Fades keep their pace.
   Status set_speed(float speed, std::uint32_t layer = 0) noexcept;
-  /// The weight is in [0, 1].
+  /// The weight is in [0, 1], or for an additive layer any finite number.
   Status set_layer_weight(std::uint32_t layer, float weight) noexcept;
   /// While paused, an update takes no time and no transition.
   void set_paused(bool paused) noexcept;
@@ -140,7 +145,8 @@ class OSTEON_API Animator {
   [[nodiscard]] ConstPoseView pose() const noexcept;
   /// The recipe for the pose, for `Character::evaluate` or a CrowdMember. It need not be run.
   [[nodiscard]] std::span<const PoseOp> ops() const noexcept;
-  /// Layer by layer, in the order in which they were crossed.
+  /// Layer by layer, and each clip's in the order in which they were crossed. Of the synchronised
+  /// clips of a blend space that have events of one name, only the heaviest gives them.
   [[nodiscard]] std::span<const AnimatorEvent> events() const noexcept;
   /// How many more events there were than `event_capacity`.
   [[nodiscard]] std::uint64_t dropped_events() const noexcept;

@@ -37,6 +37,11 @@ OSTEON_API Status blend(std::span<const WeightedPose> layers, const PoseView& po
 OSTEON_API Status overlay(const WeightedPose& layer, const PoseView& pose,
                           Simd simd = Simd::kBest) noexcept;
 
+/// As `overlay`, but moves each joint toward the layer's rotation in model space, so that an aim
+/// does not sway with the joints outside the mask. Scale is taken not to turn a joint.
+OSTEON_API Status overlay_in_model_space(const Skeleton& skeleton, const WeightedPose& layer,
+                                         const PoseView& pose) noexcept;
+
 /// Turns `pose` into an additive layer: what `add` needs to get from `reference` to it. That is
 /// `inverse(reference) * pose` for rotations, a ratio for scales, and a difference for the rest.
 OSTEON_API Status subtract(const ConstPoseView& reference, const PoseView& pose,

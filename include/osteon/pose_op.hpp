@@ -27,6 +27,8 @@ class OSTEON_API PoseOp {
   static PoseOp sample(const Clip& clip, float time_seconds) noexcept {
     return {Kind::kSample, clip.data_, 0, time_seconds};
   }
+  /// Pushes the skeleton's rest pose.
+  static PoseOp rest() noexcept { return {Kind::kRest, nullptr, 0, 0}; }
   /// Pushes the caller's pose.
   static PoseOp load(const ConstPoseView& pose) noexcept;
   /// Copies the top pose to the caller's, and leaves it on the stack.
@@ -36,6 +38,9 @@ class OSTEON_API PoseOp {
   static PoseOp overlay(float weight, Mask mask = {}) noexcept {
     return {Kind::kOverlay, mask.data(), mask.size(), weight};
   }
+  static PoseOp overlay_in_model_space(float weight, Mask mask = {}) noexcept {
+    return {Kind::kModelOverlay, mask.data(), mask.size(), weight};
+  }
   static PoseOp add(float weight, Mask mask = {}) noexcept {
     return {Kind::kAdd, mask.data(), mask.size(), weight};
   }
@@ -43,7 +48,17 @@ class OSTEON_API PoseOp {
 
  private:
   friend class PoseMachine;
-  enum class Kind : std::uint8_t { kNone, kSample, kLoad, kStore, kOverlay, kAdd, kSubtract };
+  enum class Kind : std::uint8_t {
+    kNone,
+    kSample,
+    kRest,
+    kLoad,
+    kStore,
+    kOverlay,
+    kModelOverlay,
+    kAdd,
+    kSubtract
+  };
 
   PoseOp(Kind kind, const void* data, std::uint64_t shape, float amount) noexcept
       : data_(data), shape_(shape), amount_(amount), kind_(kind) {}

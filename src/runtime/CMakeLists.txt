@@ -18,6 +18,7 @@ osteon_add_library(runtime
   playback/events.cpp
   playback/playhead.cpp
   playback/root_motion.cpp
+  model_overlay.cpp
   pose.cpp
   pose_machine.cpp
   rig_format.cpp

@@ -6,6 +6,7 @@
 #include "runtime/access.hpp"
 #include "runtime/blend_checks.hpp"
 #include "runtime/clip_format.hpp"
+#include "runtime/model_overlay.hpp"
 
 namespace osteon {
 namespace {
@@ -29,7 +30,8 @@ PoseOp PoseOp::store(const PoseView& pose) noexcept {
 }
 
 PoseMachine::PoseMachine(const Skeleton& skeleton, const Kernels& kernels, float* scratch) noexcept
-    : kernels_(&kernels),
+    : skeleton_(skeleton),
+      kernels_(&kernels),
       scratch_(scratch),
       skeleton_id_(skeleton.id()),
       shape_{skeleton.joint_count(), skeleton.channel_count()},
@@ -55,9 +57,11 @@ inline Status PoseMachine::check_operands(const PoseOp& op, const float* result)
                  ? Status{}
                  : Status{Code::kInvalidArgument, "a list loads or stores its own result"};
     case PoseOp::Kind::kOverlay:
+    case PoseOp::Kind::kModelOverlay:
       return check_overlay(op.amount_, op.shape_, shape_);
     case PoseOp::Kind::kAdd:
       return check_add(op.amount_, op.shape_, shape_);
+    case PoseOp::Kind::kRest:
     case PoseOp::Kind::kSubtract:
       return {};
     case PoseOp::Kind::kNone:
@@ -72,7 +76,8 @@ Status PoseMachine::check(std::span<const PoseOp> ops, const float* result) cons
     if (const Status status = check_operands(op, result); !status.ok()) {
       return status;
     }
-    if (op.kind_ == PoseOp::Kind::kSample || op.kind_ == PoseOp::Kind::kLoad) {
+    if (op.kind_ == PoseOp::Kind::kSample || op.kind_ == PoseOp::Kind::kLoad ||
+        op.kind_ == PoseOp::Kind::kRest) {
       if (++depth > kMaxPoseStack) {
         return {Code::kInvalidArgument, "a list has more than kMaxPoseStack poses at once"};
       }
@@ -99,10 +104,10 @@ void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept
     }
     return to;
   };
-  const auto mix = [&](Kernels::Mix kernel, const PoseOp& op) {
+  const auto mix = [&](const auto& kernel, const PoseOp& op) {
     const float* top = stack[--depth];
     const Mask mask(static_cast<const float*>(op.data_), static_cast<std::size_t>(op.shape_));
-    kernel(shape_, stack[depth - 1], {top, op.amount_, mask}, slot(depth - 1));
+    kernel(shape_, stack[depth - 1], PoseLayer{top, op.amount_, mask}, slot(depth - 1));
     stack[depth - 1] = slot(depth - 1);
   };
   for (const PoseOp& op : ops) {
@@ -119,6 +124,13 @@ void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept
       mix(kernels_->subtract, op);
     } else if (op.kind_ == PoseOp::Kind::kLoad) {
       stack[depth++] = static_cast<const float*>(op.data_);
+    } else if (op.kind_ == PoseOp::Kind::kModelOverlay) {
+      mix([this](auto... operands) { model_overlay(skeleton_.parents(), operands...); }, op);
+    } else if (op.kind_ == PoseOp::Kind::kRest) {
+      float* pose = slot(depth);
+      static_cast<void>(
+          PoseView::create(skeleton_, std::as_writable_bytes(std::span(pose, pose_floats_))));
+      stack[depth++] = pose;
     } else {
       for (std::size_t level = 0; level + 1 < depth; ++level) {
         if (stack[level] == op.data_) {

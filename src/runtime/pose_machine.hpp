@@ -23,6 +23,7 @@ class PoseMachine {
  private:
   Status check_operands(const PoseOp& op, const float* result) const noexcept;
 
+  Skeleton skeleton_;
   const Kernels* kernels_;
   float* scratch_;
   std::uint64_t skeleton_id_;

@@ -1,0 +1,136 @@
+#include "animator/phase.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace osteon::animation {
+namespace {
+
+/// Without SSE4, std::floor is a call.
+std::int64_t floor_of(double value) noexcept {
+  value = std::clamp(value, -4 * kMaxPosition, 4 * kMaxPosition);
+  const auto whole = static_cast<std::int64_t>(value);
+  return static_cast<double>(whole) > value ? whole - 1 : whole;
+}
+
+bool is_odd(double lap) noexcept { return static_cast<std::int64_t>(lap) % 2 != 0; }
+
+bool take_turns(std::span<const FootMarker> markers) noexcept {
+  for (std::size_t index = 1; index < markers.size(); ++index) {
+    if (markers[index].foot == markers[index - 1].foot) {
+      return false;
+    }
+  }
+  return markers.size() % 2 == 0;
+}
+
+/// Each half cycle lasts the weighted mean of the clips' own, so a clip alone keeps its rhythm.
+double phase_after(const Track& track, const Pacings& pacings, double seconds) noexcept {
+  const double cycle = cycle_seconds(track, pacings);
+  if (!(cycle > 0)) {
+    return track.position;
+  }
+  const int direction = seconds < 0 ? -1 : 1;
+  double left = std::abs(seconds);
+  double halves = 2 * track.position;
+  if (left > cycle) {
+    const double cycles = static_cast<double>(floor_of(left / cycle));
+    halves += 2 * cycles * direction;
+    left = std::clamp(left - cycles * cycle, 0.0, cycle);
+  }
+  constexpr int kMaxHalves = 16;
+  std::int64_t half = floor_of(halves);
+  for (int count = 0; count < kMaxHalves; ++count, half += direction) {
+    double length = 0;
+    for (std::size_t part = 0; part < track.part_count; ++part) {
+      length += track.part_slots[part].weight * pacings[part].half_seconds(half);
+    }
+    const auto end = static_cast<double>(direction > 0 ? half + 1 : half);
+    const double to_end = std::abs(end - halves) * length;
+    if (left < to_end) {
+      return (halves + direction * left / length) / 2;
+    }
+    left -= to_end;
+    halves = end;
+  }
+  return halves / 2 + direction * left / cycle;
+}
+
+}  // namespace
+
+Pacing::Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept
+    : duration_(clip.duration_seconds),
+      loop_(track.loop),
+      synced_(track.source == Source::kSynced) {
+  if (use_markers && loop_ == Loop::kRepeat && take_turns(clip.foot_markers.span())) {
+    markers_ = clip.foot_markers.span();
+  }
+}
+
+Pacing::Step Pacing::step(std::int64_t half) const noexcept {
+  const auto count = static_cast<std::int64_t>(markers_.size());
+  const std::int64_t plant = half + (markers_[0].foot == Foot::kLeft ? 0 : 1);
+  // Most clips have one cycle, and a shift is far cheaper than a division.
+  const std::int64_t lap = count == 2 ? plant >> 1 : (plant - (plant < 0 ? count - 1 : 0)) / count;
+  const auto index = static_cast<std::size_t>(plant - lap * count);
+  const double start = markers_[index].time_seconds;
+  const double end = index + 1 < markers_.size() ? markers_[index + 1].time_seconds
+                                                 : markers_[0].time_seconds + duration_;
+  return {{static_cast<double>(lap), start}, end - start};
+}
+
+double Pacing::cycle_seconds() const noexcept {
+  return markers_.size() <= 2 ? duration_ : 2 * duration_ / static_cast<double>(markers_.size());
+}
+
+double Pacing::half_seconds(std::int64_t half) const noexcept {
+  return markers_.empty() ? duration_ / 2 : step(half).seconds;
+}
+
+Place Pacing::place(double position) const noexcept {
+  if (duration_ == 0) {
+    return {};
+  }
+  if (!markers_.empty()) {
+    const std::int64_t half = floor_of(2 * position);
+    const auto [start, length] = step(half);
+    const double seconds = start.seconds + (2 * position - static_cast<double>(half)) * length;
+    return seconds < duration_ ? Place{start.lap, seconds}
+                               : Place{start.lap + 1, seconds - duration_};
+  }
+  const double laps = synced_ ? position : position / duration_;
+  const double lap = loop_ == Loop::kOnce ? 0 : static_cast<double>(floor_of(laps));
+  const double seconds = std::clamp(laps - lap, 0.0, 1.0) * duration_;
+  return {lap, loop_ == Loop::kPingPong && is_odd(lap) ? duration_ - seconds : seconds};
+}
+
+TimeSpan Pacing::span(const Place& from, const Place& to, bool backward) const noexcept {
+  return {.from_seconds = from.seconds,
+          .to_seconds = to.seconds,
+          .wraps = static_cast<std::uint64_t>(std::abs(to.lap - from.lap)),
+          .loop = loop_,
+          .backward = backward != (loop_ == Loop::kPingPong && is_odd(from.lap))};
+}
+
+double cycle_seconds(const Track& track, const Pacings& pacings) noexcept {
+  double sum = 0;
+  for (std::size_t part = 0; part < track.part_count; ++part) {
+    sum += track.part_slots[part].weight * pacings[part].cycle_seconds();
+  }
+  return sum;
+}
+
+double position_after(const Track& track, const Pacings& pacings, double seconds) noexcept {
+  const bool synced = track.source == Source::kSynced;
+  const double position = synced ? phase_after(track, pacings, seconds) : track.position + seconds;
+  if (track.loop != Loop::kOnce) {
+    return std::clamp(position, -kMaxPosition, kMaxPosition);
+  }
+  double longest = 0;
+  for (const Pacing& pacing : pacings) {
+    longest = std::max(longest, pacing.duration_seconds());
+  }
+  return std::clamp(position, 0.0, synced ? 1 : std::min(longest, kMaxPosition));
+}
+
+}  // namespace osteon::animation

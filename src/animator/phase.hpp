@@ -1,0 +1,58 @@
+// Maps the shared position of a blend space to a time in each of its clips.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "animator/state.hpp"
+#include "runtime/clip_format.hpp"
+
+namespace osteon::animation {
+
+/// Far beyond any real play, and small enough to count in integers.
+inline constexpr double kMaxPosition = 1e15;
+
+/// A time in a clip, after some whole passes over it.
+struct Place {
+  double lap = 0;
+  double seconds = 0;
+};
+
+/// How one clip follows a track's position.
+class Pacing {
+ public:
+  Pacing() noexcept = default;
+  /// Uses the foot markers only if asked to, and if left and right take turns.
+  Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept;
+
+  [[nodiscard]] double duration_seconds() const noexcept { return duration_; }
+  /// The mean length of a cycle, which with markers is two steps.
+  [[nodiscard]] double cycle_seconds() const noexcept;
+  /// The length of the half cycle that starts at position `half / 2`.
+  [[nodiscard]] double half_seconds(std::int64_t half) const noexcept;
+  [[nodiscard]] Place place(double position) const noexcept;
+  [[nodiscard]] TimeSpan span(const Place& from, const Place& to, bool backward) const noexcept;
+
+ private:
+  /// From one plant to the next.
+  struct Step {
+    Place start;
+    double seconds;
+  };
+  [[nodiscard]] Step step(std::int64_t half) const noexcept;
+
+  std::span<const FootMarker> markers_;
+  double duration_ = 0;
+  Loop loop_ = Loop::kRepeat;
+  bool synced_ = false;
+};
+
+using Pacings = std::array<Pacing, kMaxParts>;
+
+/// The weighted mean of the parts' cycles.
+double cycle_seconds(const Track& track, const Pacings& pacings) noexcept;
+
+/// Where a blend space is after `seconds`, of either sign.
+double position_after(const Track& track, const Pacings& pacings, double seconds) noexcept;
+
+}  // namespace osteon::animation
