@@ -1,6 +1,6 @@
-"""Runs clang-tidy on all the project's code, a target at a time.
+"""Runs clang-tidy on all the project's code, or on some targets.
 
-Nearly all of clang-tidy's time goes on library headers, so a target's files are included into one
+Nearly all of clang-tidy's time goes on library headers, so related files are included into one
 translation unit and pay for them once. Files whose private names clash go into a further unit.
 """
 
@@ -58,11 +58,28 @@ def read_targets(build: Path) -> dict[Target, list[Path]]:
     return targets
 
 
+def merge_related(targets: dict[Target, list[Path]]) -> dict[Target, list[Path]]:
+    """Joins the many small programs of a folder, and gives them the flags of them all."""
+    families: dict[str, list[Target]] = defaultdict(list)
+    for target, sources in targets.items():
+        folder = sources[0].relative_to(ROOT).parts[0]
+        families[folder if folder in ("bench", "examples", "tests") else target.name].append(target)
+    merged = {}
+    for name, members in families.items():
+        flag_sets = dict.fromkeys(member.flags for member in members)
+        flags = tuple(flag for flag_set in flag_sets for flag in flag_set)
+        merged[Target(name, flags)] = [source for member in members for source in targets[member]]
+    return merged
+
+
 def clang_tidy(
     target: Target, sources: list[Path], *options: str
 ) -> subprocess.CompletedProcess[str]:
     with tempfile.NamedTemporaryFile("w", suffix=sources[0].suffix) as unit:
-        unit.writelines(f'#include "{source}"  // NOLINT\n' for source in sources)
+        for index, source in enumerate(sources):
+            # Each program's `main` gets a name of its own.
+            unit.write(f"#define main static main_{index}  // NOLINT\n")
+            unit.write(f'#include "{source}"  // NOLINT\n#undef main\n')
         unit.flush()
         command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
         command += [unit.name, "--", *target.flags, "-w", "-ferror-limit=0"]
@@ -106,9 +123,11 @@ def main() -> int:
     targets = read_targets(options.build.resolve())
     if unknown := set(options.targets) - {target.name for target in targets}:
         parser.error(f"no such target: {', '.join(sorted(unknown))}")
-    chosen = [target for target in targets if not options.targets or target.name in options.targets]
+    if options.targets:
+        targets = {key: value for key, value in targets.items() if key.name in options.targets}
+    targets = merge_related(targets)
     # The largest first, so that the jobs end together.
-    chosen.sort(key=lambda target: -sum(source.stat().st_size for source in targets[target]))
+    chosen = sorted(targets, key=lambda key: -sum(file.stat().st_size for file in targets[key]))
     with ThreadPoolExecutor(options.jobs) as pool:
         passed = list(pool.map(lambda target: check_target(target, targets[target]), chosen))
     return 0 if passed and all(passed) else 1

@@ -107,7 +107,7 @@ const Object* Object::child_of(std::string_view child_type, std::string_view chi
   return nullptr;
 }
 
-Graph::Graph(const Document& source) : document(source) {
+ObjectGraph::ObjectGraph(const Document& source) : document(source) {
   read_templates();
   const Node* listed = document.root.find("Objects");
   for (const Node& node : children_of(listed)) {
@@ -129,7 +129,7 @@ Graph::Graph(const Document& source) : document(source) {
   }
 }
 
-const Object* Graph::find(const Value& id) const {
+const Object* ObjectGraph::find(const Value& id) const {
   if (id.is_text()) {
     const auto found = by_name_.find(id.bytes);
     return found == by_name_.end() ? nullptr : &objects[found->second];
@@ -138,7 +138,7 @@ const Object* Graph::find(const Value& id) const {
   return found == by_number_.end() ? nullptr : &objects[found->second];
 }
 
-void Graph::read_templates() {
+void ObjectGraph::read_templates() {
   for (const Node& definition : children_of(document.root.find("Definitions"))) {
     if (const Node* node = definition.find("PropertyTemplate")) {
       templates_[definition.text()] = read_properties(*node);
@@ -146,7 +146,7 @@ void Graph::read_templates() {
   }
 }
 
-void Graph::add_object(const Node& node) {
+void ObjectGraph::add_object(const Node& node) {
   if (node.values.empty()) {
     return;
   }
@@ -168,7 +168,7 @@ void Graph::add_object(const Node& node) {
                      .defaults = defaults == templates_.end() ? nullptr : &defaults->second});
 }
 
-void Graph::connect(const Node& connection) {
+void ObjectGraph::connect(const Node& connection) {
   const std::string_view kind = connection.text();
   if ((kind != "OO" && kind != "OP") || connection.values.size() < 3) {
     return;
@@ -180,7 +180,7 @@ void Graph::connect(const Node& connection) {
   }
 }
 
-void Graph::split_geometry(Object& model) {
+void ObjectGraph::split_geometry(Object& model) {
   Object& geometry = objects.emplace_back(Object{.index = objects.size(),
                                                  .type = "Geometry",
                                                  .subtype = "Mesh",

@@ -27,7 +27,7 @@ struct Property {
 };
 
 struct Object {
-  std::size_t index = 0;       ///< In `Graph::objects`.
+  std::size_t index = 0;       ///< In `ObjectGraph::objects`.
   std::string_view type{};     ///< "Model", "Geometry", "Deformer", "Material", "Pose"...
   std::string_view subtype{};  ///< "Mesh", "LimbNode", "Skin", "Cluster", "BlendShapeChannel"...
   std::string name{};          ///< Without its "Model::" prefix.
@@ -54,10 +54,10 @@ struct Object {
 /// Points into its Document. An FBX 6 Model that holds its own mesh gets a child of type "Geometry"
 /// and subtype "Mesh" that shares its node and its deformers. FBX 6 blend shapes stay "Shape" nodes
 /// in there, each weighted by the Model's property of the shape's name.
-struct Graph {
-  explicit Graph(const Document& source);
-  Graph(const Graph&) = delete;
-  Graph& operator=(const Graph&) = delete;
+struct ObjectGraph {
+  explicit ObjectGraph(const Document& source);
+  ObjectGraph(const ObjectGraph&) = delete;
+  ObjectGraph& operator=(const ObjectGraph&) = delete;
 
   /// The object that a value such as a PoseNode's "Node" names, by number or by name; or null.
   [[nodiscard]] const Object* find(const Value& id) const;

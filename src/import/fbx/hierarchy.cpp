@@ -61,7 +61,7 @@ Placement place(const Placement& parent, const TransformChain& chain, Inherit mo
 
 }  // namespace
 
-Hierarchy read_hierarchy(const Graph& graph, RawCharacter& character) {
+Hierarchy read_hierarchy(const ObjectGraph& graph, RawCharacter& character) {
   std::vector<const Object*> pending;
   std::vector<std::vector<const Object*>> children(graph.objects.size());
   std::size_t count = 0;

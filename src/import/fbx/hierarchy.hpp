@@ -5,6 +5,6 @@
 namespace osteon::fbx {
 
 /// Makes a joint of each Model, depth first.
-Hierarchy read_hierarchy(const Graph& graph, RawCharacter& character);
+Hierarchy read_hierarchy(const ObjectGraph& graph, RawCharacter& character);
 
 }  // namespace osteon::fbx

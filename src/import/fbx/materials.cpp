@@ -180,7 +180,8 @@ std::uint8_t uv_set_of(const Object& texture, std::span<const std::string_view> 
 
 }  // namespace
 
-MaterialReader::MaterialReader(const ModelFile& file, const Graph& graph, RawCharacter& character)
+MaterialReader::MaterialReader(const ModelFile& file, const ObjectGraph& graph,
+                               RawCharacter& character)
     : file_(file),
       from_blender_(is_from_blender(graph.document)),
       materials_(character.materials),

@@ -15,7 +15,7 @@ using TextureSet = std::array<const Object*, kRoles>;
 
 class MaterialReader {
  public:
-  MaterialReader(const ModelFile& file, const Graph& graph, RawCharacter& character);
+  MaterialReader(const ModelFile& file, const ObjectGraph& graph, RawCharacter& character);
 
   /// The index of a Material as a mesh with these UV sets sees it. FBX 6 puts textures on meshes;
   /// those fill the material's gaps, and with them `material` may be null.

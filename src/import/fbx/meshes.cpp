@@ -50,7 +50,7 @@ bool is_curve_or_surface(std::string_view kind) {
 
 class MeshReader {
  public:
-  MeshReader(const ModelFile& file, const Graph& graph, const Hierarchy& hierarchy,
+  MeshReader(const ModelFile& file, const ObjectGraph& graph, const Hierarchy& hierarchy,
              RawCharacter& character)
       : file_(file),
         hierarchy_(hierarchy),
@@ -129,7 +129,7 @@ class MeshReader {
 
 }  // namespace
 
-std::vector<ChannelDriver> read_meshes(const ModelFile& file, const Graph& graph,
+std::vector<ChannelDriver> read_meshes(const ModelFile& file, const ObjectGraph& graph,
                                        const Hierarchy& hierarchy, RawCharacter& character) {
   return MeshReader(file, graph, hierarchy, character).read();
 }

@@ -45,7 +45,7 @@ struct ChannelDriver {
 
 /// Appends meshes, materials, images and channels (with their rest weights) to `character`, which
 /// has its joints. Gives at most one driver a channel.
-std::vector<ChannelDriver> read_meshes(const ModelFile& file, const Graph& graph,
+std::vector<ChannelDriver> read_meshes(const ModelFile& file, const ObjectGraph& graph,
                                        const Hierarchy& hierarchy, RawCharacter& character);
 
 }  // namespace osteon::fbx

@@ -28,7 +28,7 @@ Basis declared_basis(const fbx::Object& settings) {
 
 RawCharacter read_fbx(const ModelFile& file) {
   const fbx::Document document = fbx::parse_document(file.bytes);
-  const fbx::Graph graph(document);
+  const fbx::ObjectGraph graph(document);
   RawCharacter character;
   const fbx::Hierarchy hierarchy = fbx::read_hierarchy(graph, character);
   const std::vector<fbx::ChannelDriver> drivers =

@@ -36,7 +36,7 @@ glm::dvec3 rest_value(const Object& object, std::string_view property) {
 
 class TakeReader {
  public:
-  TakeReader(const Graph& graph, double ticks_per_second, KeyBudget& budget)
+  TakeReader(const ObjectGraph& graph, double ticks_per_second, KeyBudget& budget)
       : graph_(graph), budget_(budget) {
     take_.span.ticks_per_second = ticks_per_second;
   }
@@ -187,7 +187,7 @@ class TakeReader {
     set.curves[static_cast<std::size_t>(component)] = curve(channel);
   }
 
-  const Graph& graph_;
+  const ObjectGraph& graph_;
   KeyBudget& budget_;
   Take take_;
   double first_key_ = std::numeric_limits<double>::infinity();
@@ -204,7 +204,7 @@ glm::dvec3 CurveSet::at(double time, Side side) const {
           component(curves[2], fixed.z)};
 }
 
-void for_each_take(const Graph& graph, KeyBudget& budget,
+void for_each_take(const ObjectGraph& graph, KeyBudget& budget,
                    const std::function<void(const Take&)>& visit) {
   const double ticks_per_second = tick_rate(graph.document);
   const auto finish = [&](TakeReader& reader, const Node* listed) {

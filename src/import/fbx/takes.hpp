@@ -41,7 +41,7 @@ struct Take {
 };
 
 /// Visits each take that has keys, in the file's order.
-void for_each_take(const Graph& graph, KeyBudget& budget,
+void for_each_take(const ObjectGraph& graph, KeyBudget& budget,
                    const std::function<void(const Take&)>& visit);
 
 }  // namespace osteon::fbx

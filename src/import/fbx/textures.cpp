@@ -66,7 +66,7 @@ const Object* file_texture(const Object& texture) {
   return search(texture, steps_left);
 }
 
-TextureReader::TextureReader(const ModelFile& file, const Graph& graph,
+TextureReader::TextureReader(const ModelFile& file, const ObjectGraph& graph,
                              std::vector<RawImage>& images)
     : file_(file), is_binary_(graph.document.is_binary), images_(images) {
   for (const Object& object : graph.objects) {

@@ -19,7 +19,7 @@ std::string_view image_path(const Object& texture);
 /// Loads each image once, from the model or from a file.
 class TextureReader {
  public:
-  TextureReader(const ModelFile& file, const Graph& graph, std::vector<RawImage>& images);
+  TextureReader(const ModelFile& file, const ObjectGraph& graph, std::vector<RawImage>& images);
 
   /// Takes what `file_texture` gave. Leaves the UV set at 0.
   Texture read(const Object& texture);
