@@ -21,6 +21,9 @@ osteon_add_library(bake
   inheritance.cpp
   mesh_baker.cpp
   mesh_runs.cpp
+  playback/chain.cpp
+  playback/extract.cpp
+  playback/foot_plants.cpp
   playback/root_track.cpp
   playback/writer.cpp
   sections.cpp

@@ -238,6 +238,8 @@ void change_basis(const Basis& basis, RawCharacter& character) {
       change.each(&BasisChange::rotation, tracks.rotation);
       change.each(&BasisChange::scale_factors, tracks.scale);
     }
+    change.each(&BasisChange::position, clip.root_motion.translation);
+    change.each(&BasisChange::rotation, clip.root_motion.rotation);
   }
   for (RawMesh& mesh : character.meshes) {
     change_mesh(change, mesh);

@@ -29,6 +29,15 @@ void trim_track(double start, double end, RawTrack<T>& track) {
   }
 }
 
+template <class T>
+void trim_moments(double start, double end, std::vector<T>& moments) {
+  std::erase_if(moments,
+                [=](const T& at) { return at.time_seconds < start || at.time_seconds > end; });
+  for (T& moment : moments) {
+    moment.time_seconds = static_cast<float>(moment.time_seconds - start);
+  }
+}
+
 }  // namespace
 
 void trim_clip(double start_seconds, double end_seconds, RawClip& clip) {
@@ -47,6 +56,10 @@ void trim_clip(double start_seconds, double end_seconds, RawClip& clip) {
   for (RawChannelTrack& track : clip.channels) {
     trim_track(start, end, track.value);
   }
+  trim_track(start, end, clip.root_motion.translation);
+  trim_track(start, end, clip.root_motion.rotation);
+  trim_moments(start, end, clip.events);
+  trim_moments(start, end, clip.foot_markers);
   clip.duration_seconds = static_cast<float>(end - start);
 }
 

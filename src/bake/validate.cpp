@@ -108,9 +108,28 @@ void check_track(std::string_view kind, const RawTrack<T>& track) {
   }
 }
 
+void check_playback(const RawClip& clip) {
+  const auto check_time = [&clip](float time) {
+    require(time >= 0 && time <= clip.duration_seconds,
+            "its time of {} s is not between 0 and {} s", time, clip.duration_seconds);
+  };
+  check_each("event", clip.events, [&](const RawEvent& event) { check_time(event.time_seconds); });
+  for (std::size_t index = 0; index < clip.foot_markers.size(); ++index) {
+    within("foot marker", "", index, [&] {
+      check_time(clip.foot_markers[index].time_seconds);
+      require(clip.foot_markers[index].foot <= Foot::kRight, "its foot is unknown");
+    });
+  }
+  check_track("root translation", clip.root_motion.translation);
+  check_track("root rotation", clip.root_motion.rotation);
+  require(std::ranges::none_of(clip.root_motion.rotation.values, is_zero),
+          "a root rotation key is a zero quaternion");
+}
+
 void check_clip(const RawClip& clip, const RawCharacter& character) {
   require(clip.duration_seconds >= 0 && clip.duration_seconds <= kMaxClipSeconds,
           "its duration of {} s is not between 0 and 24 hours", clip.duration_seconds);
+  check_playback(clip);
   std::vector<bool> listed(character.joints.size());
   for (const RawJointTracks& tracks : clip.joints) {
     check_index("joint", tracks.joint, listed.size());

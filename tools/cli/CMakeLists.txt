@@ -4,6 +4,7 @@ find_package(OpenMP COMPONENTS CXX)
 osteon_add_executable(osteon
   assembly.cpp
   child_process.cpp
+  clip_choice.cpp
   command.cpp
   console.cpp
   convert.cpp
@@ -24,11 +25,13 @@ osteon_add_executable(osteon
   main.cpp
   model.cpp
   obj_writer.cpp
+  play.cpp
   pose.cpp
   posed_model.cpp
   settings.cpp
   table.cpp
   text.cpp
+  trace.cpp
 )
 target_link_libraries(osteon PRIVATE osteon::import CLI11::CLI11 fmt::fmt)
 # `osteon graph` reads the baked graph, which has no public view.

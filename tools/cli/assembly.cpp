@@ -98,6 +98,17 @@ void drop_meshes(const ImportSettings& settings, RawCharacter& character) {
       character);
 }
 
+void find_locomotion(const ImportSettings& settings, const WarningHandler& on_warning,
+                     RawCharacter& character) {
+  if (settings.foot_plants || !settings.feet.first.empty()) {
+    detect_foot_plants({settings.feet.first, settings.feet.second, on_warning}, character);
+  }
+  if (settings.root_motion || settings.root_axes || !settings.root_joint.empty()) {
+    extract_root_motion({settings.root_joint, settings.root_axes.value_or(RootAxes{}), on_warning},
+                        character);
+  }
+}
+
 }  // namespace
 
 RawCharacter assemble(const fs::path& path, const ImportSettings& settings, const ReadModel& read) {
@@ -128,6 +139,7 @@ RawCharacter assemble(const fs::path& path, const ImportSettings& settings, cons
     if (settings.clips_only && character.clips.empty()) {
       throw Error("there is no clip to bake");
     }
+    find_locomotion(settings, warnings_about(path), character);
     change_basis(basis_to(settings.up, settings.handedness, settings.units_per_metre), character);
   });
   return character;

@@ -45,6 +45,7 @@ std::unique_ptr<Command> make_demo_command();
 std::unique_ptr<Command> make_export_command();
 std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_info_command();
+std::unique_ptr<Command> make_play_command();
 std::unique_ptr<Command> make_pose_command();
 
 /// These read the whole of `text` in any locale, or throw a UsageError.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <new>
 
+#include "osteon/playback.hpp"
 #include "text.hpp"
 
 namespace osteon::cli {
@@ -51,6 +52,19 @@ void write_scene(GlbExport& glb) {
   glb.json.key("scene").value(0);
   write_objects("scenes", 1, glb.json,
                 [&](std::uint32_t /*scene*/) { write_list(roots, glb.json.key("nodes")); });
+}
+
+void warn_of_lost_playback(const GlbExport& glb) {
+  for (std::uint32_t index = 0; index < glb.asset.clip_count(); ++index) {
+    const Clip clip = glb.asset.clip(index);
+    const std::string name = "clip '" + display_name(clip.name()) + "'";
+    if (has_root_motion(clip)) {
+      glb.warn(name + " plays in place: glTF has no root motion");
+    }
+    if (event_count(clip) > 0 || !foot_markers(clip).empty()) {
+      glb.warn("the events and foot markers of " + name + " are left out: glTF has none");
+    }
+  }
 }
 
 void warn_of_lost_channels(const GlbExport& glb) {
@@ -119,6 +133,7 @@ std::string to_glb(const Asset& asset, const WarningHandler& warn) {
     glb.file.describe(json);
   });
   warn_of_lost_channels(glb);
+  warn_of_lost_playback(glb);
   return glb.file.finish(std::move(json).finish());
 }
 

@@ -21,6 +21,7 @@ constexpr Subcommand kSubcommands[] = {
     {"convert", "Bake a model to an .osteon file", make_convert_command},
     {"pose", "Write a model's joints and skinned vertices at one time", make_pose_command},
     {"graph", "Print a character's animation graph for Graphviz", make_graph_command},
+    {"play", "Trace the events and root motion of playing a clip", make_play_command},
     {"export", "Write a character as glTF, in one GLB file", make_export_command},
     {"demo", "Import, bake, play and skin the sample character, with timings", make_demo_command},
 };

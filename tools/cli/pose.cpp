@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "clip_choice.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "json_writer.hpp"
@@ -32,18 +33,6 @@ std::string pose_json(const PosedModel& posed) {
     });
   });
   return std::move(json).finish();
-}
-
-std::string list_clips(const std::vector<std::string_view>& names) {
-  constexpr std::size_t kMostListed = 20;
-  std::string text = names.empty() ? "the file has no clips" : "its clips are";
-  for (std::size_t index = 0; index < std::min(names.size(), kMostListed); ++index) {
-    text += fmt::format("{} {} '{}'", index == 0 ? "" : ",", index, names[index]);
-  }
-  if (names.size() > kMostListed) {
-    text += fmt::format(" and {} more", names.size() - kMostListed);
-  }
-  return text;
 }
 
 class PoseCommand final : public Command {
@@ -95,25 +84,10 @@ class PoseCommand final : public Command {
     }
   }
 
-  [[nodiscard]] std::uint32_t choose_clip(const std::vector<std::string_view>& names) const {
-    const auto index =
-        clip_index_
-            ? *clip_index_
-            : static_cast<std::uint32_t>(std::ranges::find(names, *clip_name_) - names.begin());
-    if (index >= names.size()) {
-      const std::string wanted = clip_name_ ? "'" + *clip_name_ + "'" : std::to_string(index);
-      throw Error(fmt::format("{}: no clip {}; {}", clip_source_.value_or(file_).string(), wanted,
-                              list_clips(names)));
-    }
-    return index;
-  }
-
-  [[nodiscard]] std::uint32_t choose_clip(const Asset& asset) const {
-    std::vector<std::string_view> names(asset.clip_count());
-    for (std::uint32_t index = 0; index < names.size(); ++index) {
-      names[index] = asset.clip(index).name();
-    }
-    return choose_clip(names);
+  template <class Clips>
+  [[nodiscard]] std::uint32_t choose_clip(const Clips& clips) const {
+    return naming_file(clip_source_.value_or(file_),
+                       [&] { return find_clip(clips, clip_name_, clip_index_); });
   }
 
   [[nodiscard]] Model bake_chosen_clip() const {

@@ -38,6 +38,32 @@ ClipTrim parse_trim(const std::string& text) {
           end.empty() ? std::numeric_limits<double>::infinity() : parse_number(end)};
 }
 
+RootAxes parse_root_axes(const std::string& text) {
+  RootAxes axes{false, false, false, false};
+  const Store store_part = [&axes](const std::string& part) {
+    bool RootAxes::* chosen = nullptr;
+    store_choice(
+        chosen,
+        {{"x", &RootAxes::x}, {"y", &RootAxes::y}, {"z", &RootAxes::z}, {"yaw", &RootAxes::yaw}})(
+        part);
+    axes.*chosen = true;
+  };
+  for (std::size_t first = 0; first <= text.size();) {
+    const std::size_t end = std::min(text.find(',', first), text.size());
+    store_part(text.substr(first, end - first));
+    first = end + 1;
+  }
+  return axes;
+}
+
+std::pair<std::string, std::string> parse_feet(const std::string& text) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string::npos || comma == 0 || comma + 1 == text.size()) {
+    throw UsageError("expected LEFT,RIGHT");
+  }
+  return {text.substr(0, comma), text.substr(comma + 1)};
+}
+
 Store store_axis(Axis& target) {
   using enum Axis;
   return store_choice(target, {{"x", kX},
@@ -79,6 +105,16 @@ std::vector<Option> options_of(ImportSettings& to) {
       {"--drop-mesh", "NAME", "Leave out such meshes", store_each(to.dropped_meshes), kMany},
       {"--graph", "FILE", "Add the animation graph in this JSON file",
        store(to.graph_file, parse_path)},
+      {"--root-motion", "", "Move each clip's travel out of its pose, into root motion",
+       store_true(to.root_motion)},
+      {"--root-joint", "NAME", "Take root motion from this joint (default: the root or the hips)",
+       store(to.root_joint)},
+      {"--root-axes", "x,y,z,yaw", "Take only these as root motion; y is up (default: x,z,yaw)",
+       store(to.root_axes, parse_root_axes)},
+      {"--foot-plants", "", "Mark where feet land, for footstep events and for blending in step",
+       store_true(to.foot_plants)},
+      {"--feet", "LEFT,RIGHT", "Mark foot plants of these ankle joints (default: found by name)",
+       store(to.feet, parse_feet)},
       {"--handedness", "right|left", "The result's handedness (default: right)",
        store_choice(to.handedness, {{"right", Handedness::kRight}, {"left", Handedness::kLeft}})},
       {"--up", "AXIS", "The result's up axis: x, y (default), z, -x, -y or -z", store_axis(to.up)},

@@ -9,6 +9,7 @@
 #include "command.hpp"
 #include "osteon/edit.hpp"
 #include "osteon/import.hpp"
+#include "osteon/locomotion.hpp"
 
 namespace osteon::cli {
 
@@ -38,6 +39,13 @@ struct ImportSettings {
   std::filesystem::path graph_file;
   /// Lets the names above match nothing, as they may in one file of a folder.
   bool names_may_be_absent = false;
+
+  bool root_motion = false;
+  std::string root_joint;
+  std::optional<RootAxes> root_axes;
+  bool foot_plants = false;
+  std::pair<std::string, std::string> feet;
+  std::vector<std::filesystem::path> event_files;
 
   Handedness handedness = Handedness::kRight;
   Axis up = Axis::kY;

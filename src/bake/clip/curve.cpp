@@ -162,7 +162,11 @@ RawClip resample(const RawClip& clip, double rate_hz) {
   // A duration that is a whole number of frames but for rounding gets no sliver at its end.
   const double intervals = std::max(1.0, std::ceil(clip.duration_seconds * rate_hz - 1e-2));
   check_key_count((intervals + 1) * static_cast<double>(clip.joints.size() + clip.channels.size()));
-  RawClip result{.name = clip.name, .duration_seconds = clip.duration_seconds};
+  RawClip result{.name = clip.name,
+                 .duration_seconds = clip.duration_seconds,
+                 .events = clip.events,
+                 .foot_markers = clip.foot_markers,
+                 .root_motion = clip.root_motion};
   if (clip.joints.empty() && clip.channels.empty()) {
     return result;
   }

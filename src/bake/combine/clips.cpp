@@ -7,6 +7,7 @@
 #include "bake/combine/binding.hpp"
 #include "bake/combine/names.hpp"
 #include "bake/limits.hpp"
+#include "bake/playback/root_track.hpp"
 #include "osteon/combine.hpp"
 
 namespace osteon {
@@ -54,6 +55,24 @@ RawJointTracks reframe(const Reframing& change, const RawJointTracks& tracks, co
                              [&](const glm::dvec3& v) { return change.scale(v); })};
 }
 
+/// The same travel in the space that `world` leads to: `world * motion * world.inverse()`.
+RawRootMotion reframe(const Similarity& world, const RawRootMotion& motion) {
+  if (motion.empty()) {
+    return {};
+  }
+  const auto path = [&](double time, Side side) {
+    const Place place = evaluate(motion, time, side);
+    const Similarity moved =
+        world * Similarity{place.translation, place.rotation} * world.inverse();
+    return Place{moved.translation, moved.rotation};
+  };
+  std::vector<float> times;
+  add_key_times(motion, times);
+  RawRootMotion result;
+  store_keys(fit_keys(path, times, std::max(std::ranges::max(times), 0.0F), kExact), result);
+  return result;
+}
+
 /// Samples `joint` together with the moving nodes above it; `part` holds just their tracks.
 RawJointTracks fold(const RawClip& part, JointIndex joint, const BoundJoint& bound,
                     SourcePose pose) {
@@ -98,7 +117,11 @@ class ClipCarrier {
         channels_(match_channels(target.channels, source.channels)) {}
 
   RawClip carry(const RawClip& clip, const WarningHandler& on_warning) const {
-    RawClip result{.name = clip.name, .duration_seconds = clip.duration_seconds};
+    RawClip result{.name = clip.name,
+                   .duration_seconds = clip.duration_seconds,
+                   .events = clip.events,
+                   .foot_markers = clip.foot_markers,
+                   .root_motion = reframe(binding_.world, clip.root_motion)};
     std::vector<std::string> unmatched;
     carry_joints(clip, result, unmatched);
     const std::size_t unmatched_joints = unmatched.size();

@@ -12,13 +12,6 @@ glm::dquat on_side_of(const glm::dquat& other, const glm::dquat& rotation) {
   return glm::dot(other, rotation) < 0 ? -rotation : rotation;
 }
 
-bool is_near(const Place& a, const Place& b, const Tolerance& tolerance) {
-  // Keys are floats, so there is no point in following a distant path more closely than this.
-  const double rounding = 1e-7 * glm::length(a.translation);
-  return glm::distance(a.translation, b.translation) <= tolerance.distance + rounding &&
-         2 * glm::length(a.rotation - on_side_of(a.rotation, b.rotation)) <= tolerance.angle;
-}
-
 bool follows(const Path& path, const PlaceKey& from, const PlaceKey& to,
              const Tolerance& tolerance) {
   const glm::dquat& start = from.place.rotation;
@@ -49,6 +42,13 @@ void reach(const Path& path, const PlaceKey& to, const Tolerance& tolerance, int
 }
 
 }  // namespace
+
+bool is_near(const Place& a, const Place& b, const Tolerance& tolerance) {
+  // Keys are floats, so there is no point in following a distant path more closely than this.
+  const double rounding = 1e-7 * glm::length(a.translation);
+  return glm::distance(a.translation, b.translation) <= tolerance.distance + rounding &&
+         2 * glm::length(a.rotation - on_side_of(a.rotation, b.rotation)) <= tolerance.angle;
+}
 
 Place evaluate(const RawRootMotion& motion, double time, Side side) {
   Place place;

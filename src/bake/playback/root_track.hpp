@@ -32,6 +32,11 @@ struct Tolerance {
   double angle = 0;  ///< Radians.
 };
 
+/// About what 32-bit floats resolve.
+inline constexpr Tolerance kExact{.distance = 1e-6, .angle = 1e-6};
+
+bool is_near(const Place& a, const Place& b, const Tolerance& tolerance);
+
 using Path = std::function<Place(double time, Side side)>;
 
 Place evaluate(const RawRootMotion& motion, double time, Side side = Side::kAfter);
@@ -41,6 +46,19 @@ template <class Tracks>
 void add_key_times(const Tracks& tracks, std::vector<float>& times) {
   times.insert(times.end(), tracks.translation.times.begin(), tracks.translation.times.end());
   times.insert(times.end(), tracks.rotation.times.begin(), tracks.rotation.times.end());
+}
+
+/// Replaces a translation and a rotation track.
+template <class Tracks>
+void store_keys(const std::vector<PlaceKey>& keys, Tracks& tracks) {
+  tracks.translation = {};
+  tracks.rotation = {};
+  for (const auto& [time, place] : keys) {
+    tracks.translation.times.push_back(time);
+    tracks.translation.values.push_back(from_glm(place.translation));
+    tracks.rotation.values.push_back(from_glm(place.rotation));
+  }
+  tracks.rotation.times = tracks.translation.times;
 }
 
 /// Keys from 0 to `duration` that follow `path`, whether rotations are slerped or lerped. The path

@@ -30,10 +30,9 @@ std::vector<format::RootKey> find_root_keys(const RawClip& clip) {
   std::vector<float> times;
   add_key_times(clip.root_motion, times);
   // Where the source is linear, as an extracted track is, this adds next to no key.
-  constexpr Tolerance kTolerance{.distance = 1e-6, .angle = 1e-6};
   const std::vector<PlaceKey> places =
       fit_keys([&clip](double time, Side side) { return evaluate(clip.root_motion, time, side); },
-               times, clip.duration_seconds, kTolerance);
+               times, clip.duration_seconds, kExact);
   std::vector<format::RootKey> keys;
   keys.reserve(places.size());
   for (const auto& [time, place] : places) {

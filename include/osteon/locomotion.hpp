@@ -1,0 +1,47 @@
+// Finds how a RawCharacter's clips travel. Each function takes a character that passes `validate`
+// and has Y up, so call it before `change_basis`.
+#pragma once
+
+#include <string>
+
+#include "osteon/error.hpp"
+#include "osteon/export.hpp"
+#include "osteon/raw.hpp"
+
+namespace osteon {
+
+/// The parts of a joint's motion that become root motion. The others stay in the pose.
+struct RootAxes {
+  bool x = true;
+  bool y = false;
+  bool z = true;
+  bool yaw = true;  ///< The turn about Y.
+  friend bool operator==(const RootAxes&, const RootAxes&) = default;
+};
+
+struct RootMotionOptions {
+  /// Empty for the highest joint, from the root down to the hips, that carries the body.
+  std::string joint{};
+  RootAxes axes{};
+  WarningHandler on_warning{};  ///< Told if no clip has any such motion.
+};
+
+/// Moves each clip's travel out of its pose and into its `root_motion`, which starts at the
+/// identity. Root motion times the new pose is the old pose, except that joints which never moved
+/// now travel with the character. Clips that have root motion already are left alone.
+/// Throws an Error if there is no such joint, or it turns under a parent of uneven scale.
+OSTEON_API void extract_root_motion(const RootMotionOptions& options, RawCharacter& character);
+
+struct FootPlantOptions {
+  /// The ankle joints. Empty ones are found by their names.
+  std::string left_foot{};
+  std::string right_foot{};
+  WarningHandler on_warning{};  ///< Told if no feet are found.
+};
+
+/// Gives each clip without foot markers one for each time that a foot lands on level ground, and
+/// there an event "footstep" with the payload "left" or "right". Clips may travel or play in place.
+/// Throws an Error if a named joint does not exist.
+OSTEON_API void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character);
+
+}  // namespace osteon
