@@ -10,6 +10,7 @@ osteon_add_library(import
   mesh/vertices.cpp
   mesh/weights.cpp
   mesh/winding.cpp
+  read_events.cpp
   resources.cpp
 )
 target_link_libraries(osteon_import PUBLIC osteon::bake PRIVATE osteon_glm Eigen3::Eigen fmt::fmt)

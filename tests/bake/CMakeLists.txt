@@ -4,6 +4,7 @@ osteon_add_test(bake
   edit_test.cpp
   error_bound_test.cpp
   file_test.cpp
+  locomotion_test.cpp
   validate_test.cpp
 )
 target_link_libraries(test-bake PRIVATE osteon::import)

@@ -10,6 +10,7 @@
 #include "osteon/bake.hpp"
 #include "osteon/file.hpp"
 #include "osteon/import.hpp"
+#include "osteon/read_events.hpp"
 #include "osteon/read_graph.hpp"
 
 namespace osteon::cli {
@@ -78,6 +79,10 @@ RawCharacter import_source(const std::filesystem::path& path, const ImportSettin
     options.on_file_read(file);
     return import_isolated(file, options);
   });
+  for (const std::filesystem::path& file : settings.event_files) {
+    options.on_file_read(file);
+    read_events(file, character);
+  }
   if (!settings.graph_file.empty()) {
     options.on_file_read(settings.graph_file);
     character.graph = read_graph(settings.graph_file, character);

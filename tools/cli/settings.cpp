@@ -115,6 +115,8 @@ std::vector<Option> options_of(ImportSettings& to) {
        store_true(to.foot_plants)},
       {"--feet", "LEFT,RIGHT", "Mark foot plants of these ankle joints (default: found by name)",
        store(to.feet, parse_feet)},
+      {"--events", "FILE", "Add the events in this JSON file",
+       store_each(to.event_files, parse_path), kMany},
       {"--handedness", "right|left", "The result's handedness (default: right)",
        store_choice(to.handedness, {{"right", Handedness::kRight}, {"left", Handedness::kLeft}})},
       {"--up", "AXIS", "The result's up axis: x, y (default), z, -x, -y or -z", store_axis(to.up)},

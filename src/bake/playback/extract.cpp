@@ -24,7 +24,7 @@ double skeleton_size(const RawCharacter& character) {
     const JointIndex parent = character.joints[joint].parent;
     if (parent != kNoJoint && (reach[joint] > 0 || character.joints[parent].parent != kNoJoint)) {
       reach[parent] =
-          std::max(reach[parent], reach[joint] + glm::distance(model[joint], model[parent]));
+          std::max(reach[parent], reach[joint] + glm::distance(model[joint][3], model[parent][3]));
     }
   }
   const double size = std::ranges::max(reach);

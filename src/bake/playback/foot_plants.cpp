@@ -182,7 +182,7 @@ double leg_length(const RawCharacter& character, JointIndex ankle) {
   double length = 0;
   JointIndex joint = ankle;
   for (int bone = 0; bone < 2 && character.joints[joint].parent != kNoJoint; ++bone) {
-    length += glm::distance(model[joint], model[character.joints[joint].parent]);
+    length += glm::distance(model[joint][3], model[character.joints[joint].parent][3]);
     joint = character.joints[joint].parent;
   }
   const double top = std::ranges::max(model, {}, [](auto& m) { return m[3].y; })[3].y;

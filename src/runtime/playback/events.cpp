@@ -28,7 +28,8 @@ Event event_at(const Clip& clip, std::uint32_t index) noexcept {
   }
   const format::Event& event = data.events[index];
   const char* name = data.event_letters.data() + event.first_letter;
-  return {{name, event.name_size}, {name + event.name_size, event.payload_size}, event.time_seconds};
+  return {
+      {name, event.name_size}, {name + event.name_size, event.payload_size}, event.time_seconds};
 }
 
 std::span<const FootMarker> foot_markers(const Clip& clip) noexcept {

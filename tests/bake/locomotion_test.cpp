@@ -1,0 +1,102 @@
+#include "osteon/locomotion.hpp"
+
+#include <gtest/gtest.h>
+
+#include "osteon/combine.hpp"
+#include "osteon/edit.hpp"
+#include "support/baked.hpp"
+#include "support/build.hpp"
+
+namespace osteon::test {
+namespace {
+
+/// Hips that turn, lean and travel under a Z-up armature in centimetres, and a loose foot target.
+RawCharacter wanderer() {
+  RawCharacter character{
+      .joints = {{"armature", kNoJoint, {{1, 0, 2}, turn(kAxisX, -90), {0.01F, 0.01F, 0.01F}}},
+                 {"rig:hips", 0, {{0, 0, 90}}},
+                 {"head", 1, {{10, 0, 70}}},
+                 {"target", 0}}};
+  const RawTrack<Vec3> path{.times = {0, 0.5F, 0.5F, 1},
+                            .values = {{5, 0, 90}, {30, -60, 80}, {30, -70, 80}, {90, -99, 95}}};
+  const RawTrack<Quat> turns{.times = {0, 0.4F, 1},
+                             .values = {{}, turn({0.6F, 0, 0.8F}, 50), turn(kAxisZ, 120)}};
+  character.clips.push_back({"wander", 1, {{1, path, turns}, {3, path}}});
+  character.clips[0].events = {{"early", 0.1F}, {"late", 0.75F}};
+  return character;
+}
+
+RootMotion motion_until(const Clip& clip, double time) {
+  return root_motion(clip, Playhead{}.advance(time, clip.duration_seconds(), Loop::kOnce));
+}
+
+/// Root motion times the baked pose must be the source, at every joint that moves.
+void expect_reproduces(const RawCharacter& source, const RawCharacter& extracted) {
+  const Baked baked(extracted, {.max_error = 1e-4});
+  Frame frame(baked.asset);
+  for (const float time : times_at_240_hz(source.clips[0])) {
+    const reference::Posed truth = reference::pose(source, source.clips[0], time);
+    const RootMotion motion = motion_until(baked.asset.clip(0), time);
+    frame.sample(0, time).update_matrices();
+    for (std::size_t joint = 1; joint < source.joints.size(); ++joint) {
+      const Vec3 found = compose(motion, {frame.model[joint].translation()}).translation;
+      ASSERT_LE(reference::distance(truth.position(joint), found), 1e-4) << joint << " " << time;
+    }
+  }
+}
+
+TEST(RootMotionExtraction, ReproducesTheSourceForAnyAxes) {
+  for (const RootAxes axes :
+       {RootAxes{}, RootAxes{true, true, true, false}, RootAxes{false, false, false, true}}) {
+    RawCharacter character = wanderer();
+    extract_root_motion({.axes = axes}, character);
+    ASSERT_FALSE(character.clips[0].root_motion.empty());
+    expect_reproduces(wanderer(), character);
+  }
+}
+
+TEST(RootMotionExtraction, LeavesTheHipsInPlaceButForTheirHeight) {
+  RawCharacter character = wanderer();
+  extract_root_motion({.joint = "hips"}, character);
+  const reference::Point hips = reference::pose(character, character.clips[0], 1).position(1);
+  EXPECT_LE(reference::distance(hips, Vec3{1.05F, 0.95F, 2}), 1e-5);
+  const Baked baked(character);
+  EXPECT_NEAR(motion_until(baked.asset.clip(0), 1).rotation.y, turn(kAxisY, 120).y, 1e-5);
+}
+
+TEST(RootMotionExtraction, RefusesWhatItCannotDo) {
+  RawCharacter character = wanderer();
+  EXPECT_THROW(extract_root_motion({.joint = "tail"}, character), Error);
+  character.joints[0].rest.scale.x = 0.02F;
+  EXPECT_THROW(extract_root_motion({}, character), Error);
+}
+
+TEST(RootMotionExtraction, SurvivesEdits) {
+  RawCharacter source = wanderer();
+  RawCharacter extracted = source;
+  extract_root_motion({}, extracted);
+  RawCharacter combined{.joints = source.joints};
+  add_clips(extracted, combined, {});
+  const Basis basis = basis_to(Axis::kZ, Handedness::kLeft, 2);
+  change_basis(basis, source);
+  change_basis(basis, combined);
+  expect_reproduces(source, combined);
+
+  const Baked whole(combined);
+  trim_clip(0.625, 1, combined.clips[0]);
+  const Baked part(combined);
+  const Vec3 expected = root_motion(whole.asset.clip(0), {0.625, 1}).translation;
+  const Vec3 found = motion_until(part.asset.clip(0), 1).translation;
+  EXPECT_LE(reference::distance({found.x, found.y, found.z}, expected), 1e-4);
+  ASSERT_EQ(event_count(part.asset.clip(0)), 1U);
+  EXPECT_EQ(event_at(part.asset.clip(0), 0).time_seconds, 0.125F);
+}
+
+TEST(Validate, RefusesAnEventOutsideItsClip) {
+  RawCharacter character = wanderer();
+  character.clips[0].events[0].time_seconds = 1.5F;
+  EXPECT_THROW(validate(character), Error);
+}
+
+}  // namespace
+}  // namespace osteon::test
