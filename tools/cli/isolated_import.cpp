@@ -20,18 +20,21 @@ namespace {
     return std::tie(__VA_ARGS__); \
   }
 // NOLINTEND(bugprone-macro-parentheses)
+// clang-format off
 OSTEON_MEMBERS(RawJoint, name, parent, rest, inherit)
 OSTEON_MEMBERS(RawChannel, name, rest)
 template <class T>
 OSTEON_MEMBERS(RawTrack<T>, interpolation, times, values, in_tangents, out_tangents)
 OSTEON_MEMBERS(RawJointTracks, joint, translation, rotation, scale)
-    OSTEON_MEMBERS(RawChannelTrack, channel, track) OSTEON_MEMBERS(RawClip, name, duration, joints,
-                                                                   channels)
-        OSTEON_MEMBERS(RawMorphTarget, name, channel, vertices, positions, normals, tangents)
-            OSTEON_MEMBERS(RawMesh, name, positions, normals, tangents, uv_sets, color_sets,
-                           indices, material, bones, influences_per_vertex, influences,
-                           morph_targets) OSTEON_MEMBERS(RawMaterial, name, surface)
-                OSTEON_MEMBERS(RawImage, name, mime_type, bytes)
+OSTEON_MEMBERS(RawChannelTrack, channel, track)
+OSTEON_MEMBERS(RawEvent, name, time, payload)
+OSTEON_MEMBERS(RawRootMotion, translation, rotation)
+OSTEON_MEMBERS(RawClip, name, duration, joints, channels, events, foot_markers, root_motion)
+OSTEON_MEMBERS(RawMorphTarget, name, channel, vertices, positions, normals, tangents)
+OSTEON_MEMBERS(RawMesh, name, positions, normals, tangents, uv_sets, color_sets, indices, material,
+               bones, influences_per_vertex, influences, morph_targets)
+OSTEON_MEMBERS(RawMaterial, name, surface)
+OSTEON_MEMBERS(RawImage, name, mime_type, bytes)
 #undef OSTEON_MEMBERS
 
 auto members(RawCharacter& value) {
@@ -39,9 +42,9 @@ auto members(RawCharacter& value) {
   return std::tie(joints, channels, clips, meshes, materials, images);  // No model has a graph.
 }
 
-    /// Sends `value` in the child, and receives it in the parent.
-    template <class T>
-    void transfer(const Pipe& pipe, T& value) {
+/// Sends `value` in the child, and receives it in the parent.
+template <class T>
+void transfer(const Pipe& pipe, T& value) {
   if constexpr (std::is_trivially_copyable_v<T>) {
     pipe(std::as_writable_bytes(std::span(&value, 1)));
   } else if constexpr (requires { value.resize(0); }) {
@@ -59,6 +62,7 @@ auto members(RawCharacter& value) {
     std::apply([&](auto&... member) { (transfer(pipe, member), ...); }, members(value));
   }
 }
+// clang-format on
 
 /// The child sends any number of notes, and last an error or the character.
 struct Message {
