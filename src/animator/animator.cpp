@@ -203,7 +203,7 @@ Status Animator::advance(float step_seconds) noexcept {
 
 Status Animator::update(float step_seconds) noexcept {
   const Status status = advance(step_seconds);
-  if (!status.ok() || !Access::values(core_->pose)) {
+  if (!status.ok() || Access::values(core_->pose) == nullptr) {
     return status;
   }
   return evaluate(core_->asset.skeleton(), ops(), core_->scratch, core_->pose);

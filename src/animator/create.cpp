@@ -81,7 +81,7 @@ void Core::lay_out(const AnimatorOptions& options, Arena& arena) noexcept {
   const std::size_t layer_count = (graph ? graph->layers.count : 1) + options.layers.size();
   const std::size_t parameter_count = graph ? graph->parameters.count : 0;
   std::size_t op_capacity = graph ? 0 : max_ops(false);
-  for (std::size_t layer = 0; graph && layer < graph->layers.count; ++layer) {
+  for (std::size_t layer = 0; graph != nullptr && layer < graph->layers.count; ++layer) {
     op_capacity += max_ops(graph->layers[layer].mode == LayerMode::kAdditive);
   }
   std::size_t mask_size = 0;
@@ -147,7 +147,7 @@ void Core::set_up(const AnimatorOptions& options) noexcept {
   for (std::size_t parameter = 0; parameter < parameters.size(); ++parameter) {
     parameters[parameter] = graph->parameters[parameter].initial;
   }
-  for (std::uint32_t layer = 0; graph && layer < graph->layers.count; ++layer) {
+  for (std::uint32_t layer = 0; graph != nullptr && layer < graph->layers.count; ++layer) {
     const format::GraphLayer& own = graph->layers[layer];
     setups[layer] = {&own, own.mask.of(graph->masks), own.mode == LayerMode::kAdditive,
                      own.space == LayerSpace::kModel, graph->layer_names[layer]};

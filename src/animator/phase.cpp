@@ -34,7 +34,7 @@ double phase_after(const Track& track, const Pacings& pacings, double seconds) n
   double left = std::abs(seconds);
   double halves = 2 * track.position;
   if (left > cycle) {
-    const double cycles = static_cast<double>(floor_of(left / cycle));
+    const auto cycles = static_cast<double>(floor_of(left / cycle));
     halves += 2 * cycles * direction;
     left = std::clamp(left - cycles * cycle, 0.0, cycle);
   }
@@ -59,7 +59,8 @@ double phase_after(const Track& track, const Pacings& pacings, double seconds) n
 }  // namespace
 
 Pacing::Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept
-    : duration_(clip.duration_seconds),
+    : clip_(&clip),
+      duration_(clip.duration_seconds),
       loop_(track.loop),
       synced_(track.source == Source::kSynced) {
   if (use_markers && loop_ == Loop::kRepeat && take_turns(clip.foot_markers.span())) {

@@ -25,6 +25,7 @@ class Pacing {
   /// Uses the foot markers only if asked to, and if left and right take turns.
   Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept;
 
+  [[nodiscard]] const format::Clip& clip() const noexcept { return *clip_; }
   [[nodiscard]] double duration_seconds() const noexcept { return duration_; }
   /// The mean length of a cycle, which with markers is two steps.
   [[nodiscard]] double cycle_seconds() const noexcept;
@@ -41,6 +42,7 @@ class Pacing {
   };
   [[nodiscard]] Step step(std::int64_t half) const noexcept;
 
+  const format::Clip* clip_ = nullptr;
   std::span<const FootMarker> markers_;
   double duration_ = 0;
   Loop loop_ = Loop::kRepeat;

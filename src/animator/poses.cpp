@@ -26,7 +26,7 @@ void keep(const PoseView& pose, const PoseView& stored) noexcept {
 
 float Core::weight_of(std::size_t layer) const noexcept {
   const LayerSetup& setup = setups[layer];
-  if (!setup.graph || setup.graph->weight_parameter == kNoIndex) {
+  if (setup.graph == nullptr || setup.graph->weight_parameter == kNoIndex) {
     return layers[layer].weight;
   }
   const float weight = layers[layer].weight * parameters[setup.graph->weight_parameter];
@@ -52,7 +52,7 @@ void Core::list_track(std::size_t layer, const Track& track, OpList& list) const
     const Clip played = clip(part.clip);
     list.push(PoseOp::sample(played, part.time_seconds));
     if (setup.additive) {
-      const bool shared = setup.graph && setup.graph->reference_clip != kNoIndex;
+      const bool shared = setup.graph != nullptr && setup.graph->reference_clip != kNoIndex;
       list.push(
           shared ? PoseOp::sample(clip(setup.graph->reference_clip), setup.graph->reference_seconds)
                  : PoseOp::sample(played, 0));
@@ -97,7 +97,7 @@ void Core::list_layer(std::size_t layer, const LayerState& playing, const Shares
 }
 
 void Core::list_ops() noexcept {
-  if (!ops) {
+  if (ops == nullptr) {
     return;
   }
   OpList list{ops};
@@ -128,6 +128,7 @@ void Core::list_ops() noexcept {
   op_count = static_cast<std::uint32_t>(list.end - ops);
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it writes the scratch memory.
 PoseView Core::evaluate_now(const OpList& list, std::size_t spare) noexcept {
   const Skeleton skeleton = asset.skeleton();
   const std::size_t offset =
@@ -141,7 +142,7 @@ PoseView Core::evaluate_now(const OpList& list, std::size_t spare) noexcept {
 void Core::fold(std::size_t layer) noexcept {
   const std::span<Track> tracks = layers[layer].tracks();
   const Shares shares = shares_after(tracks.first(2), 0);
-  if (ops && shares.total > 0) {
+  if (ops != nullptr && shares.total > 0) {
     OpList list{ops};
     list_tracks(layer, tracks.first(2), shares, list);
     keep(evaluate_now(list, 0), stored(layer, Stored::kFolded));
@@ -152,7 +153,7 @@ void Core::fold(std::size_t layer) noexcept {
 }
 
 void Core::store_inertia(std::size_t layer, const LayerState& before) noexcept {
-  if (!ops) {
+  if (ops == nullptr) {
     return;
   }
   LayerState from = before;

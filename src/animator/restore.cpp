@@ -46,7 +46,7 @@ bool are_finite_floats(std::span<const std::byte> bytes) noexcept {
 
 bool Core::is_valid(const Track& track, const LayerSetup& setup) const noexcept {
   const bool in_layer =
-      setup.graph && track.state - setup.graph->states.first < setup.graph->states.count;
+      setup.graph != nullptr && track.state - setup.graph->states.first < setup.graph->states.count;
   if (!has_its_parts(track) || (track.state != kNoIndex && !in_layer) ||
       (track.is_blend() && (!in_layer || graph->states[track.state].points.count < 2))) {
     return false;

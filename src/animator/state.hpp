@@ -72,6 +72,10 @@ struct LayerState {
   std::uint64_t track_count = 1;
   std::array<Track, kMaxTracks> track_slots{};
 
+  [[nodiscard]] bool is_idle() const noexcept {
+    return track_count == 1 && track_slots[0].source == Source::kEmpty;
+  }
+
   [[nodiscard]] std::span<Track> tracks() noexcept {
     return {track_slots.data(), static_cast<std::size_t>(track_count)};
   }
@@ -87,6 +91,9 @@ struct Shares {
 };
 
 inline Shares shares_after(std::span<const Track> tracks, double seconds) noexcept {
+  if (tracks.size() == 1) {
+    return {{tracks[0].coverage}, tracks[0].coverage};
+  }
   Shares shares;
   float left = 1;
   float shown = 0;  // Of the layers below. Summing this keeps a full cover at exactly 1.

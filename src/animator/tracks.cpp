@@ -22,6 +22,17 @@ void add_saturating(std::uint64_t amount, std::uint64_t& total) noexcept {
   total += std::min(amount, std::numeric_limits<std::uint64_t>::max() - total);
 }
 
+/// Most steps cross none, and this is far cheaper than an EventCursor.
+bool may_cross_an_event(const format::Clip& clip, const TimeSpan& span) noexcept {
+  const auto [low, high] = std::minmax(span.from_seconds, span.to_seconds);
+  for (const format::Event& event : clip.events) {
+    if (span.wraps > 0 || event.time_seconds >= low) {
+      return span.wraps > 0 || event.time_seconds <= high;
+    }
+  }
+  return false;
+}
+
 /// Advances the fades, and drops the tracks that one has finished covering.
 void step_fades(double seconds, LayerState& layer) noexcept {
   std::size_t first = 0;
@@ -129,7 +140,7 @@ void Core::report(const Track& track, std::size_t part, const Clip& played, cons
                           share);
   }
   const float weight = share * output.layer.event_weight;
-  if (data.events.count == 0 || weight == 0) {
+  if (weight == 0 || !may_cross_an_event(data, span)) {
     return;
   }
   // A huge step crosses more events than can be visited, so the rest are only counted.
@@ -175,7 +186,7 @@ void Core::step_blend(double seconds, Track& track, const TrackOutput& output) n
     track.part_slots[part].time_seconds = static_cast<float>(to.seconds);
     TimeSpan span = pacing.span(pacing.place(from), to, seconds < 0);
     span.began = track.started == 0 && seconds != 0;
-    report(track, part, clip(track.part_slots[part].clip), span, output);
+    report(track, part, Clip(pacing.clip()), span, output);
   }
   track.started = seconds != 0 ? 1 : track.started;
   add_played(seconds, cycle_seconds(track, pacings), track);
@@ -189,6 +200,9 @@ void Core::step_blend(double seconds, Track& track, const TrackOutput& output) n
 
 void Core::step(double seconds, LayerState& layer, LayerOutput* output) noexcept {
   static constexpr LayerOutput kSilent;
+  if (layer.is_idle()) {
+    return;
+  }
   // Fades are straight, so the weights halfway are their means.
   const Shares shares = shares_after(layer.tracks(), seconds / 2);
   MotionMix mix;
@@ -203,7 +217,7 @@ void Core::step(double seconds, LayerState& layer, LayerOutput* output) noexcept
     }
   }
   step_fades(seconds, layer);
-  if (output && output->motion_weight > 0) {
+  if (output != nullptr && output->motion_weight > 0) {
     const float weight = output->motion_weight * shares.total;
     output->covered_seconds += weight * seconds;
     if (mix.motion != RootMotion{}) {

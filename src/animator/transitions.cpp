@@ -88,7 +88,7 @@ const format::GraphTransition* Core::next_transition(std::size_t layer) const no
     if (transition.exit_time <= track.played) {
       return &transition;
     }
-    next = next && next->exit_time <= transition.exit_time ? next : &transition;
+    next = next != nullptr && next->exit_time <= transition.exit_time ? next : &transition;
   }
   return next;
 }
@@ -123,10 +123,10 @@ void Core::advance_layer(double seconds, LayerOutput& output) noexcept {
   std::uint32_t taken_at_once = 0;  // More than there are states is a cycle.
   while (true) {
     const bool may_leave =
-        machine && taken < kMaxTransitions && taken_at_once < machine->states.count;
+        machine != nullptr && taken < kMaxTransitions && taken_at_once < machine->states.count;
     const format::GraphTransition* next = may_leave ? next_transition(output.layer) : nullptr;
     // One that is due starts from the pose on screen, before blends follow their parameters.
-    if (!next || next->exit_time > layer.tracks().back().played) {
+    if (next == nullptr || next->exit_time > layer.tracks().back().played) {
       for (Track& track : layer.tracks()) {
         if (track.is_blend()) {
           choose_parts(track);
