@@ -53,6 +53,7 @@ struct TrackOutput {
   const LayerOutput& layer;
   float share;
   MotionMix& motion;
+  std::size_t first_event;  ///< Of this part of the step.
 };
 
 class Core {
@@ -118,6 +119,8 @@ class Core {
   [[nodiscard]] Pacings pacings_of(const Track& track) const noexcept;
   void step_clip(double seconds, Track& track, const TrackOutput& output) noexcept;
   void step_blend(double seconds, Track& track, const TrackOutput& output) noexcept;
+  /// Keeps the events from `first` on in order of their progress through the step.
+  void insert(const AnimatorEvent& event, float progress, std::size_t first) noexcept;
   void report(const Track& track, std::size_t part, const Clip& played, const TimeSpan& span,
               const TrackOutput& output) noexcept;
   [[nodiscard]] bool heavier_part_has(const Track& track, std::size_t part,
@@ -144,6 +147,7 @@ class Core {
   std::span<std::byte> stored_poses_;
   std::span<std::byte> pose_memory_;
   std::span<float> masks_;
+  std::span<float> event_progress_;
   std::span<Asset> libraries_;
 };
 

@@ -96,6 +96,7 @@ void Core::lay_out(const AnimatorOptions& options, Arena& arena) noexcept {
   ops = poses ? arena.take<PoseOp>(op_capacity).data() : nullptr;
   state = arena.take<std::byte>(first_pose + layer_count * kStoredPoses * pose_size);
   events = arena.take<AnimatorEvent>(options.event_capacity);
+  event_progress_ = arena.take<float>(options.event_capacity);
   masks_ = arena.take<float>(mask_size);
   pose_memory_ = arena.take<std::byte>(options.pose_work == PoseWork::kPose ? pose_size : 0);
   scratch = poses && options.scratch.empty()

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "animator/core.hpp"
+#include "animator/event_clock.hpp"
 #include "runtime/access.hpp"
 
 namespace osteon::animation {
@@ -131,6 +132,16 @@ bool Core::heavier_part_has(const Track& track, std::size_t part,
   return false;
 }
 
+void Core::insert(const AnimatorEvent& event, float progress, std::size_t first) noexcept {
+  std::size_t place = event_count++;
+  for (; place > first && event_progress_[place - 1] > progress; --place) {
+    events[place] = events[place - 1];
+    event_progress_[place] = event_progress_[place - 1];
+  }
+  events[place] = event;
+  event_progress_[place] = progress;
+}
+
 void Core::report(const Track& track, std::size_t part, const Clip& played, const TimeSpan& span,
                   const TrackOutput& output) noexcept {
   const format::Clip& data = Access::data(played);
@@ -146,16 +157,19 @@ void Core::report(const Track& track, std::size_t part, const Clip& played, cons
   // A huge step crosses more events than can be visited, so the rest are only counted.
   constexpr std::size_t kMaxOverflow = 4096;
   EventCursor cursor(played, span);
+  EventClock clock(span, data.duration_seconds);
   for (std::size_t visits = 0; visits < events.size() + kMaxOverflow; ++visits) {
     const std::optional<Event> event = cursor.next();
     if (!event) {
       return;
     }
+    const bool fits = event_count < events.size();
+    const float progress = fits ? clock.progress(*event) : 1;
     if (track.source == Source::kSynced && heavier_part_has(track, part, event->name)) {
       continue;
     }
-    if (event_count < events.size()) {
-      events[event_count++] = {*event, weight, output.layer.layer};
+    if (fits) {
+      insert({*event, weight, output.layer.layer}, progress, output.first_event);
     } else {
       add_saturating(1, dropped_events);
     }
@@ -206,9 +220,11 @@ void Core::step(double seconds, LayerState& layer, LayerOutput* output) noexcept
   // Fades are straight, so the weights halfway are their means.
   const Shares shares = shares_after(layer.tracks(), seconds / 2);
   MotionMix mix;
+  const std::size_t first_event = event_count;
   for (std::size_t index = 0; index < layer.track_count; ++index) {
     Track& track = layer.track_slots[index];
-    const TrackOutput track_output{output ? *output : kSilent, shares.of_track[index], mix};
+    const TrackOutput track_output{output ? *output : kSilent, shares.of_track[index], mix,
+                                   first_event};
     const double played = seconds * speed_of(layer, track);
     if (track.source == Source::kClip) {
       step_clip(played, track, track_output);
