@@ -40,7 +40,13 @@ RootMotion narrow(const Rigid& rigid) noexcept {
   return {{f(t.x), f(t.y), f(t.z)}, {f(axis.x), f(axis.y), f(axis.z), f(w)}};
 }
 
-Rigid normalized(const Rigid& rigid) noexcept {
+/// Most motion does not turn, and can then skip the square roots and rotations.
+bool turns(const Rigid& rigid) noexcept { return rigid.w != 1 || dot(rigid.axis, rigid.axis) != 0; }
+
+inline Rigid normalized(const Rigid& rigid) noexcept {
+  if (!turns(rigid)) {
+    return rigid;
+  }
   const double scale = 1 / std::sqrt(dot(rigid.axis, rigid.axis) + rigid.w * rigid.w);
   return {rigid.translation, rigid.axis * scale, rigid.w * scale};
 }
@@ -50,19 +56,28 @@ Vector rotate(const Rigid& by, const Vector& v) noexcept {
   return v + twice * by.w + cross(by.axis, twice);
 }
 
-Rigid operator*(const Rigid& a, const Rigid& b) noexcept {
+inline Rigid operator*(const Rigid& a, const Rigid& b) noexcept {
+  if (!turns(a)) {
+    return {a.translation + b.translation, b.axis, b.w};
+  }
   return {a.translation + rotate(a, b.translation),
           b.axis * a.w + a.axis * b.w + cross(a.axis, b.axis), a.w * b.w - dot(a.axis, b.axis)};
 }
 
-Rigid inverse(const Rigid& rigid) noexcept {
+inline Rigid inverse(const Rigid& rigid) noexcept {
+  if (!turns(rigid)) {
+    return {rigid.translation * -1};
+  }
   Rigid result{{}, rigid.axis * -1, rigid.w};
   result.translation = rotate(result, rigid.translation * -1);
   return result;
 }
 
-Rigid mix(const Rigid& a, const Rigid& b, double weight) noexcept {
+inline Rigid mix(const Rigid& a, const Rigid& b, double weight) noexcept {
   const double rest = 1 - weight;
+  if (!turns(a) && !turns(b)) {
+    return {a.translation * rest + b.translation * weight};
+  }
   const double turn = dot(a.axis, b.axis) + a.w * b.w < 0 ? -weight : weight;
   return normalized({a.translation * rest + b.translation * weight, a.axis * rest + b.axis * turn,
                      a.w * rest + b.w * turn});
