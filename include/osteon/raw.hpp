@@ -11,8 +11,8 @@
 #include "osteon/material.hpp"
 #include "osteon/math.hpp"
 #include "osteon/mesh.hpp"
-#include "osteon/raw_graph.hpp"
 #include "osteon/playback.hpp"
+#include "osteon/raw_graph.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon {

@@ -43,7 +43,8 @@ class Play(CommandTest):
     def test_foot_plants(self) -> None:
         self.osteon("convert", CHARACTER, "--foot-plants", "-o", "a.osteon")
         for clip, seconds in (("walk", 1), ("run", 2 / 3)):
-            events = self.play("--step", seconds, "--steps", 1, file="a.osteon", clip=clip)["events"]
+            trace = self.play("--step", seconds, "--steps", 1, file="a.osteon", clip=clip)
+            events = trace["events"]
             self.assertEqual(sorted(event["payload"] for event in events), ["left", "right"])
             for event in events:
                 # The left heel lands at the start, and the right one halfway.
