@@ -4,6 +4,7 @@ osteon_add_test(bake
   edit_test.cpp
   error_bound_test.cpp
   file_test.cpp
+  graph_test.cpp
   locomotion_test.cpp
   validate_test.cpp
 )

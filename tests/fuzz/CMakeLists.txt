@@ -11,7 +11,7 @@ function(osteon_add_fuzzer name source library)
   target_link_libraries(fuzz-${name} PRIVATE ${library})
 endfunction()
 
-osteon_add_fuzzer(asset asset.cpp osteon::runtime)
+osteon_add_fuzzer(asset asset.cpp osteon::animator)
 foreach(format gltf fbx)
   osteon_add_fuzzer(${format} model.cpp osteon::import)
   target_compile_definitions(fuzz-${format} PRIVATE OSTEON_FUZZ_FORMAT=".${format}")

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <vector>
 
+#include "osteon/animator.hpp"
 #include "osteon/character.hpp"
 #include "runtime/format.hpp"
 
@@ -79,6 +80,26 @@ void play(const Asset& asset, Character& character, Simd simd) {
   static_cast<void>(character.bounds());
 }
 
+void animate(const Asset& asset) {
+  Result<Animator> created = Animator::create(asset);
+  if (!created.ok()) {
+    return;
+  }
+  Animator& animator = created.value();
+  for (const float value : {0.0F, 0.3F, 1.0F, -7.0F, 1e30F}) {
+    for (std::uint32_t index = 0; animator.set(ParameterIndex{index}, value).ok();) {
+      ++index;
+    }
+    for (const float step_seconds : {0.0F, 0.07F, 9.0F}) {
+      static_cast<void>(animator.update(step_seconds));
+      touch(animator.layer_status().name);
+      for (const AnimatorEvent& fired : animator.events()) {
+        touch(fired.event.name);
+      }
+    }
+  }
+}
+
 void use(std::span<std::byte> file) {
   if (file.size() >= sizeof(format::Header)) {
     const std::uint64_t size = file.size();
@@ -87,6 +108,7 @@ void use(std::span<std::byte> file) {
   }
   if (const Result<Asset> asset = Asset::open(file); asset.ok()) {
     read_views(asset.value());
+    animate(asset.value());
     Result<Character> character = Character::create(asset.value());
     for (const Simd simd : {Simd::kScalar, Simd::kSse4, Simd::kBest}) {
       play(asset.value(), character.value(), simd);

@@ -3,6 +3,7 @@
 
 #include "osteon/bake.hpp"
 #include "osteon/file.hpp"
+#include "support/graph.hpp"
 #include "support/random.hpp"
 
 int main() {
@@ -12,6 +13,9 @@ int main() {
         {.vertices = 20, .influences = seed});
     character.materials.push_back({.name = "paint"});
     character.images.push_back({"dot", "image/png", std::vector<std::byte>(4)});
+    if (seed >= 2) {
+      character.graph = osteon::test::busy_graph(character);
+    }
     const osteon::Buffer file = osteon::bake(character, {.max_error = 0.01});
     osteon::write_file(std::to_string(seed) + ".osteon", file.bytes());
   }
