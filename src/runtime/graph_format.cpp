@@ -59,7 +59,7 @@ bool is_valid(const Graph& graph, const GraphState& state) noexcept {
          all(state.edges.of(graph.edges), joins_points) &&
          is_optional(state.x_parameter, parameters) && is_optional(state.y_parameter, parameters) &&
          is_optional(state.speed_parameter, parameters) && is_number(state.speed) &&
-         state.loop <= Loop{2} && state.sync <= Sync::kOff;
+         state.loop <= Loop::kPingPong && state.sync <= Sync::kOff;
 }
 
 bool is_valid(const Graph& graph, const GraphLayer& layer) noexcept {

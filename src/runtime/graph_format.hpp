@@ -7,6 +7,7 @@
 #include <span>
 
 #include "osteon/graph.hpp"
+#include "osteon/playback.hpp"
 #include "runtime/format.hpp"
 
 namespace osteon::format {

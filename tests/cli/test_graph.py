@@ -117,3 +117,16 @@ class Reading(GraphTest):
 
     def test_a_file_without_a_graph_says_how_to_add_one(self) -> None:
         self.assertIn("--graph", self.refused("graph", CHARACTER))
+
+
+class Playing(GraphTest):
+    def test_a_timeline_drives_the_state_machine(self) -> None:
+        trace = self.json("play", CHARACTER, "--graph", GRAPH, "--step", 0.1, "--steps", 100,
+                          "--set", "2:wave", "--set", "speed=1.28")
+        states = [(state["layer"], state["name"]) for state in trace["states"]]
+        self.assertEqual(states, [(0, "move"), (1, "free"), (1, "waving"), (1, "free")])
+        self.assertEqual(trace["states"][2]["step"], 20)
+
+    def test_an_unknown_parameter_gets_a_hint(self) -> None:
+        message = self.refused("play", CHARACTER, "--graph", GRAPH, "--steps", 1, "--set", "sped=1")
+        self.assertIn("did you mean 'speed'?", message)

@@ -31,11 +31,13 @@ osteon_add_executable(osteon
   settings.cpp
   table.cpp
   text.cpp
+  timeline.cpp
   trace.cpp
 )
-target_link_libraries(osteon PRIVATE osteon::import CLI11::CLI11 fmt::fmt)
-# `osteon graph` reads the baked graph, which has no public view.
-set_source_files_properties(graph.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(osteon PRIVATE osteon::animator osteon::import CLI11::CLI11 fmt::fmt)
+# These read the baked graph, which has no public view.
+set_source_files_properties(graph.cpp timeline.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(osteon PRIVATE OSTEON_VERSION="${PROJECT_VERSION}")
 
 # Without OpenMP, a folder's models convert one at a time.

@@ -5,6 +5,7 @@
 #include "console.hpp"
 #include "model.hpp"
 #include "osteon/playback.hpp"
+#include "timeline.hpp"
 #include "trace.hpp"
 
 namespace osteon::cli {
@@ -28,31 +29,48 @@ class PlayCommand final : public Command {
         {"--speed", "FACTOR", "Multiplies each step (default: 1)", store(speed_, parse_number)},
         {"--start", "S", "Where to start (default: 0, or the end when playing backward)",
          store(start_seconds_, parse_number)},
+        {"--set", "[TIME:]NAME[=VALUE]", "Without a clip, the graph plays: set a parameter of it",
+         store_each(cues_, parse_cue), Occurs::kAnyNumber},
         {"--json", "", "Print JSON", store_true(json_)},
     });
   }
 
   void run() override {
-    if (clip_name_.has_value() == clip_index_.has_value()) {
-      throw UsageError("give either --clip or --clip-index");
+    if ((clip_name_ && clip_index_) || ((clip_name_ || clip_index_) && !cues_.empty())) {
+      throw UsageError("give only one of --clip, --clip-index and --set");
     }
     if (!std::isfinite(step_seconds_ * speed_)) {
       throw UsageError("--step times --speed is too large");
     }
     const Model model = load_model(file_, settings_);
+    const bool plays_graph = !clip_name_ && !clip_index_;
+    if (plays_graph) {
+      check_graph_usage(model.asset);
+    }
     const Trace trace = naming_file(file_, [&] {
-      return play(model.asset.clip(find_clip(model.asset, clip_name_, clip_index_)));
+      return plays_graph ? play_graph(model.asset, cues_, step_seconds_ * speed_, steps_)
+                         : play(model.asset.clip(find_clip(model.asset, clip_name_, clip_index_)));
     });
     print_result(json_ ? trace.json() : trace.text());
   }
 
  private:
+  void check_graph_usage(const Asset& asset) const {
+    if (asset.graph() == nullptr) {
+      throw UsageError("the file has no graph, so give --clip, --clip-index or --graph");
+    }
+    if (loop_ || start_seconds_ || step_seconds_ * speed_ < 0) {
+      throw UsageError("--loop, --start and playing backward are for a clip, not a graph");
+    }
+  }
+
   [[nodiscard]] Trace play(const Clip& clip) const {
     const double step_seconds = step_seconds_ * speed_;
     Playhead playhead{start_seconds_.value_or(step_seconds < 0 ? clip.duration_seconds() : 0)};
     Trace trace;
     for (std::uint32_t step = 0; step < steps_; ++step) {
-      const TimeSpan span = playhead.advance(step_seconds, clip.duration_seconds(), loop_);
+      const TimeSpan span =
+          playhead.advance(step_seconds, clip.duration_seconds(), loop_.value_or(Loop::kOnce));
       for (EventCursor events(clip, span); const auto event = events.next();) {
         trace.add(step, *event);
       }
@@ -66,7 +84,8 @@ class PlayCommand final : public Command {
   std::optional<std::uint32_t> clip_index_;
   double step_seconds_ = 1.0 / 60;
   std::uint32_t steps_ = 0;
-  Loop loop_ = Loop::kOnce;
+  std::optional<Loop> loop_;
+  std::vector<Cue> cues_;
   double speed_ = 1;
   std::optional<double> start_seconds_;
   bool json_ = false;

@@ -47,6 +47,13 @@ std::string Trace::json() const {
       json.key("payload").value(event.payload);
       json.key("weight").value(weight);
     });
+    if (!states_.empty()) {
+      json.key("states").objects(static_cast<std::uint32_t>(states_.size()), [&](std::uint32_t at) {
+        json.key("name").value(states_[at].name);
+        json.key("step").value(states_[at].step);
+        json.key("layer").value(states_[at].layer);
+      });
+    }
     json.key("root_motion").object([&] {
       json.key("translation").value(motion.translation);
       json.key("rotation").array([&] {
@@ -62,6 +69,9 @@ std::string Trace::json() const {
 
 std::string Trace::text() const {
   std::string text;
+  for (const auto& [step, layer, name] : states_) {
+    text += fmt::format("Step {}: layer {} enters {}\n", step, layer, display_name(name));
+  }
   for (const auto& [step, event, weight] : events_) {
     text += fmt::format("Step {}: {}{}{} at {:g} s, weight {:g}\n", step, display_name(event.name),
                         event.payload.empty() ? "" : " ", printable(event.payload),

@@ -1,0 +1,95 @@
+#include "timeline.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+
+#include "bake/graph/hint.hpp"
+#include "command.hpp"
+#include "console.hpp"
+#include "osteon/animator.hpp"
+#include "osteon/error.hpp"
+#include "runtime/graph_format.hpp"
+
+namespace osteon::cli {
+namespace {
+
+constexpr std::uint32_t kEventsPerStep = 4096;
+
+void require_ok(const Status& status) {
+  if (!status.ok()) {
+    throw Error(status.message);
+  }
+}
+
+void require_parameter(const format::Graph& graph, std::string_view name) {
+  std::vector<std::string_view> names(graph.parameters.count);
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    names[index] = graph.parameter_names[index];
+  }
+  if (graph.parameter_names.find(name) == names.size()) {
+    throw Error(unknown_name("parameter", name, names));
+  }
+}
+
+}  // namespace
+
+Cue parse_cue(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  const std::string assignment = text.substr(colon + 1);
+  const std::size_t equals = assignment.find('=');
+  const std::string value = equals == std::string::npos ? "true" : assignment.substr(equals + 1);
+  const double time = colon == std::string::npos ? 0 : parse_number(text.substr(0, colon));
+  const double number =
+      value == "true" || value == "false" ? (value == "true" ? 1 : 0) : parse_number(value);
+  if (time < 0 || std::abs(number) > format::kMaxGraphNumber) {
+    throw UsageError("expected a time that is not negative, and a value of at most 1e9");
+  }
+  return {time, assignment.substr(0, equals), static_cast<float>(number)};
+}
+
+Trace play_graph(const Asset& asset, const std::vector<Cue>& cues, double step_seconds,
+                 std::uint32_t steps) {
+  std::multimap<double, const Cue*> pending;
+  for (const Cue& cue : cues) {
+    require_parameter(*asset.graph(), cue.parameter);
+    pending.emplace(cue.time_seconds, &cue);
+  }
+  Result<Animator> created =
+      Animator::create(asset, {.pose_work = PoseWork::kNone, .event_capacity = kEventsPerStep});
+  require_ok(created.status());
+  Animator& animator = created.value();
+  std::vector<std::string_view> states(animator.layer_count());
+  Trace trace;
+  const auto note_states = [&](std::uint32_t step) {
+    for (std::uint32_t layer = 0; layer < states.size(); ++layer) {
+      if (const std::string_view name = animator.layer_status(layer).name; name != states[layer]) {
+        states[layer] = name;
+        trace.add_state(step, layer, name);
+      }
+    }
+  };
+  note_states(0);
+  for (std::uint32_t step = 0; step < steps; ++step) {
+    for (; !pending.empty() && pending.begin()->first <= (step + 0.5) * step_seconds;
+         pending.erase(pending.begin())) {
+      require_ok(animator.set(pending.begin()->second->parameter, pending.begin()->second->value));
+    }
+    require_ok(animator.advance(static_cast<float>(step_seconds)));
+    if (animator.dropped_events() > 0) {
+      throw Error(fmt::format("more than {} events fire in one step", kEventsPerStep));
+    }
+    note_states(step);
+    for (const AnimatorEvent& fired : animator.events()) {
+      trace.add(step, fired.event, fired.weight);
+    }
+    trace.add(animator.root_motion());
+  }
+  if (!pending.empty()) {
+    print_warning(fmt::format("play ends before --set at {:g} s", pending.begin()->first));
+  }
+  return trace;
+}
+
+}  // namespace osteon::cli
