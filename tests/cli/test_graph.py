@@ -69,7 +69,8 @@ MISTAKES = [
 
 class GraphTest(CommandTest):
     def graph_file(self, graph: str | Json) -> str:
-        return self.write("g.json", (graph if isinstance(graph, str) else json.dumps(graph)).encode())
+        text = graph if isinstance(graph, str) else json.dumps(graph)
+        return self.write("g.json", text.encode())
 
     def dot(self, graph: str | Json, *options: str) -> str:
         return self.osteon("graph", CHARACTER, "--graph", self.graph_file(graph), *options).stdout
@@ -109,7 +110,8 @@ class Reading(GraphTest):
         edits = ["--rename-clip", "run=jog", "--drop-clip", "idle"]
         self.assertIn(r"go\nclip jog", self.dot(graph, *edits))
         for edit in (["--drop-clip", "run"], ["--rename-clip", "run=jog"]):
-            self.assertIn("no clip 'run'", self.refused("graph", CHARACTER, "--graph", GRAPH, *edit))
+            message = self.refused("graph", CHARACTER, "--graph", GRAPH, *edit)
+            self.assertIn("no clip 'run'", message)
 
     def test_names_cannot_break_out_of_their_labels(self) -> None:
         dot = self.dot({"layers": [{"states": {'a"] -> &lt;\n\\': None}}]})
