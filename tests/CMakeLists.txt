@@ -23,6 +23,7 @@ function(osteon_add_test name)
 endfunction()
 
 add_subdirectory(runtime)
+add_subdirectory(animator)
 add_subdirectory(bake)
 add_subdirectory(import)
 add_subdirectory(cli)
