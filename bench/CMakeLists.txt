@@ -9,13 +9,14 @@ target_include_directories(osteon_textbook PUBLIC .)
 target_link_libraries(osteon_textbook PUBLIC osteon::import osteon_glm)
 
 osteon_add_executable(osteon-bench
+  animators.cpp
   machine.cpp
   main.cpp
   stages.cpp
   summary.cpp
 )
 target_compile_definitions(osteon-bench PRIVATE OSTEON_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
-target_link_libraries(osteon-bench PRIVATE osteon_textbook benchmark::benchmark fmt::fmt)
+target_link_libraries(osteon-bench PRIVATE osteon_textbook osteon::animator benchmark::benchmark fmt::fmt)
 if(OSTEON_BUILD_OPENMP)
   target_sources(osteon-bench PRIVATE crowds.cpp)
   target_compile_definitions(osteon-bench PRIVATE OSTEON_BENCH_CROWDS)

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "animators.hpp"
 #include "crowds.hpp"
 #include "machine.hpp"
 #include "osteon/error.hpp"
@@ -17,6 +18,7 @@ namespace {
 constexpr std::string_view kUsage =
     R"(usage: osteon-bench [MODEL] [--summary | --check] [--benchmark_...]
        osteon-bench [MODEL] --crowd [--clips A,B]
+       osteon-bench --animators
        osteon-bench --machine
 
 Times each stage of a frame on MODEL (by default, the sample character) beside a textbook GLM
@@ -26,6 +28,8 @@ version. Prints Google Benchmark's table, then a summary of ratios on standard e
   --check    Only check that the two versions give the same outputs.
   --crowd    Time crowds instead: two threads, 100,000 characters, a clip library larger than the
              cache, and levels of detail. They blend clips A and B, or the first and the last.
+  --animators
+             Time 1,000 animators of the sample character beside the pose work that they cause.
   --machine  Measure the processor's arithmetic rate and the memory's write rate instead.
 )";
 
@@ -55,6 +59,7 @@ void run_benchmarks(const Workload& workload) {
 void run_stages(const Workload& workload, std::string_view mode) {
   if (mode == "--check") {
     fmt::print("{}: the outputs agree\n", workload.description);
+    print_animator_overhead(true);
   } else if (mode == "--summary") {
     print_summary(workload, stdout);
   } else {
@@ -79,8 +84,9 @@ int run(std::span<char*> arguments) {
   std::string_view clips;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const std::string_view argument = arguments[index];
-    if (mode.empty() && (argument == "--summary" || argument == "--check" ||
-                         argument == "--crowd" || argument == "--machine")) {
+    if (mode.empty() &&
+        (argument == "--summary" || argument == "--check" || argument == "--crowd" ||
+         argument == "--animators" || argument == "--machine")) {
       mode = argument;
     } else if (mode == "--crowd" && argument == "--clips" && index + 1 < arguments.size()) {
       clips = arguments[++index];
@@ -94,6 +100,8 @@ int run(std::span<char*> arguments) {
   model = model.empty() ? OSTEON_DATA_DIR "/character.glb" : model;
   if (mode == "--machine") {
     print_machine_limits();
+  } else if (mode == "--animators") {
+    print_animator_overhead(false);
   } else if (mode == "--crowd") {
     run_crowds(model, clips);
   } else {
