@@ -1,8 +1,10 @@
-foreach(example file_to_vertices own_arrays)
+foreach(example animators file_to_vertices own_arrays third_person)
   osteon_add_executable(example-${example} ${example}.cpp)
 endforeach()
+target_link_libraries(example-animators PRIVATE osteon::animator osteon::bake)
 target_link_libraries(example-file_to_vertices PRIVATE osteon::import)
 target_link_libraries(example-own_arrays PRIVATE osteon::bake)
+target_link_libraries(example-third_person PRIVATE osteon::animator osteon::bake)
 
 if(OSTEON_BUILD_OPENMP)
   osteon_add_executable(example-crowd crowd.cpp)

@@ -14,6 +14,21 @@ if(OSTEON_BUILD_OPENMP)
   osteon_add_example_test(crowd "^Posed 1000 characters")
 endif()
 
+if(OSTEON_BUILD_TOOLS)
+  set(hero ${CMAKE_CURRENT_BINARY_DIR}/hero.osteon)
+  add_test(NAME example-hero-file WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND osteon convert data/character.glb --root-motion --foot-plants
+      --graph data/character.graph.json -o ${hero})
+  add_test(NAME example-third_person COMMAND example-third_person ${hero})
+  add_test(NAME example-animators COMMAND example-animators ${hero})
+  set_tests_properties(example-hero-file PROPERTIES FIXTURES_SETUP hero)
+  set_tests_properties(example-third_person example-animators PROPERTIES FIXTURES_REQUIRED hero)
+  set_tests_properties(example-animators PROPERTIES PASS_REGULAR_EXPRESSION "walked 12.8 m")
+endif()
+
+add_test(NAME docs-guide COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide.md
+  "-DEXAMPLE=examples/third_person.cpp$<SEMICOLON>examples/animators.cpp"
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME docs-crowds COMMAND ${CMAKE_COMMAND} -DPAGE=docs/crowds.md -DEXAMPLE=examples/crowd.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}

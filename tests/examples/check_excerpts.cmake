@@ -1,6 +1,9 @@
-# Fails unless each C++ block of PAGE is part of a function in EXAMPLE, which is compiled and run.
+# Fails unless each C++ block of PAGE is part of a function in an EXAMPLE, which is compiled and run.
 
-file(READ ${EXAMPLE} example)
+foreach(path IN LISTS EXAMPLE)
+  file(READ ${path} text)
+  string(APPEND example "${text}")
+endforeach()
 string(REPLACE "\n  " "\n" example "${example}")
 file(READ ${PAGE} rest)
 if(NOT rest MATCHES "```cpp")

@@ -1,0 +1,77 @@
+// A character that stands, walks, waves as it goes, runs and stops. docs/guide.md makes its file.
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <vector>
+
+#include "osteon/animator.hpp"
+#include "osteon/file.hpp"
+#include "osteon/osteon.hpp"
+
+namespace {
+
+constexpr float kStep = 1.0F / 60;
+
+void check(const osteon::Status& status) {
+  if (!status.ok()) {
+    throw osteon::Error(status.message);
+  }
+}
+
+/// Stands in for a player: the speed, in metres a second, that they ask for in each second.
+constexpr float kStick[] = {0, 1.28F, 1.28F, 1.28F, 1.28F, 3.45F, 3.45F, 3.45F, 0, 0};
+
+bool play(const char* path) {
+  const osteon::Buffer file = osteon::read_file(path);
+  const osteon::Result<osteon::Asset> opened = osteon::Asset::open(file.bytes());
+  check(opened.status());
+  const osteon::Asset& asset = opened.value();
+  osteon::Animator hero = osteon::Animator::create(asset).value();
+  std::vector<osteon::Mat3x4> model(asset.skeleton().joint_count());
+  osteon::RootMotion placement;
+
+  float speed = 0;
+  float asked_metres = 0;
+  int footsteps = 0;
+  int waving_frames = 0;
+  const osteon::JointIndex hand = asset.skeleton().find_joint("RightHand");
+  const osteon::JointIndex neck = asset.skeleton().find_joint("Neck");
+  for (std::size_t frame = 0; frame < 60 * std::size(kStick); ++frame) {
+    speed += std::clamp(kStick[frame / 60] - speed, -8 * kStep, 8 * kStep);
+    asked_metres += speed * kStep;
+
+    check(hero.set("speed", speed));
+    if (frame == 90) {
+      check(hero.trigger("wave"));
+    }
+    check(hero.update(kStep));
+
+    placement = osteon::compose(placement, hero.root_motion());
+    for (const osteon::AnimatorEvent& fired : hero.events()) {
+      if (fired.event.name == "footstep") {
+        std::printf("%-5s foot at %5.2f m\n", fired.event.payload == "left" ? "left" : "right",
+                    placement.translation.z);
+        ++footsteps;
+      }
+    }
+    check(osteon::local_to_model(asset.skeleton(), hero.pose(), model));
+
+    waving_frames += model.at(hand).translation().y > model.at(neck).translation().y ? 1 : 0;
+  }
+
+  std::printf("Went %.1f m of the %.1f m asked for in %d steps, and waved for %.1f s\n",
+              placement.translation.z, asked_metres, footsteps, waving_frames * kStep);
+  return std::abs(placement.translation.z / asked_metres - 1) < 0.05F && footsteps >= 15 &&
+         footsteps <= 19 && waving_frames > 60 && waving_frames < 180;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return play(argc > 1 ? argv[1] : "hero.osteon") ? 0 : 1;
+  } catch (const osteon::Error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
