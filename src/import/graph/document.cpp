@@ -64,7 +64,9 @@ class Builder {
   };
 
   [[nodiscard]] std::string advice(std::size_t byte, std::string_view report) const {
-    const auto says = [&](std::string_view words) { return report.find(words) != report.npos; };
+    const auto says = [&](std::string_view words) {
+      return report.find(words) != std::string_view::npos;
+    };
     const Value& inner = open_.back().value;
     const bool in_array = inner.kind == Kind::kArray;
     if (says("unexpected end of input")) {

@@ -27,7 +27,7 @@ std::string_view trimmed(std::string_view text) {
 
 bool is_parameter_name(std::string_view text) {
   return !text.empty() && text == trimmed(text) &&
-         text.find_first_of(kOperatorLetters) == text.npos;
+         text.find_first_of(kOperatorLetters) == std::string_view::npos;
 }
 
 std::optional<float> to_number(std::string_view text) {
@@ -179,8 +179,8 @@ class GraphReader {
   void read_point(const Value& value, bool listed, std::size_t axes, RawBlendPoint& point) {
     const std::span<const Value> parts = value.one_or_many();
     const std::size_t first = listed ? 1 : 0;
-    const std::array kShapes = {"one number", "[x, y]", "a list of [\"clip\", x]",
-                                "a list of [\"clip\", x, y]"};
+    constexpr std::array kShapes = {"one number", "[x, y]", "a list of [\"clip\", x]",
+                                    "a list of [\"clip\", x, y]"};
     value.expect(parts.size() == first + axes, kShapes[2 * first + axes - 1]);
     set(value, point.clip, listed ? parts[0].text() : value.key);
     set(value, point.x, parts[first].number());
@@ -272,7 +272,9 @@ class GraphReader {
     read_choice(value, "fade", {"cross", "inertial"}, transition.fade);
   }
 
-  void read_mask_name(const Value& value, RawMaskPart& part) { part.name = value.text(); }
+  void read_mask_name(const Value& value, RawMaskPart& part) {
+    set(value, part.name, value.text());
+  }
 
   void read_mask_weight(const Value& value, RawMaskPart& part) {
     part.name = value.key;
