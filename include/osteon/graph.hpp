@@ -9,8 +9,6 @@ namespace format {
 struct Graph;
 }  // namespace format
 
-enum class Loop : std::uint8_t;
-
 enum class ParameterType : std::uint8_t {
   kFloat,
   kBool,     ///< 0 or 1.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "osteon/graph.hpp"
+#include "osteon/playback.hpp"
 
 namespace osteon {
 
@@ -36,7 +37,7 @@ struct RawState {
   std::string name{};
   std::string clip{};
   RawBlendSpace blend{};
-  Loop loop = Loop{1};
+  Loop loop = Loop::kRepeat;
   float speed = 1;
   std::string speed_parameter{};  ///< A float parameter that multiplies `speed`, or none.
 };
