@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/affine.hpp"
+#include "runtime/vector_math.hpp"
 
 namespace osteon {
 namespace {
