@@ -2,24 +2,40 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "osteon/error.hpp"
 #include "osteon/export.hpp"
 #include "osteon/raw.hpp"
+#include "osteon/rig_map.hpp"
 
 namespace osteon {
+
+/// How `add_clips` treats clips that were made for another rig.
+struct RetargetOptions {
+  /// With a map, clips are always retargeted. Without one, only if the rigs differ, and then by
+  /// `find_rig_map`.
+  std::optional<RigMap> map{};
+  /// Bends a humanoid's legs so that planted feet stay planted and on the ground.
+  bool correct_feet = true;
+  /// Told the map in use, if the clips are retargeted.
+  std::function<void(const RigMap& map)> on_map{};
+};
 
 /// Appends the clips of `source`, so that they move `character` as they move `source`.
 ///
 /// Joints and channels bind by name, across namespace prefixes. The two may differ in unit, in the
 /// nodes above the rig, and in either joint axes or rest pose. What a clip does not key takes the
 /// rest pose of `source`. A warning lists the tracks that match nothing.
+/// Clips for a rig with other names, parents or bone offsets are retargeted (docs/retargeting.md).
 /// Throws an Error, and changes nothing, if `source` has no clip, a clip matches nothing, or the
-/// rigs' parents or bone offsets disagree.
+/// rigs differ and cannot be mapped.
 OSTEON_API void add_clips(const RawCharacter& source, RawCharacter& character,
-                          const WarningHandler& on_warning = {});
+                          const WarningHandler& on_warning = {},
+                          const RetargetOptions& retargeting = {});
 
 /// Appends the meshes of `source`, with their materials, bound to the joints of `character` as
 /// `add_clips` binds clips. Joints and morph channels that only these meshes have are added.

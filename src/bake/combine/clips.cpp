@@ -215,7 +215,7 @@ std::vector<RawClip> clips_for_another_rig(const Binding& binding) {
 }  // namespace
 
 void add_clips(const RawCharacter& source, RawCharacter& character,
-               const WarningHandler& on_warning) {
+               const WarningHandler& on_warning, const RetargetOptions& /*retargeting*/) {
   if (source.clips.empty()) {
     throw Error("the file has no clips");
   }
