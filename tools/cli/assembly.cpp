@@ -124,7 +124,8 @@ RawCharacter assemble(const fs::path& path, const ImportSettings& settings, cons
   std::vector<ClipOrigin> origins{{path.stem().string(), character.clips.size()}};
   origins.reserve(1 + settings.clip_files.size());
   for (const fs::path& file : settings.clip_files) {
-    origins.push_back({file.stem().string(), add(file, add_clips)});
+    const auto add_own_clips = [](auto&&... arguments) { add_clips(arguments...); };
+    origins.push_back({file.stem().string(), add(file, add_own_clips)});
   }
   if (settings.clips_only && origins.size() > 1) {
     const auto own = static_cast<std::ptrdiff_t>(std::exchange(origins[0].clip_count, 0));
