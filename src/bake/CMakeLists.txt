@@ -26,6 +26,13 @@ osteon_add_library(bake
   playback/foot_plants.cpp
   playback/root_track.cpp
   playback/writer.cpp
+  retarget/body_tree.cpp
+  retarget/find_humanoid.cpp
+  retarget/joint_name.cpp
+  retarget/limbs_by_name.cpp
+  retarget/limbs_by_shape.cpp
+  retarget/rig_map.cpp
+  retarget/rig_map_text.cpp
   sections.cpp
   source_pose.cpp
   trim.cpp
