@@ -1,5 +1,6 @@
 osteon_add_library(runtime
   asset.cpp
+  attachment.cpp
   blend.cpp
   blend_space.cpp
   character.cpp

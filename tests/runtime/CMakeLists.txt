@@ -1,6 +1,7 @@
 osteon_add_test(runtime
   allocation_test.cpp
   asset_test.cpp
+  attachment_test.cpp
   blend_test.cpp
   character_test.cpp
   clip_test.cpp
