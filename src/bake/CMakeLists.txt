@@ -21,6 +21,8 @@ osteon_add_library(bake
   inheritance.cpp
   mesh_baker.cpp
   mesh_runs.cpp
+  mirror/mirror.cpp
+  mirror/symmetry.cpp
   playback/chain.cpp
   playback/extract.cpp
   playback/foot_plants.cpp

@@ -6,6 +6,7 @@ osteon_add_test(bake
   file_test.cpp
   graph_test.cpp
   locomotion_test.cpp
+  mirror_test.cpp
   validate_test.cpp
 )
 target_link_libraries(test-bake PRIVATE osteon::import)

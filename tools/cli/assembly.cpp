@@ -6,6 +6,7 @@
 
 #include "console.hpp"
 #include "osteon/combine.hpp"
+#include "osteon/mirror.hpp"
 
 namespace osteon::cli {
 namespace {
@@ -54,7 +55,36 @@ void require_match(const std::string& pattern, const char* kind, const std::vect
   }
 }
 
-void edit_clips(const ImportSettings& settings, std::vector<RawClip>& clips) {
+void mirror_clips(const ImportSettings& settings, const WarningHandler& on_warning,
+                  RawCharacter& character) {
+  std::vector<RawClip>& clips = character.clips;
+  const std::size_t originals = clips.size();
+  for (const auto& [pattern, copy_name] : settings.mirrors) {
+    require_match(pattern, "clip", clips, settings);
+    for (std::size_t index = 0; index < originals; ++index) {
+      if (!matches(pattern, clips[index].name)) {
+        continue;
+      }
+      RawClip mirrored = mirror_clip(character, clips[index], on_warning);
+      if (copy_name.empty()) {
+        clips[index] = std::move(mirrored);
+        continue;
+      }
+      const std::size_t star = copy_name.find('*');
+      mirrored.name = star == std::string::npos
+                          ? copy_name
+                          : std::string(copy_name).replace(star, 1, clips[index].name);
+      if (std::ranges::count(clips, mirrored.name, &RawClip::name) > 0) {
+        throw Error(fmt::format("two clips would be named '{}'", mirrored.name));
+      }
+      clips.push_back(std::move(mirrored));
+    }
+  }
+}
+
+void edit_clips(const ImportSettings& settings, const WarningHandler& on_warning,
+                RawCharacter& character) {
+  std::vector<RawClip>& clips = character.clips;
   for (const auto* patterns : {&settings.kept_clips, &settings.dropped_clips}) {
     for (const std::string& pattern : *patterns) {
       require_match(pattern, "clip", clips, settings);
@@ -72,6 +102,7 @@ void edit_clips(const ImportSettings& settings, std::vector<RawClip>& clips) {
       }
     }
   }
+  mirror_clips(settings, on_warning, character);
   for (const auto& rename : settings.renames) {
     require_match(rename.first, "clip", clips, settings);
   }
@@ -135,7 +166,7 @@ RawCharacter assemble(const fs::path& path, const ImportSettings& settings, cons
     if (origins.size() > 1) {
       name_clips(origins, character.clips);
     }
-    edit_clips(settings, character.clips);
+    edit_clips(settings, warnings_about(path), character);
     drop_meshes(settings, character);
     if (settings.clips_only && character.clips.empty()) {
       throw Error("there is no clip to bake");

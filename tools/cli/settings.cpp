@@ -26,6 +26,10 @@ std::pair<std::string, std::string> parse_rename(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
+std::pair<std::string, std::string> parse_mirror(const std::string& text) {
+  return text.find('=') == std::string::npos ? std::pair(text, std::string()) : parse_rename(text);
+}
+
 ClipTrim parse_trim(const std::string& text) {
   const std::size_t equals = text.rfind('=');
   const std::size_t colon = text.find(':', equals);
@@ -101,6 +105,8 @@ std::vector<Option> options_of(ImportSettings& to) {
       {"--drop-clip", "NAME", "Leave out such clips", store_each(to.dropped_clips), kMany},
       {"--trim-clip", "NAME=START:END", "Keep this part of a clip, in seconds",
        store_each(to.trims, parse_trim), kMany},
+      {"--mirror-clip", "NAME[=NEW]", "Mirror a clip left to right, or add a mirrored copy",
+       store_each(to.mirrors, parse_mirror), kMany},
       {"--rename-clip", "OLD=NEW", "Rename a clip", store_each(to.renames, parse_rename), kMany},
       {"--drop-mesh", "NAME", "Leave out such meshes", store_each(to.dropped_meshes), kMany},
       {"--graph", "FILE", "Add the animation graph in this JSON file",

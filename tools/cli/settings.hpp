@@ -34,6 +34,8 @@ struct ImportSettings {
   std::vector<std::string> kept_clips;
   std::vector<std::string> dropped_clips;
   std::vector<ClipTrim> trims;
+  /// A clip, and the name of its mirrored copy; with no name it is mirrored in place.
+  std::vector<std::pair<std::string, std::string>> mirrors;
   std::vector<std::pair<std::string, std::string>> renames;
   std::vector<std::string> dropped_meshes;
   std::filesystem::path graph_file;

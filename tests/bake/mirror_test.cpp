@@ -1,0 +1,99 @@
+#include "osteon/mirror.hpp"
+
+#include "support/build.hpp"
+#include "support/expect.hpp"
+#include "support/random.hpp"
+
+namespace osteon::test {
+namespace {
+
+/// Hips and two arms of three joints along `across`. Every joint has axes of its own.
+RawCharacter two_arms(Random& random, bool named, const Vec3& across) {
+  RawCharacter rig{.joints = {{"hips", kNoJoint, {{0, 1, 0}, random.rotation()}}}};
+  for (const float side : {1.0F, -1.0F}) {
+    for (int link = 0; link < 3; ++link) {
+      const auto parent = static_cast<JointIndex>(link == 0 ? 0 : rig.joints.size() - 1);
+      const reference::Matrix above = reference::pose(rig).model[parent];
+      const auto along = [&](int axis) {
+        return static_cast<float>(0.3 * side *
+                                      (above[0][axis] * across.x + above[2][axis] * across.z) +
+                                  0.1 * above[1][axis]);
+      };
+      const std::string name = "arm" + std::to_string(link) + (side > 0 ? ".L" : ".R");
+      const float flip = side < 0 && link == 0 ? -1.0F : 1.0F;
+      rig.joints.push_back({named ? name : "",
+                            parent,
+                            {{along(0), along(1), along(2)}, random.rotation(), {flip, 1, 1}}});
+    }
+  }
+  return rig;
+}
+
+TEST(Mirror, ReflectsEveryJointWhateverItsAxes) {
+  for (std::uint32_t seed = 1; seed <= 24; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const std::size_t axis = seed % 3 == 0 ? 2 : 0;
+    const RawCharacter rig = two_arms(random, seed % 2 == 0, axis == 0 ? kAxisX : kAxisZ);
+    RawClip clip = random_clip(random, rig);
+    for (RawJointTracks& tracks : clip.joints) {
+      tracks.scale = {};
+    }
+    const RawClip mirrored = mirror_clip(rig, clip, [](const auto& text) { FAIL() << text; });
+    for (const double time : {0.0, 0.37, 0.81}) {
+      const reference::Posed before = reference::pose(rig, clip, time);
+      const reference::Posed after = reference::pose(rig, mirrored, time);
+      for (std::size_t joint = 0; joint < 7; ++joint) {
+        reference::Point image = before.position(joint == 0 ? 0 : (joint + 2) % 6 + 1);
+        image[axis] = -image[axis];
+        ASSERT_LT(reference::distance(after.position(joint), image), 1e-5) << joint;
+      }
+    }
+  }
+}
+
+TEST(Mirror, TwiceGivesTheClipBackOnAnyRig) {
+  for (std::uint32_t seed = 1; seed <= 24; ++seed) {
+    Random random(seed);
+    const RawCharacter rig = seed % 2 == 0 ? random_rig(random) : two_arms(random, true, kAxisX);
+    const RawClip clip = random_clip(random, rig);
+    const reference::Posed before = reference::pose(rig, clip, 0.4);
+    const reference::Posed after =
+        reference::pose(rig, mirror_clip(rig, mirror_clip(rig, clip)), 0.4);
+    for (std::size_t joint = 0; joint < rig.joints.size(); ++joint) {
+      ASSERT_LT(reference::distance(after.position(joint), before.position(joint)), 1e-4) << seed;
+    }
+  }
+}
+
+TEST(Mirror, SwapsEventsFeetChannelsAndRootMotion) {
+  Random random(1);
+  RawCharacter rig = two_arms(random, true, kAxisX);
+  rig.channels = {{"blinkLeft"}, {"blinkRight"}};
+  RawClip clip{"turn", 1};
+  clip.channels = {{0, {.times = {0}, .values = {1}}}};
+  clip.events = {{"LeftPunch", 0, "bright right"}};
+  clip.foot_markers = {{0.5F, Foot::kLeft}};
+  clip.root_motion = {{.times = {1}, .values = {{1, 0, 2}}},
+                      {.times = {1}, .values = {turn(kAxisY, 40)}}};
+  const RawClip mirrored = mirror_clip(rig, clip);
+  EXPECT_EQ(mirrored.channels[0].channel, 1);
+  EXPECT_EQ(mirrored.events[0].name, "RightPunch");
+  EXPECT_EQ(mirrored.events[0].payload, "bright left");
+  EXPECT_EQ(mirrored.foot_markers[0].foot, Foot::kRight);
+  EXPECT_TRUE(is_near(mirrored.root_motion.translation.values[0], {-1, 0, 2}));
+  EXPECT_NEAR(mirrored.root_motion.rotation.values[0].y, turn(kAxisY, -40).y, 1e-6);
+}
+
+TEST(Mirror, WarnsOfALopsidedRigAndRefusesAForeignClip) {
+  Random random(1);
+  RawCharacter rig = two_arms(random, true, kAxisX);
+  rig.joints[2].rest.rotation = turn(kAxisY, 90);
+  std::string warning;
+  mirror_clip(rig, {"idle", 1}, [&](const std::string& text) { warning = text; });
+  EXPECT_NE(warning.find("'arm2.L'"), std::string::npos) << warning;
+  EXPECT_THROW(mirror_clip(rig, {"other", 1, {{.joint = 99}}}), Error);
+}
+
+}  // namespace
+}  // namespace osteon::test
