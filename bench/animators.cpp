@@ -49,10 +49,13 @@ struct Poser {
 
 class Cast {
  public:
-  explicit Cast(const Asset& asset) : placements_(kCount) {
+  explicit Cast(const Asset& asset)
+      : scratch_(Buffer::create(Animator::scratch_bytes(asset.skeleton())).value()),
+        motions_(kCount) {
+    const AnimatorOptions options{.pose_work = PoseWork::kOps, .scratch = scratch_.bytes()};
     animators_.reserve(kCount);
     for (std::size_t index = 0; index < kCount; ++index) {
-      animators_.push_back(Animator::create(asset, {.pose_work = PoseWork::kOps}).value());
+      animators_.push_back(Animator::create(asset, options).value());
     }
     speed_ = animators_[0].find_parameter("speed").value();
     wave_ = animators_[0].find_parameter("wave").value();
@@ -69,18 +72,20 @@ class Cast {
       if (moment == 0) {
         require_ok(animator.trigger(wave_));
       }
-      require_ok(animator.advance(kStepSeconds));
-      events += animator.events().size();
-      placements_[index] = compose(placements_[index], animator.root_motion());
-      members[index].ops = animator.ops();
+    }
+    require_ok(Animator::advance_all(animators_, kStepSeconds, members));
+    for (std::size_t index = 0; index < kCount; ++index) {
+      events += animators_[index].events().size();
+      motions_[index] = animators_[index].root_motion();
     }
   }
 
   std::size_t events = 0;
 
  private:
+  Buffer scratch_;
   std::vector<Animator> animators_;
-  std::vector<RootMotion> placements_;
+  std::vector<RootMotion> motions_;
   ParameterIndex speed_{};
   ParameterIndex wave_{};
   std::size_t frame_ = 0;

@@ -60,10 +60,7 @@ std::size_t move_crowd(const osteon::Asset& asset) {
   std::vector<osteon::Mat3x4> palettes(kCount * asset.skin().joints.size());
 
   // Each frame.
-  for (std::size_t i = 0; i < kCount; ++i) {
-    check(animators[i].advance(kStep));
-    members[i].ops = animators[i].ops();
-  }
+  check(Animator::advance_all(animators, kStep, members));
   check(crowd.update(members, {.palettes = palettes}));
   return members.size();
 }

@@ -10,6 +10,7 @@
 
 #include "osteon/asset.hpp"
 #include "osteon/blend.hpp"
+#include "osteon/crowd.hpp"
 #include "osteon/export.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/playback.hpp"
@@ -103,7 +104,10 @@ class OSTEON_API Animator {
   }
   Status play(std::string_view name, const PlayOptions& options) noexcept;
   /// The clip is the asset's or a clip library's.
-  Status play(const Clip& clip, const PlayOptions& options = {}) noexcept;
+  Status play(const Clip& clip, float fade_seconds = 0) noexcept {
+    return play(clip, PlayOptions{.fade_seconds = fade_seconds});
+  }
+  Status play(const Clip& clip, const PlayOptions& options) noexcept;
   /// Fades a layer out. Layer 0 fades to the rest pose.
   Status stop(std::uint32_t layer, float fade_seconds = 0) noexcept;
   /// Moves what a layer plays to a time, with no events and no root motion.
@@ -135,6 +139,10 @@ class OSTEON_API Animator {
   /// Runs the logic alone: transitions, time, `events`, `root_motion` and `ops`.
   /// Fails with kInvalidArgument if the step is negative or not finite.
   Status advance(float step_seconds) noexcept;
+  /// Advances each, faster than a loop can, since it fetches their memory ahead. Sets the `ops` of
+  /// `members`, if there are any. Also fails with kInvalidArgument if the two counts then differ.
+  static Status advance_all(std::span<Animator> animators, float step_seconds,
+                            std::span<CrowdMember> members = {}) noexcept;
   /// Advances and, under PoseWork::kPose, computes `pose`.
   Status update(float step_seconds) noexcept;
 

@@ -19,6 +19,8 @@ using animation::Track;
 constexpr Status kNoLayer = {Code::kInvalidArgument, "there is no layer with that index"};
 constexpr Status kNoParameter = {Code::kInvalidArgument, "there is no parameter with that index"};
 constexpr Status kBadSpeed = {Code::kInvalidArgument, "a speed is not finite"};
+constexpr Status kBadStep = {Code::kInvalidArgument,
+                             "a step is negative or not finite; to go back, set a speed"};
 
 bool is_duration(float seconds) noexcept { return seconds >= 0 && std::isfinite(seconds); }
 
@@ -195,9 +197,35 @@ Status Animator::set(std::string_view name, float value) noexcept {
 
 Status Animator::advance(float step_seconds) noexcept {
   if (!is_duration(step_seconds)) {
-    return {Code::kInvalidArgument, "a step is negative or not finite; to go back, set a speed"};
+    return kBadStep;
   }
   core_->advance(paused() ? 0 : step_seconds);
+  return {};
+}
+
+Status Animator::advance_all(std::span<Animator> animators, float step_seconds,
+                             std::span<CrowdMember> members) noexcept {
+  if (!is_duration(step_seconds)) {
+    return kBadStep;
+  }
+  if (!members.empty() && members.size() != animators.size()) {
+    return {Code::kInvalidArgument, "there must be one crowd member for each animator, or none"};
+  }
+  // A Core says where its arrays are, so it is fetched sooner than they.
+  constexpr std::size_t kAhead = 3;
+  for (std::size_t index = 0; index < animators.size(); ++index) {
+    if (index + 2 * kAhead < animators.size()) {
+      animators[index + 2 * kAhead].core_->prefetch_self();
+    }
+    if (index + kAhead < animators.size()) {
+      animators[index + kAhead].core_->prefetch_arrays();
+    }
+    Animator& animator = animators[index];
+    animator.core_->advance(animator.paused() ? 0 : step_seconds);
+    if (!members.empty()) {
+      members[index].ops = animator.ops();
+    }
+  }
   return {};
 }
 

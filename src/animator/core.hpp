@@ -6,10 +6,12 @@
 #include <span>
 #include <string_view>
 
+#include "animator/hints.hpp"
 #include "animator/phase.hpp"
 #include "animator/state.hpp"
 #include "osteon/animator.hpp"
 #include "runtime/arena.hpp"
+#include "runtime/prefetch.hpp"
 
 namespace osteon::animation {
 
@@ -83,6 +85,10 @@ class Core {
   [[nodiscard]] Track state_track(std::uint32_t index) const noexcept;
   void start(Track track, const PlayOptions& options) noexcept;
   void advance(double seconds) noexcept;
+  /// Starts to fetch what `advance` needs of the Core itself, without reading it.
+  void prefetch_self() const noexcept { prefetch(this, kHotBytes); }
+  /// Starts to fetch what `advance` needs of the arrays.
+  void prefetch_arrays() const noexcept;
 
   // poses.cpp
   [[nodiscard]] float weight_of(std::size_t layer) const noexcept;
@@ -104,15 +110,18 @@ class Core {
   PoseOp* ops = nullptr;  ///< Null under PoseWork::kNone.
   std::uint32_t op_count = 0;
   std::uint32_t event_count = 0;
-  std::uint64_t dropped_events = 0;
+  std::span<AnimatorEvent> events;
   RootMotion motion;
+  std::uint64_t dropped_events = 0;
   Asset asset;
   PoseView pose;
-  std::span<AnimatorEvent> events;
   std::span<std::byte> state;
   std::span<std::byte> scratch;
 
  private:
+  /// Up to the part of `asset` that finds a clip.
+  static constexpr std::size_t kHotBytes = 192;
+
   [[nodiscard]] Clip library_clip(std::uint32_t index) const noexcept;
   [[nodiscard]] std::uint64_t signature() const noexcept;
 
@@ -123,6 +132,8 @@ class Core {
   void insert(const AnimatorEvent& event, float progress, std::size_t first) noexcept;
   void report(const Track& track, std::size_t part, const Clip& played, const TimeSpan& span,
               const TrackOutput& output) noexcept;
+  void report_events(const Track& track, std::size_t part, TimeSpan span, float weight,
+                     std::uint32_t layer, std::size_t first_event) noexcept;
   [[nodiscard]] bool heavier_part_has(const Track& track, std::size_t part,
                                       std::string_view name) const noexcept;
 
@@ -130,6 +141,7 @@ class Core {
   [[nodiscard]] double seconds_until(const format::GraphTransition& transition,
                                      const LayerState& layer) const noexcept;
   void take(const format::GraphTransition& transition, std::uint32_t layer) noexcept;
+  [[nodiscard]] LayerOutput advance_through_changes(double seconds, LayerOutput output) noexcept;
   void advance_layer(double seconds, LayerOutput& output) noexcept;
 
   [[nodiscard]] PoseView stored(std::size_t layer, Stored which) const noexcept;

@@ -66,7 +66,7 @@ std::uint32_t Core::clip_count() const noexcept {
   return count;
 }
 
-Clip Core::library_clip(std::uint32_t index) const noexcept {
+OSTEON_OUT_OF_LINE Clip Core::library_clip(std::uint32_t index) const noexcept {
   const Asset* holder = &asset;
   for (const Asset* next = libraries_.data(); index >= holder->clip_count(); holder = next++) {
     index -= holder->clip_count();

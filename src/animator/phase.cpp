@@ -59,50 +59,49 @@ double phase_after(const Track& track, const Pacings& pacings, double seconds) n
 }  // namespace
 
 Pacing::Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept
-    : clip_(&clip),
-      duration_(clip.duration_seconds),
-      loop_(track.loop),
-      synced_(track.source == Source::kSynced) {
+    : clip_(&clip), loop_(track.loop), synced_(track.source == Source::kSynced) {
   if (use_markers && loop_ == Loop::kRepeat && take_turns(clip.foot_markers.span())) {
-    markers_ = clip.foot_markers.span();
+    marker_count_ = clip.foot_markers.count;
   }
 }
 
 Pacing::Step Pacing::step(std::int64_t half) const noexcept {
-  const auto count = static_cast<std::int64_t>(markers_.size());
-  const std::int64_t plant = half + (markers_[0].foot == Foot::kLeft ? 0 : 1);
+  const auto count = static_cast<std::int64_t>(marker_count_);
+  const std::int64_t plant = half + (clip_->foot_markers[0].foot == Foot::kLeft ? 0 : 1);
   // Most clips have one cycle, and a shift is far cheaper than a division.
   const std::int64_t lap = count == 2 ? plant >> 1 : (plant - (plant < 0 ? count - 1 : 0)) / count;
   const auto index = static_cast<std::size_t>(plant - lap * count);
-  const double start = markers_[index].time_seconds;
-  const double end = index + 1 < markers_.size() ? markers_[index + 1].time_seconds
-                                                 : markers_[0].time_seconds + duration_;
+  const double start = clip_->foot_markers[index].time_seconds;
+  const double end = index + 1 < marker_count_
+                         ? clip_->foot_markers[index + 1].time_seconds
+                         : clip_->foot_markers[0].time_seconds + duration_seconds();
   return {{static_cast<double>(lap), start}, end - start};
 }
 
 double Pacing::cycle_seconds() const noexcept {
-  return markers_.size() <= 2 ? duration_ : 2 * duration_ / static_cast<double>(markers_.size());
+  return marker_count_ <= 2 ? duration_seconds()
+                            : 2 * duration_seconds() / static_cast<double>(marker_count_);
 }
 
 double Pacing::half_seconds(std::int64_t half) const noexcept {
-  return markers_.empty() ? duration_ / 2 : step(half).seconds;
+  return marker_count_ == 0 ? duration_seconds() / 2 : step(half).seconds;
 }
 
 Place Pacing::place(double position) const noexcept {
-  if (duration_ == 0) {
+  if (duration_seconds() == 0) {
     return {};
   }
-  if (!markers_.empty()) {
+  if (marker_count_ > 0) {
     const std::int64_t half = floor_of(2 * position);
     const auto [start, length] = step(half);
     const double seconds = start.seconds + (2 * position - static_cast<double>(half)) * length;
-    return seconds < duration_ ? Place{start.lap, seconds}
-                               : Place{start.lap + 1, seconds - duration_};
+    return seconds < duration_seconds() ? Place{start.lap, seconds}
+                                        : Place{start.lap + 1, seconds - duration_seconds()};
   }
-  const double laps = synced_ ? position : position / duration_;
+  const double laps = synced_ ? position : position / duration_seconds();
   const double lap = loop_ == Loop::kOnce ? 0 : static_cast<double>(floor_of(laps));
-  const double seconds = std::clamp(laps - lap, 0.0, 1.0) * duration_;
-  return {lap, loop_ == Loop::kPingPong && is_odd(lap) ? duration_ - seconds : seconds};
+  const double seconds = std::clamp(laps - lap, 0.0, 1.0) * duration_seconds();
+  return {lap, loop_ == Loop::kPingPong && is_odd(lap) ? duration_seconds() - seconds : seconds};
 }
 
 TimeSpan Pacing::span(const Place& from, const Place& to, bool backward) const noexcept {
@@ -128,8 +127,8 @@ double position_after(const Track& track, const Pacings& pacings, double seconds
     return std::clamp(position, -kMaxPosition, kMaxPosition);
   }
   double longest = 0;
-  for (const Pacing& pacing : pacings) {
-    longest = std::max(longest, pacing.duration_seconds());
+  for (std::size_t part = 0; part < track.part_count; ++part) {
+    longest = std::max(longest, pacings[part].duration_seconds());
   }
   return std::clamp(position, 0.0, synced ? 1 : std::min(longest, kMaxPosition));
 }

@@ -26,7 +26,7 @@ class Pacing {
   Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept;
 
   [[nodiscard]] const format::Clip& clip() const noexcept { return *clip_; }
-  [[nodiscard]] double duration_seconds() const noexcept { return duration_; }
+  [[nodiscard]] double duration_seconds() const noexcept { return clip_->duration_seconds; }
   /// The mean length of a cycle, which with markers is two steps.
   [[nodiscard]] double cycle_seconds() const noexcept;
   /// The length of the half cycle that starts at position `half / 2`.
@@ -43,8 +43,7 @@ class Pacing {
   [[nodiscard]] Step step(std::int64_t half) const noexcept;
 
   const format::Clip* clip_ = nullptr;
-  std::span<const FootMarker> markers_;
-  double duration_ = 0;
+  std::uint32_t marker_count_ = 0;  // Of those in use.
   Loop loop_ = Loop::kRepeat;
   bool synced_ = false;
 };

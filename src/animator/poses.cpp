@@ -34,7 +34,7 @@ float Core::weight_of(std::size_t layer) const noexcept {
                         : std::clamp(weight, 0.0F, 1.0F);
 }
 
-PoseView Core::stored(std::size_t layer, Stored which) const noexcept {
+OSTEON_OUT_OF_LINE PoseView Core::stored(std::size_t layer, Stored which) const noexcept {
   const std::size_t size = stored_poses_.size() / (layers.size() * kStoredPoses);
   std::byte* first =
       &stored_poses_[(layer * kStoredPoses + static_cast<std::size_t>(which)) * size];
@@ -102,6 +102,9 @@ void Core::list_ops() noexcept {
   }
   OpList list{ops};
   for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+    if (layers[layer].is_idle()) {
+      continue;
+    }
     const LayerSetup& setup = setups[layer];
     const Shares shares = shares_after(layers[layer].tracks(), 0);
     const float weight = weight_of(layer) * shares.total;

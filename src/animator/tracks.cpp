@@ -6,6 +6,7 @@
 #include "animator/core.hpp"
 #include "animator/event_clock.hpp"
 #include "runtime/access.hpp"
+#include "runtime/playback/travel.hpp"
 
 namespace osteon::animation {
 namespace {
@@ -60,7 +61,7 @@ void step_fades(double seconds, LayerState& layer) noexcept {
 void MotionMix::include(const RootMotion& other, float other_weight) noexcept {
   const bool alone = weight == 0 || other == motion;
   weight += other_weight;
-  motion = alone ? other : blend(motion, other, other_weight / weight);
+  motion = alone ? other : travel::mix(motion, other, other_weight / weight);
 }
 
 void Core::choose_parts(Track& track) const noexcept {
@@ -96,7 +97,7 @@ double Core::speed_of(const LayerState& layer, const Track& track) const noexcep
          (own.speed_parameter == kNoIndex ? 1 : parameters[own.speed_parameter]);
 }
 
-void Core::place_parts(Track& track) const noexcept {
+OSTEON_OUT_OF_LINE void Core::place_parts(Track& track) const noexcept {
   const Pacings pacings = pacings_of(track);
   for (std::size_t part = 0; part < track.part_count; ++part) {
     track.part_slots[part].time_seconds = static_cast<float>(
@@ -147,17 +148,22 @@ void Core::report(const Track& track, std::size_t part, const Clip& played, cons
   const format::Clip& data = Access::data(played);
   const float share = output.share * track.part_slots[part].weight;
   if (share > 0 && output.layer.motion_weight > 0) {
-    output.motion.include(data.root_keys.count > 0 ? root_motion(played, span) : RootMotion{},
-                          share);
+    output.motion.include(travel::over(data, span), share);
   }
   const float weight = share * output.layer.event_weight;
-  if (weight == 0 || !may_cross_an_event(data, span)) {
-    return;
+  if (weight != 0 && may_cross_an_event(data, span)) {
+    report_events(track, part, span, weight, output.layer.layer, output.first_event);
   }
+}
+
+OSTEON_OUT_OF_LINE void Core::report_events(const Track& track, std::size_t part, TimeSpan span,
+                                            float weight, std::uint32_t layer,
+                                            std::size_t first_event) noexcept {
+  const Clip played = clip(track.part_slots[part].clip);
   // A huge step crosses more events than can be visited, so the rest are only counted.
   constexpr std::size_t kMaxOverflow = 4096;
   EventCursor cursor(played, span);
-  EventClock clock(span, data.duration_seconds);
+  EventClock clock(span, played.duration_seconds());
   for (std::size_t visits = 0; visits < events.size() + kMaxOverflow; ++visits) {
     const std::optional<Event> event = cursor.next();
     if (!event) {
@@ -169,7 +175,7 @@ void Core::report(const Track& track, std::size_t part, const Clip& played, cons
       continue;
     }
     if (fits) {
-      insert({*event, weight, output.layer.layer}, progress, output.first_event);
+      insert({*event, weight, layer}, progress, first_event);
     } else {
       add_saturating(1, dropped_events);
     }

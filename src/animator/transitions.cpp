@@ -1,6 +1,7 @@
 // Starts tracks, and runs each layer's state machine.
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 
 #include "animator/core.hpp"
@@ -116,7 +117,8 @@ void Core::take(const format::GraphTransition& transition, std::uint32_t layer) 
          .inertial = transition.fade == Fade::kInertial});
 }
 
-void Core::advance_layer(double seconds, LayerOutput& output) noexcept {
+OSTEON_OUT_OF_LINE LayerOutput Core::advance_through_changes(double seconds,
+                                                             LayerOutput output) noexcept {
   LayerState& layer = layers[output.layer];
   const format::GraphLayer* machine = header->paused == 0 ? setups[output.layer].graph : nullptr;
   std::uint32_t taken = 0;
@@ -141,7 +143,7 @@ void Core::advance_layer(double seconds, LayerOutput& output) noexcept {
         left -= part;
       } while (left > 0);
       if (wait > seconds) {
-        return;
+        return output;
       }
       seconds -= whole;
       taken_at_once = wait > 0 ? 0 : taken_at_once;
@@ -152,7 +154,31 @@ void Core::advance_layer(double seconds, LayerOutput& output) noexcept {
   }
 }
 
-void Core::advance(double seconds) noexcept {
+void Core::advance_layer(double seconds, LayerOutput& output) noexcept {
+  LayerState& layer = layers[output.layer];
+  const bool may_leave =
+      setups[output.layer].graph != nullptr && next_transition(output.layer) != nullptr;
+  if (may_leave || layer.track_count > 1) {
+    output = advance_through_changes(seconds, output);
+    return;
+  }
+  if (layer.track_slots[0].is_blend()) {
+    choose_parts(layer.track_slots[0]);
+  }
+  step(seconds, layer, &output);
+}
+
+void Core::prefetch_arrays() const noexcept {
+  prefetch(setups.data(), setups.size_bytes());
+  prefetch(header, sizeof(StateHeader));
+  for (const LayerState& layer : layers) {
+    prefetch(&layer, offsetof(LayerState, track_slots) + sizeof(Track));
+  }
+  prefetch(parameters.data(), parameters.size_bytes());
+  prefetch(ops, op_count * sizeof(PoseOp));
+}
+
+OSTEON_INLINE_CALLEES void Core::advance(double seconds) noexcept {
   event_count = 0;
   dropped_events = 0;
   motion = {};

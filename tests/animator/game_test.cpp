@@ -149,5 +149,37 @@ TEST(AnimatedCrowd, MatchesLoneAnimatorsAlsoAfterBeingCulled) {
   }
 }
 
+TEST(AnimatedCrowd, AdvancesAllAsItWouldEach) {
+  constexpr unsigned kCount = 9;
+  constexpr float kStride = 0.03F;
+  const Baked baked(busy_character());
+  std::vector<Animator> together;
+  std::vector<Animator> alone;
+  for (unsigned index = 0; index < kCount; ++index) {
+    together.push_back(make_animator(baked.asset, {.pose_work = PoseWork::kOps}));
+    alone.push_back(make_animator(baked.asset, {.pose_work = PoseWork::kOps}));
+  }
+  together[2].set_paused(true);
+  alone[2].set_paused(true);
+  std::vector<CrowdMember> members(kCount);
+  for (unsigned frame = 0; frame < 100; ++frame) {
+    for (unsigned index = 0; index < kCount; ++index) {
+      static_cast<void>(steer(together[index], frame * kCount + index));
+      static_cast<void>(steer(alone[index], frame * kCount + index));
+      must(alone[index].advance(kStride));
+    }
+    // Refused calls change nothing.
+    ASSERT_FALSE(Animator::advance_all(together, -kStride, members).ok());
+    ASSERT_FALSE(Animator::advance_all(together, kStride, std::span(members).first(1)).ok());
+    must(Animator::advance_all(together, kStride, members));
+    for (unsigned index = 0; index < kCount; ++index) {
+      ASSERT_TRUE(std::ranges::equal(together[index].state(), alone[index].state())) << frame;
+      ASSERT_TRUE(together[index].root_motion() == alone[index].root_motion());
+      ASSERT_EQ(members[index].ops.data(), together[index].ops().data());
+      ASSERT_EQ(members[index].ops.size(), alone[index].ops().size());
+    }
+  }
+}
+
 }  // namespace
 }  // namespace osteon::test

@@ -4,6 +4,7 @@
 
 #include "runtime/access.hpp"
 #include "runtime/pose_machine.hpp"
+#include "runtime/prefetch.hpp"
 #include "runtime/rig_format.hpp"
 #include "runtime/skin_job.hpp"
 
@@ -85,6 +86,12 @@ class Worker {
   }
 
   void visit(std::size_t index) noexcept {
+    // Lists that animators hold lie far apart, where the processor cannot foresee them.
+    constexpr std::size_t kAhead = 4;
+    if (index + kAhead < update_.members.size() && !update_.members[index + kAhead].culled) {
+      const std::span<const PoseOp> ahead = update_.members[index + kAhead].ops;
+      prefetch(ahead.data(), ahead.size_bytes());
+    }
     const CrowdMember& member = update_.members[index];
     if (member.culled) {
       set_current(index, false);

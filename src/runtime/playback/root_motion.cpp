@@ -1,10 +1,10 @@
 // Only arithmetic and square roots, which round alike on every machine.
-#include <algorithm>
 #include <cmath>
 
 #include "osteon/playback.hpp"
 #include "runtime/access.hpp"
 #include "runtime/clip_format.hpp"
+#include "runtime/playback/travel.hpp"
 
 namespace osteon {
 namespace {
@@ -95,8 +95,7 @@ Rigid power(Rigid base, std::uint64_t exponent) noexcept {
 }
 
 Rigid place_at(const format::Array<format::RootKey>& keys, double time) noexcept {
-  const auto* after = std::partition_point(
-      keys.begin(), keys.end(), [time](const auto& key) { return key.time_seconds <= time; });
+  const auto* after = travel::key_after(keys, time);
   if (after == keys.begin() || after == keys.end()) {
     return normalized(widen((after == keys.begin() ? after : after - 1)->place));
   }
@@ -124,6 +123,11 @@ RootMotion root_motion(const Clip& clip, const TimeSpan& span) noexcept {
 }
 
 RootMotion compose(const RootMotion& first, const RootMotion& second) noexcept {
+  if (!travel::turns(first) && !travel::turns(second)) {
+    const Vec3& a = first.translation;
+    const Vec3& b = second.translation;
+    return {{a.x + b.x, a.y + b.y, a.z + b.z}};
+  }
   return narrow(normalized(widen(first) * widen(second)));
 }
 
