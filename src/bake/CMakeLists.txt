@@ -28,11 +28,19 @@ osteon_add_library(bake
   playback/foot_plants.cpp
   playback/root_track.cpp
   playback/writer.cpp
+  retarget/anatomy.cpp
   retarget/body_tree.cpp
+  retarget/carriers.cpp
+  retarget/feet.cpp
   retarget/find_humanoid.cpp
   retarget/joint_name.cpp
+  retarget/key_times.cpp
   retarget/limbs_by_name.cpp
   retarget/limbs_by_shape.cpp
+  retarget/plan.cpp
+  retarget/poser.cpp
+  retarget/retargeter.cpp
+  retarget/rig.cpp
   retarget/rig_map.cpp
   retarget/rig_map_text.cpp
   sections.cpp

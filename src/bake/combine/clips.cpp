@@ -8,6 +8,7 @@
 #include "bake/combine/names.hpp"
 #include "bake/limits.hpp"
 #include "bake/playback/root_track.hpp"
+#include "bake/retarget/retargeter.hpp"
 #include "osteon/combine.hpp"
 
 namespace osteon {
@@ -107,25 +108,54 @@ RawJointTracks fold(const RawClip& part, JointIndex joint, const BoundJoint& bou
   return result;
 }
 
+RawClip without_tracks(const RawClip& clip, const Similarity& world) {
+  return {.name = clip.name,
+          .duration_seconds = clip.duration_seconds,
+          .events = clip.events,
+          .foot_markers = clip.foot_markers,
+          .root_motion = reframe(world, clip.root_motion)};
+}
+
+std::vector<RawChannelTrack> carry_channels(const RawClip& clip, const RawCharacter& source,
+                                            const RawCharacter& target,
+                                            std::vector<std::string>& unmatched) {
+  const std::vector<ChannelIndex> drivers = match_channels(target.channels, source.channels);
+  std::vector<RawChannelTrack> result;
+  for (const RawChannelTrack& track : clip.channels) {
+    const std::size_t before = result.size();
+    for (std::size_t channel = 0; channel < drivers.size(); ++channel) {
+      if (drivers[channel] == track.channel) {
+        result.push_back({static_cast<ChannelIndex>(channel), track.value});
+      }
+    }
+    if (result.size() == before) {
+      unmatched.push_back(source.channels[track.channel].name);
+    }
+  }
+  return result;
+}
+
+void report_unmatched(const RawClip& clip, std::span<const std::string> unmatched,
+                      const WarningHandler& on_warning) {
+  if (on_warning && !unmatched.empty()) {
+    on_warning(
+        fmt::format("clip '{}': these tracks match nothing in the model and are left out: {}",
+                    clip.name, quoted_list(unmatched)));
+  }
+}
+
 /// Carries clips between two files of one rig.
 class ClipCarrier {
  public:
   ClipCarrier(const RawCharacter& source, const Binding& binding, const RawCharacter& target)
-      : source_(source),
-        binding_(binding),
-        target_(target),
-        channels_(match_channels(target.channels, source.channels)) {}
+      : source_(source), binding_(binding), target_(target) {}
 
   RawClip carry(const RawClip& clip, const WarningHandler& on_warning) const {
-    RawClip result{.name = clip.name,
-                   .duration_seconds = clip.duration_seconds,
-                   .events = clip.events,
-                   .foot_markers = clip.foot_markers,
-                   .root_motion = reframe(binding_.world, clip.root_motion)};
+    RawClip result = without_tracks(clip, binding_.world);
     std::vector<std::string> unmatched;
     carry_joints(clip, result, unmatched);
     const std::size_t unmatched_joints = unmatched.size();
-    carry_channels(clip, result, unmatched);
+    result.channels = carry_channels(clip, source_, target_, unmatched);
     if (unmatched.empty()) {
       return result;
     }
@@ -135,11 +165,7 @@ class ClipCarrier {
       throw Error(fmt::format("clip '{}' matches nothing in the model; it moves {}", clip.name,
                               quoted_list(unmatched)));
     }
-    if (on_warning) {
-      on_warning(
-          fmt::format("clip '{}': these tracks match nothing in the model and are left out: {}",
-                      clip.name, quoted_list(unmatched)));
-    }
+    report_unmatched(clip, unmatched, on_warning);
     return result;
   }
 
@@ -186,36 +212,73 @@ class ClipCarrier {
     }
   }
 
-  void carry_channels(const RawClip& clip, RawClip& result,
-                      std::vector<std::string>& unmatched) const {
-    for (const RawChannelTrack& track : clip.channels) {
-      const std::size_t before = result.channels.size();
-      for (std::size_t channel = 0; channel < channels_.size(); ++channel) {
-        if (channels_[channel] == track.channel) {
-          result.channels.push_back({static_cast<ChannelIndex>(channel), track.value});
-        }
-      }
-      if (result.channels.size() == before) {
-        unmatched.push_back(source_.channels[track.channel].name);
-      }
-    }
-  }
-
   const RawCharacter& source_;
   const Binding& binding_;
   const RawCharacter& target_;
-  std::vector<ChannelIndex> channels_;  // For each of the target's, the source's that drives it.
 };
 
-/// What becomes of clips whose rig is not the character's.
-std::vector<RawClip> clips_for_another_rig(const Binding& binding) {
-  throw Error("its clips are for another skeleton: " + binding.disagreement);
+/// The map by which the clips must be retargeted, or none if binding by name serves.
+std::optional<RigMap> choose_map(const RawCharacter& source, const std::vector<bool>& keyed,
+                                 const Binding& binding, const RawCharacter& target) {
+  const auto is_lost = [&](JointIndex joint) {
+    return joint != kNoJoint && keyed[joint] && binding.joints[joint].twin == kNoJoint;
+  };
+  const bool agrees = binding.disagreement.empty();
+  bool loses_tracks = false;
+  for (JointIndex joint = 0; joint < static_cast<JointIndex>(keyed.size()); ++joint) {
+    loses_tracks = loses_tracks || is_lost(joint);
+  }
+  if (agrees && !loses_tracks) {
+    return std::nullopt;
+  }
+  RigMap map;
+  try {
+    map = find_rig_map(source, target);
+  } catch (const Error& error) {
+    if (agrees && (binding.reaches_body || !source.channels.empty())) {
+      return std::nullopt;
+    }
+    const std::string cause =
+        agrees ? fmt::format("clip '{}' matches nothing in the model", source.clips[0].name)
+               : "its clips are for another skeleton: " + binding.disagreement;
+    throw Error(fmt::format("{}; {}", cause, error.what()));
+  }
+  // Two rigs that share few names have little to disagree about.
+  const bool loses_parts = std::ranges::any_of(map.pairs, [&](const JointPair& pair) {
+    return pair.target != kNoJoint && is_lost(pair.source);
+  });
+  return agrees && !loses_parts ? std::nullopt : std::optional(map);
+}
+
+/// Whether `map` takes a rig to itself, so that binding by name does the same and loses nothing.
+bool is_identity(const RigMap& map, const RawCharacter& source, const RawCharacter& target) {
+  const auto is_same = [](const RawJoint& a, const RawJoint& b) {
+    return a.name == b.name && a.parent == b.parent && a.rest == b.rest && a.inherit == b.inherit;
+  };
+  return std::ranges::equal(source.joints, target.joints, is_same) &&
+         target_humanoid(map).hips != kNoJoint &&
+         std::ranges::all_of(map.pairs, [](auto& pair) { return pair.source == pair.target; });
+}
+
+std::vector<RawClip> clips_for_another_rig(const RawCharacter& source, const RawCharacter& target,
+                                           const Retargeter& retargeter,
+                                           const WarningHandler& on_warning) {
+  std::vector<RawClip> clips;
+  clips.reserve(source.clips.size());
+  for (const RawClip& clip : source.clips) {
+    RawClip& result = clips.emplace_back(without_tracks(clip, retargeter.world()));
+    std::vector<std::string> unmatched;
+    result.joints = retargeter.tracks(clip);
+    result.channels = carry_channels(clip, source, target, unmatched);
+    report_unmatched(clip, unmatched, on_warning);
+  }
+  return clips;
 }
 
 }  // namespace
 
 void add_clips(const RawCharacter& source, RawCharacter& character,
-               const WarningHandler& on_warning, const RetargetOptions& /*retargeting*/) {
+               const WarningHandler& on_warning, const RetargetOptions& retargeting) {
   if (source.clips.empty()) {
     throw Error("the file has no clips");
   }
@@ -226,8 +289,13 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
     }
   }
   const Binding binding = bind_rig(source, keyed, character);
+  const std::optional<RigMap> map =
+      retargeting.map ? retargeting.map : choose_map(source, keyed, binding, character);
+  if (map && retargeting.on_map) {
+    retargeting.on_map(*map);
+  }
   std::vector<RawClip> clips;
-  if (binding.disagreement.empty()) {
+  if (!map || (binding.disagreement.empty() && is_identity(*map, source, character))) {
     report_unit(binding, on_warning);
     const ClipCarrier carrier(source, binding, character);
     clips.reserve(source.clips.size());
@@ -238,7 +306,8 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
       character.joints[joint].inherit = binding.inherit_modes[joint];
     }
   } else {
-    clips = clips_for_another_rig(binding);
+    const Retargeter retargeter(source, character, *map, retargeting.correct_feet);
+    clips = clips_for_another_rig(source, character, retargeter, on_warning);
   }
   std::ranges::move(clips, std::back_inserter(character.clips));
 }
