@@ -9,6 +9,7 @@
 #include "crowds.hpp"
 #include "machine.hpp"
 #include "osteon/error.hpp"
+#include "solvers.hpp"
 #include "stages.hpp"
 #include "summary.hpp"
 
@@ -19,6 +20,7 @@ constexpr std::string_view kUsage =
     R"(usage: osteon-bench [MODEL] [--summary | --check] [--benchmark_...]
        osteon-bench [MODEL] --crowd [--clips A,B]
        osteon-bench --animators
+       osteon-bench --ik
        osteon-bench --machine
 
 Times each stage of a frame on MODEL (by default, the sample character) beside a textbook GLM
@@ -30,6 +32,7 @@ version. Prints Google Benchmark's table, then a summary of ratios on standard e
              cache, and levels of detail. They blend clips A and B, or the first and the last.
   --animators
              Time 1,000 animators of the sample character beside the pose work that they cause.
+  --ik       Time each IK solver and a spring chain on the sample character.
   --machine  Measure the processor's arithmetic rate and the memory's write rate instead.
 )";
 
@@ -60,6 +63,7 @@ void run_stages(const Workload& workload, std::string_view mode) {
   if (mode == "--check") {
     fmt::print("{}: the outputs agree\n", workload.description);
     print_animator_overhead(true);
+    print_solver_costs(true);
   } else if (mode == "--summary") {
     print_summary(workload, stdout);
   } else {
@@ -86,7 +90,7 @@ int run(std::span<char*> arguments) {
     const std::string_view argument = arguments[index];
     if (mode.empty() &&
         (argument == "--summary" || argument == "--check" || argument == "--crowd" ||
-         argument == "--animators" || argument == "--machine")) {
+         argument == "--animators" || argument == "--ik" || argument == "--machine")) {
       mode = argument;
     } else if (mode == "--crowd" && argument == "--clips" && index + 1 < arguments.size()) {
       clips = arguments[++index];
@@ -100,6 +104,8 @@ int run(std::span<char*> arguments) {
   model = model.empty() ? OSTEON_DATA_DIR "/character.glb" : model;
   if (mode == "--machine") {
     print_machine_limits();
+  } else if (mode == "--ik") {
+    print_solver_costs(false);
   } else if (mode == "--animators") {
     print_animator_overhead(false);
   } else if (mode == "--crowd") {

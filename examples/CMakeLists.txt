@@ -1,10 +1,11 @@
-foreach(example animators file_to_vertices own_arrays third_person)
+foreach(example animators file_to_vertices own_arrays third_person uneven_ground)
   osteon_add_executable(example-${example} ${example}.cpp)
 endforeach()
 target_link_libraries(example-animators PRIVATE osteon::animator osteon::bake)
 target_link_libraries(example-file_to_vertices PRIVATE osteon::import)
 target_link_libraries(example-own_arrays PRIVATE osteon::bake)
 target_link_libraries(example-third_person PRIVATE osteon::animator osteon::bake)
+target_link_libraries(example-uneven_ground PRIVATE osteon::import)
 
 if(OSTEON_BUILD_OPENMP)
   osteon_add_executable(example-crowd crowd.cpp)

@@ -5,6 +5,7 @@
 
 #include "osteon/asset.hpp"
 #include "osteon/export.hpp"
+#include "osteon/ik.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/pose.hpp"
 #include "osteon/pose_op.hpp"
@@ -29,6 +30,11 @@ class OSTEON_API Character {
   [[nodiscard]] PoseView pose() noexcept { return pose_; }
   [[nodiscard]] ConstPoseView pose() const noexcept { return pose_; }
   void update_matrices() noexcept;
+
+  /// The pose and model matrices, for IK and springs. After the last of them, call
+  /// `update_palette`.
+  [[nodiscard]] PosedSkeleton posed() noexcept { return {asset_.skeleton(), pose_, model_}; }
+  void update_palette() noexcept;
 
   [[nodiscard]] std::span<const Mat3x4> model_matrices() const noexcept { return model_; }
   [[nodiscard]] std::span<const Mat3x4> palette() const noexcept { return palette_; }

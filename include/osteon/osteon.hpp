@@ -7,6 +7,7 @@
 #include "osteon/clip.hpp"
 #include "osteon/crowd.hpp"
 #include "osteon/executor.hpp"
+#include "osteon/ik.hpp"
 #include "osteon/material.hpp"
 #include "osteon/math.hpp"
 #include "osteon/memory.hpp"
@@ -17,4 +18,5 @@
 #include "osteon/simd.hpp"
 #include "osteon/skeleton.hpp"
 #include "osteon/skinning.hpp"
+#include "osteon/spring.hpp"
 #include "osteon/status.hpp"

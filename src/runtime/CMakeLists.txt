@@ -12,6 +12,12 @@ osteon_add_library(runtime
   format.cpp
   graph_format.cpp
   hierarchy.cpp
+  ik/chain.cpp
+  ik/edit.cpp
+  ik/feet.cpp
+  ik/look_at.cpp
+  ik/spring.cpp
+  ik/two_bone.cpp
   material_format.cpp
   memory.cpp
   mesh.cpp

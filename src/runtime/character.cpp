@@ -54,8 +54,12 @@ Status Character::sample(const Clip& clip, float time_seconds) noexcept {
 }
 
 void Character::update_matrices() noexcept {
-  // Neither can fail: every buffer was sized for this asset.
+  // Neither step can fail: every buffer was sized for this asset.
   static_cast<void>(local_to_model(asset_.skeleton(), pose_, model_));
+  update_palette();
+}
+
+void Character::update_palette() noexcept {
   static_cast<void>(build_palette(asset_.skin(), model_, palette_));
 }
 

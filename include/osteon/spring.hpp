@@ -1,0 +1,39 @@
+// Spring bones, for tails, hair and capes. They edit a pose and fail as the solvers of ik.hpp do.
+#pragma once
+
+#include <span>
+
+#include "osteon/ik.hpp"
+
+namespace osteon {
+
+struct SpringChain {
+  /// At least two, from the top down. Each but the last turns to carry the next.
+  std::span<const JointIndex> joints{};
+  /// How fast a bone swings about its animated direction, up to 1,000. At 0 it hangs free.
+  float frequency_hz = 3;
+  /// Up to 1,000: 0 swings on and on, and 1 settles with no overshoot.
+  float damping = 0.5F;
+  /// The rate a second, up to 1,000, at which the air brings a bone to the wind's velocity.
+  float drag = 0.5F;
+  /// In world space. Gravity is zero by default, since most hair is modelled already hanging.
+  Vec3 gravity{}, wind{};
+  /// The most that a bone strays from its animated direction.
+  float max_radians = 1.2F;
+  float weight = 1;
+};
+
+/// One joint's motion, for `update_springs` to fill in; a copy saves it. Start, and restart after a
+/// teleport, with the default.
+struct SpringState {
+  Vec3 offset{}, animated{}, velocity{};
+  bool started = false;
+};
+
+/// Advances the chain and turns its joints. Call it once a frame on a freshly sampled pose, after
+/// IK. `state` has an entry a joint. A frame longer than a quarter of a second counts as a quarter.
+OSTEON_API Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
+                                 const Transform& model_to_world, float delta_seconds,
+                                 std::span<SpringState> state) noexcept;
+
+}  // namespace osteon

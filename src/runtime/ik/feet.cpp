@@ -1,0 +1,126 @@
+#include <array>
+#include <limits>
+
+#include "runtime/ik/edit.hpp"
+
+namespace osteon {
+namespace ik {
+namespace {
+
+constexpr Vec3 kUp{0, 1, 0};
+constexpr float kLargest = std::numeric_limits<float>::max();
+/// How fast an eased ground normal moves, in lengths of itself a second.
+constexpr float kTiltSpeed = 6;
+
+Status check_feet(const PosedSkeleton& posed, const FootPlacement& feet,
+                  std::size_t states) noexcept {
+  if (feet.legs.empty() || feet.legs.size() > kMaxIkJoints) {
+    return kBadChainSize;
+  }
+  if (states != 0 && states < feet.legs.size()) {
+    return {Code::kBufferTooSmall, "there are fewer foot states than legs"};
+  }
+  if (feet.find_ground == nullptr) {
+    return {Code::kInvalidArgument, "foot placement needs a ground query"};
+  }
+  bool valid = is_usable(feet.model_to_world) && within(feet.max_step, 0, kLargest) &&
+               within(feet.max_tilt_radians, 0, kPi / 2) && within(feet.max_speed, 0, kLargest) &&
+               within(feet.delta_seconds, 0, kLargest) && within(feet.weight, 0, 1);
+  for (const Leg& leg : feet.legs) {
+    const std::array joints{feet.pelvis, leg.limb.upper, leg.limb.middle, leg.limb.end};
+    if (const Status status = check(posed, joints); !status.ok()) {
+      return status;
+    }
+    valid = valid && is_usable(leg.limb.hinge_axis) && within(leg.ankle_height, 0, kLargest);
+  }
+  return valid ? Status{} : kOutOfRange;
+}
+
+/// The model-space ground for a leg, eased from where `state` had it.
+Ground follow_ground(const FootPlacement& feet, std::size_t leg, const Vec3& ankle,
+                     FootState& state) noexcept {
+  const Mat3x4 to_world = to_matrix(feet.model_to_world);
+  const Mat3x4 to_model = inverse(to_world);
+  const auto in_model = [&](const Ground& ground) {
+    // Normals go through the transpose of the inverse.
+    const Vec3 normal{dot(column(to_world, 0), ground.normal),
+                      dot(column(to_world, 1), ground.normal),
+                      dot(column(to_world, 2), ground.normal)};
+    const Vec3 point = transform_vector(to_model, ground.position - to_world.translation());
+    return Ground{{ankle.x, point.y, ankle.z}, normalize_or(normal, kUp)};
+  };
+  const std::optional<Ground> found =
+      feet.find_ground(feet.context, leg, transform_point(to_world, ankle));
+  Ground ground =
+      found && is_usable(found->position) ? in_model(*found) : Ground{{ankle.x, 0, ankle.z}};
+  if (state.ground && is_usable(state.ground->position)) {
+    const Ground last = in_model(*state.ground);
+    const float most = feet.max_speed * feet.delta_seconds;
+    ground.position.y =
+        std::clamp(ground.position.y, last.position.y - most, last.position.y + most);
+    const float change = length(ground.normal - last.normal);
+    if (const float allowed = kTiltSpeed * feet.delta_seconds; change > allowed) {
+      ground.normal = normalize_or(lerp(last.normal, ground.normal, allowed / change), kUp);
+    }
+  }
+  ground.position.y = std::clamp(ground.position.y, -feet.max_step, feet.max_step);
+  const Vec3& n = ground.normal;
+  state.ground = {
+      transform_point(to_world, ground.position),
+      {dot(column(to_model, 0), n), dot(column(to_model, 1), n), dot(column(to_model, 2), n)}};
+  return ground;
+}
+
+void raise_pelvis(const PosedSkeleton& posed, JointIndex pelvis, float height) noexcept {
+  const JointIndex parent = posed.skeleton.parents()[pelvis];
+  const Mat3x4 to_parent = parent == kNoJoint ? Mat3x4{} : inverse(posed.model[parent]);
+  Transform local = posed.pose.get(pelvis);
+  local.translation = local.translation + transform_vector(to_parent, kUp * height);
+  posed.pose.set(pelvis, local);
+}
+
+}  // namespace
+}  // namespace ik
+
+Status place_feet(const PosedSkeleton& posed, const FootPlacement& feet,
+                  std::span<FootState> state) noexcept {
+  if (const Status status = ik::check_feet(posed, feet, state.size()); !status.ok()) {
+    return status;
+  }
+  std::array<Transform, kMaxIkJoints> goals;
+  float lowest = ik::kLargest;
+  for (std::size_t index = 0; index < feet.legs.size(); ++index) {
+    const Leg& leg = feet.legs[index];
+    const Vec3 ankle = ik::position(posed, leg.limb.end);
+    FootState fresh;
+    const Ground ground =
+        ik::follow_ground(feet, index, ankle, state.empty() ? fresh : state[index]);
+    // A foot stops tilting as it lifts by two more ankle heights.
+    const float contact =
+        leg.ankle_height > 0 ? ik::saturate(1.5F - ankle.y / (2 * leg.ankle_height)) : 1;
+    const Quat slope = ik::at_most(rotation_between(ik::kUp, ground.normal), feet.max_tilt_radians);
+    const Quat tilt = nlerp({}, slope, contact * feet.weight);
+    // On a slope, the sole is further under the ankle than it is on the flat.
+    const float clearance = leg.ankle_height * (1 / std::max(rotate(tilt, ik::kUp).y, 0.5F) - 1);
+    const float rise = ground.position.y * feet.weight + clearance;
+    goals[index] = {ankle + ik::kUp * rise, tilt};
+    lowest = std::min(lowest, rise);
+  }
+  if (feet.weight == 0) {
+    return {};
+  }
+
+  ik::raise_pelvis(posed, feet.pelvis, lowest);
+  for (std::size_t index = 0; index < feet.legs.size(); ++index) {
+    const Limb& limb = feet.legs[index].limb;
+    ik::update_path(posed, feet.pelvis, limb.end);
+    const Mat3x4 foot = to_matrix({.rotation = goals[index].rotation}) * posed.model[limb.end];
+    ik::bend_limb(posed, {.limb = limb, .target = goals[index].translation});
+    ik::update_path(posed, limb.upper, limb.end);
+    ik::orient(posed, limb.end, foot);
+  }
+  ik::update_subtree(posed, feet.pelvis);
+  return {};
+}
+
+}  // namespace osteon
