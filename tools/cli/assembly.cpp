@@ -6,6 +6,7 @@
 
 #include "console.hpp"
 #include "osteon/combine.hpp"
+#include "osteon/file.hpp"
 #include "osteon/mirror.hpp"
 
 namespace osteon::cli {
@@ -140,23 +141,40 @@ void find_locomotion(const ImportSettings& settings, const WarningHandler& on_wa
   }
 }
 
+RigMap read_map(const fs::path& path, const RawCharacter& source, const RawCharacter& target) {
+  const Buffer content = read_file(path);
+  const std::string_view text(reinterpret_cast<const char*>(content.bytes().data()),
+                              content.bytes().size());
+  return naming_file(path, [&] { return parse_rig_map(text, source, target); });
+}
+
 }  // namespace
 
-RawCharacter assemble(const fs::path& path, const ImportSettings& settings, const ReadModel& read) {
+RawCharacter assemble(const fs::path& path, const ImportSettings& settings, const ReadModel& read,
+                      std::vector<Retargeted>* retargeted) {
+  if (!settings.map_file.empty() && settings.clip_files.empty()) {
+    throw UsageError("--map needs a file of clips to retarget");
+  }
   RawCharacter character = read(path);
-  const auto add = [&](const fs::path& file, const auto& add_parts) {
-    const RawCharacter source = read(file);
-    naming_file(file, [&] { add_parts(source, character, warnings_about(file)); });
-    return source.clips.size();
-  };
   for (const fs::path& file : settings.outfit_files) {
-    add(file, add_meshes);
+    const RawCharacter source = read(file);
+    naming_file(file, [&] { add_meshes(source, character, warnings_about(file)); });
   }
   std::vector<ClipOrigin> origins{{path.stem().string(), character.clips.size()}};
   origins.reserve(1 + settings.clip_files.size());
   for (const fs::path& file : settings.clip_files) {
-    const auto add_own_clips = [](auto&&... arguments) { add_clips(arguments...); };
-    origins.push_back({file.stem().string(), add(file, add_own_clips)});
+    const RawCharacter source = read(file);
+    RetargetOptions retargeting;
+    if (!settings.map_file.empty()) {
+      retargeting.map = read_map(settings.map_file, source, character);
+    }
+    if (retargeted) {
+      retargeting.on_map = [&](const RigMap& map) {
+        retargeted->push_back({file, format_rig_map(map, source, character)});
+      };
+    }
+    naming_file(file, [&] { add_clips(source, character, warnings_about(file), retargeting); });
+    origins.push_back({file.stem().string(), source.clips.size()});
   }
   if (settings.clips_only && origins.size() > 1) {
     const auto own = static_cast<std::ptrdiff_t>(std::exchange(origins[0].clip_count, 0));

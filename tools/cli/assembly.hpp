@@ -11,8 +11,8 @@ namespace osteon::cli {
 using ReadModel = std::function<RawCharacter(const std::filesystem::path&)>;
 
 /// Adds outfits and clips to the model at `path`, applies the edits, and converts to the target's
-/// axes and unit. Every Error names a file.
+/// axes and unit. Lists what it retargets in `retargeted`, if given. Every Error names a file.
 RawCharacter assemble(const std::filesystem::path& path, const ImportSettings& settings,
-                      const ReadModel& read);
+                      const ReadModel& read, std::vector<Retargeted>* retargeted);
 
 }  // namespace osteon::cli

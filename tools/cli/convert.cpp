@@ -59,18 +59,47 @@ std::string size_advice(const Asset& asset) {
   return "";
 }
 
+/// Each map once, after the run of files that share it.
+std::string retargeting_report(const std::vector<Retargeted>& retargeted) {
+  std::string report;
+  for (std::size_t index = 0; index < retargeted.size(); ++index) {
+    const Retargeted& each = retargeted[index];
+    report += fmt::format("Retargeted {}\n", printable(each.clip_file.string()));
+    if (index + 1 == retargeted.size() || retargeted[index + 1].map != each.map) {
+      report += each.map + '\n';
+    }
+  }
+  return report;
+}
+
+/// The map that --save-map writes.
+std::string only_map(const std::vector<Retargeted>& retargeted) {
+  if (retargeted.empty()) {
+    throw Error("there is no map to save, since no clips needed retargeting");
+  }
+  for (const Retargeted& each : retargeted) {
+    if (each.map != retargeted[0].map) {
+      throw Error(fmt::format("{} and {} have different maps; save one at a time",
+                              retargeted[0].clip_file.string(), each.clip_file.string()));
+    }
+  }
+  return retargeted[0].map;
+}
+
 class ConvertCommand final : public Command {
  public:
   std::vector<Option> options() override {
     return settings_.options_after({
         {"MODEL", "", "A model: glTF, FBX, Collada, BVH and others; or a folder of them",
          store(model_, parse_path), Occurs::kOnce},
-        {"CLIP_FILE", "", "Files with more clips for the same skeleton",
+        {"CLIP_FILE", "", "Files with more clips, retargeted if their rig differs",
          store_each(clip_files_, parse_path), Occurs::kAnyNumber},
         {"-o,--output", "OUT.osteon", "The file to write, or the folder for a folder",
          store(output_, parse_path), Occurs::kOnce},
         {"--depfile", "OUT.d", "List the files read, for Make or Ninja",
          store(depfile_, parse_path)},
+        {"--save-map", "OUT.map", "Write the joint map used in retargeting, to edit for --map",
+         store(saved_map_, parse_path)},
         {"-j,--jobs", "N", "Models of a folder to convert at once (default: one a processor)",
          store(jobs_, parse_whole_number)},
     });
@@ -80,6 +109,11 @@ class ConvertCommand final : public Command {
     settings_.clip_files.insert(settings_.clip_files.end(), clip_files_.begin(), clip_files_.end());
     if (depfile_ && depfile_->lexically_normal() == output_.lexically_normal()) {
       throw UsageError("the depfile would replace the output");
+    }
+    if (saved_map_ &&
+        (saved_map_->lexically_normal() == output_.lexically_normal() ||
+         saved_map_->lexically_normal() == depfile_.value_or("").lexically_normal())) {
+      throw UsageError("the saved map would replace another output");
     }
     std::error_code is_missing;
     if (std::filesystem::is_directory(model_, is_missing)) {
@@ -104,10 +138,13 @@ class ConvertCommand final : public Command {
       throw Error(input.string() + ": the file is already baked; convert its source instead");
     }
     FileSet files(settings_.settings_files.begin(), settings_.settings_files.end());
-    const RawCharacter character = import_source(input, settings_, &files);
+    std::vector<Retargeted> retargeted;
+    const RawCharacter character = import_source(input, settings_, &files, &retargeted);
+    const std::string map = saved_map_ ? only_map(retargeted) : "";
     for (const std::filesystem::path& file : files) {
       refuse_to_overwrite(file, conversion.output);
       refuse_to_overwrite(file, depfile_.value_or(conversion.output));
+      refuse_to_overwrite(file, saved_map_.value_or(conversion.output));
     }
     if (is_model(conversion.output)) {
       throw UsageError("convert writes .osteon files, not " +
@@ -119,15 +156,21 @@ class ConvertCommand final : public Command {
       std::error_code shows_when_writing;
       std::filesystem::create_directories(conversion.output.parent_path(), shows_when_writing);
     }
+    if (saved_map_) {
+      write_file(*saved_map_, std::as_bytes(std::span(map)));
+    }
     write_file(conversion.output, model.buffer.bytes());
     conversion.dependency_rule = rule;
     conversion.output_bytes = model.buffer.bytes().size();
-    return clip_report(model, max_error_mm(character, settings_)) +
+    return retargeting_report(retargeted) + clip_report(model, max_error_mm(character, settings_)) +
            (settings_.sample_rate_hz ? "" : size_advice(model.asset)) + '\n' +
            format_table(size_table(model));
   }
 
   void convert_folder() {
+    if (saved_map_) {
+      throw UsageError("--save-map takes one model, not a folder");
+    }
     settings_.names_may_be_absent = true;
     std::vector<Conversion> conversions = plan_folder(model_, output_);
     convert_all([this](Conversion& each) { convert(each); }, jobs_, conversions);
@@ -158,6 +201,7 @@ class ConvertCommand final : public Command {
   }
 
   std::optional<std::filesystem::path> depfile_;
+  std::optional<std::filesystem::path> saved_map_;
   std::uint32_t jobs_ = 0;
   std::filesystem::path model_;
   std::vector<std::filesystem::path> clip_files_;

@@ -63,7 +63,7 @@ std::optional<Model> open_if_baked(const std::filesystem::path& path,
 }
 
 RawCharacter import_source(const std::filesystem::path& path, const ImportSettings& settings,
-                           FileSet* files_read) {
+                           FileSet* files_read, std::vector<Retargeted>* retargeted) {
   ImportOptions options;
   options.max_influences = settings.max_influences.value_or(options.max_influences);
   options.allow_outside_files = settings.allow_outside_files;
@@ -75,10 +75,16 @@ RawCharacter import_source(const std::filesystem::path& path, const ImportSettin
       files_read->insert(file);
     }
   };
-  RawCharacter character = assemble(path, settings, [&](const std::filesystem::path& file) {
-    options.on_file_read(file);
-    return import_isolated(file, options);
-  });
+  RawCharacter character = assemble(
+      path, settings,
+      [&](const std::filesystem::path& file) {
+        options.on_file_read(file);
+        return import_isolated(file, options);
+      },
+      retargeted);
+  if (!settings.map_file.empty()) {
+    options.on_file_read(settings.map_file);
+  }
   for (const std::filesystem::path& file : settings.event_files) {
     options.on_file_read(file);
     read_events(file, character);

@@ -19,6 +19,12 @@ struct Model {
   double units_per_metre = 1;  ///< A baked file does not say, and counts as metres.
 };
 
+/// A file whose clips were retargeted, and the text of the joint map that did it.
+struct Retargeted {
+  std::filesystem::path clip_file;
+  std::string map;
+};
+
 /// Runs `work`, and puts the file's name before whatever goes wrong.
 auto naming_file(const std::filesystem::path& path, const auto& work) {
   try {
@@ -43,7 +49,8 @@ std::optional<Model> open_if_baked(const std::filesystem::path& path,
 
 /// Imports a model and all that `settings` add to it. Adds each file that it reads to `files_read`.
 RawCharacter import_source(const std::filesystem::path& path, const ImportSettings& settings,
-                           FileSet* files_read = nullptr);
+                           FileSet* files_read = nullptr,
+                           std::vector<Retargeted>* retargeted = nullptr);
 
 /// The error bound that `settings` ask for, in millimetres.
 double max_error_mm(const RawCharacter& character, const ImportSettings& settings);

@@ -30,6 +30,7 @@ struct ImportSettings {
   Axis source_up = Axis::kY;
 
   std::vector<std::filesystem::path> clip_files;
+  std::filesystem::path map_file;
   std::vector<std::filesystem::path> outfit_files;
   std::vector<std::string> kept_clips;
   std::vector<std::string> dropped_clips;
