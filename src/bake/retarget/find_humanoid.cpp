@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "bake/retarget/find_limbs.hpp"
 #include "osteon/rig_map.hpp"
@@ -38,7 +39,15 @@ JointIndex find_hips(const BodyTree& tree, const Limbs& limbs) {
   JointIndex hips = tree.fork(pelvis, limbs.arms[0].upper);
   hips = is_near(hips) ? hips : pelvis;
   if (!is_near(hips)) {
-    hips = find_named(tree, BodyPart::kHips, BodySide::kCentre);
+    // The legs hang from controls, so take the joint of the trunk that is nearest to them.
+    const auto is_trunk = [&](JointIndex joint) {
+      const NameMeaning& name = tree[joint].meaning;
+      return name.side == BodySide::kCentre &&
+             (name.part == BodyPart::kHips || name.part == BodyPart::kSpine);
+    };
+    JointPath trunk = tree.live_joints();
+    std::erase_if(trunk, std::not_fn(is_trunk));
+    hips = trunk.empty() ? kNoJoint : std::ranges::min(trunk, {}, gap);
   }
   if (!is_near(hips)) {
     throw Error(fmt::format("no joint near {} joins them as hips do", tree.names({left, right})));
@@ -53,19 +62,26 @@ JointIndex find_hips(const BodyTree& tree, const Limbs& limbs) {
 JointIndex find_head(const BodyTree& tree, const Limbs& limbs, JointIndex chest) {
   const glm::dvec3 trunk = trunk_of(tree, limbs);
   const glm::dvec3 shoulders = tree.midpoint(limbs.arms[0].upper, limbs.arms[1].upper);
+  const auto leads_to_arm = [&](JointIndex joint) {
+    return std::ranges::any_of(limbs.arms, [&](const LimbJoints& arm) {
+      const JointIndex fork = tree.fork(joint, arm.upper);
+      return fork == joint || (fork != chest && tree.contains(chest, fork));
+    });
+  };
   JointPath candidates;
   for (const JointIndex joint : tree.live_joints()) {
     const BodyNode& node = tree[joint];
+    const bool may_be_apart =
+        node.meaning.part == BodyPart::kHead || (tree.has_skin() && node.skin_weight > 0);
     if (glm::dot(node.skin_centre - shoulders, trunk) > 0 && !node.meaning.is_helper &&
-        (node.meaning.part == BodyPart::kHead || (joint != chest && tree.contains(chest, joint))) &&
-        std::ranges::none_of(limbs.arms, [&](const LimbJoints& arm) {
-          return tree.contains(joint, arm.upper) || tree.contains(arm.upper, joint);
-        })) {
+        node.meaning.side == BodySide::kCentre && (may_be_apart || tree.contains(chest, joint)) &&
+        !leads_to_arm(joint)) {
       candidates.push_back(joint);
     }
   }
   if (candidates.empty()) {
-    throw Error(fmt::format("no joint above {} can be the head", tree.names({chest})));
+    throw Error(fmt::format("no joint above {} can be the head",
+                            tree.names({limbs.arms[0].upper, limbs.arms[1].upper})));
   }
   const auto is_named = [&](JointIndex joint) {
     return tree[joint].meaning.part == BodyPart::kHead;
@@ -79,7 +95,8 @@ JointIndex find_head(const BodyTree& tree, const Limbs& limbs, JointIndex chest)
   // A head starts about a third of a trunk above the shoulders, and has more skin than its neck.
   return std::ranges::min(candidates, {}, [&](JointIndex joint) {
     const double miss = glm::distance(tree[joint].position, shoulders + 0.32 * trunk);
-    return miss / glm::length(trunk) / 0.15 - std::log(1 + tree[joint].skin_weight);
+    const double lacks_neck = tree[joint].parent == chest ? 1 : 0;
+    return miss / glm::length(trunk) / 0.15 + lacks_neck - std::log(1 + tree[joint].skin_weight);
   });
 }
 
@@ -100,12 +117,19 @@ void find_trunk(const BodyTree& tree, const Limbs& limbs, Humanoid& body) {
   const JointIndex right = limbs.arms[1].upper;
   body.hips = find_hips(tree, limbs);
   JointIndex chest = tree.fork(left, right);
-  if (chest == kNoJoint || (chest != body.hips && tree.contains(chest, body.hips))) {
-    throw Error(fmt::format("no joint joins {} as a chest does", tree.names({left, right})));
-  }
   body.head = find_head(tree, limbs, chest);
-  // A Biped's arms hang from its neck.
   const glm::dvec3 trunk = trunk_of(tree, limbs);
+  if (chest == kNoJoint || (chest != body.hips && tree.contains(chest, body.hips))) {
+    // The arms hang from controls, so take the last joint below them on the way to the head.
+    chest = body.hips;
+    for (const JointIndex joint :
+         tree.path(tree.fork(body.hips, body.head), tree[body.head].parent)) {
+      if (glm::dot(tree[joint].position - tree.midpoint(left, right), trunk) < 0) {
+        chest = joint;
+      }
+    }
+  }
+  // A Biped's arms hang from its neck.
   const BodyPart named = tree[chest].meaning.part;
   const bool looks_like_neck =
       named == BodyPart::kNone && tree[body.head].parent == chest &&
@@ -146,12 +170,12 @@ Fingers fingers_by_name(const BodyTree& tree, JointIndex hand) {
   return fingers;
 }
 
-/// The thumb bends nearest to the wrist, and the others follow it across the hand.
+/// The thumb starts and ends nearest to the wrist, and the others follow it across the hand.
 Fingers fingers_by_shape(const BodyTree& tree, JointIndex hand) {
   std::vector<JointPath> chains;
   for (const JointIndex child : tree[hand].children) {
     JointPath chain = tree.longest_path(child);
-    if (chain.size() >= 2 && !tree[child].meaning.is_helper) {
+    if ((chain.size() >= 2 || tree.has_skin()) && !tree[child].meaning.is_helper) {
       chains.push_back(std::move(chain));
     }
   }
@@ -160,7 +184,7 @@ Fingers fingers_by_shape(const BodyTree& tree, JointIndex hand) {
     return fingers;
   }
   const JointPath thumb = std::ranges::min(chains, {}, [&](const JointPath& chain) {
-    return tree.distance(hand, chain[0]) + tree.distance(chain[0], chain[1]);
+    return 2 * tree.distance(hand, chain[0]) + tree[chain[0]].reach;
   });
   // Distance across the palm, so that a short finger does not pass for the thumb's neighbour.
   glm::dvec3 along(0);
@@ -168,7 +192,9 @@ Fingers fingers_by_shape(const BodyTree& tree, JointIndex hand) {
     along += chain == thumb ? glm::dvec3(0) : tree.offset(hand, chain[0]);
   }
   std::ranges::sort(chains, {}, [&](const JointPath& chain) {
-    return chain == thumb ? -1 : glm::length(glm::cross(along, tree.offset(thumb[1], chain[0])));
+    return chain == thumb
+               ? -1
+               : glm::length(glm::cross(along, tree.offset(thumb[thumb.size() / 2], chain[0])));
   });
   for (std::size_t index = 0; index < chains.size(); ++index) {
     const JointPath& chain = chains[index];
@@ -200,8 +226,14 @@ HumanoidSide find_side(const BodyTree& tree, const Limbs& limbs, std::size_t ind
                     .shin = leg.lower,
                     .foot = leg.end,
                     .toes = find_toes(tree, leg.end)};
-  const JointPath lead = tree.path(tree.fork(arm.upper, limbs.arms[1 - index].upper), arm.upper);
-  side.shoulder = lead.size() > 1 ? lead.front() : kNoJoint;
+  const JointPath lead =
+      tree.path(tree.fork(arm.upper, limbs.arms[1 - index].upper), tree[arm.upper].parent);
+  if (!lead.empty()) {
+    side.shoulder = std::ranges::max(lead, {}, [&](JointIndex joint) {
+      return std::pair(tree[joint].meaning.part == BodyPart::kShoulder,
+                       tree[joint].skin_weight > 0);
+    });
+  }
   if (side.fingers == Fingers{}) {
     side.fingers = fingers_by_shape(tree, arm.end);
   }

@@ -28,9 +28,6 @@ inline glm::dvec3 trunk_of(const BodyTree& tree, const Limbs& limbs) {
          tree.midpoint(limbs.legs[0].upper, limbs.legs[1].upper);
 }
 
-/// The joint whose name says that it is this part, or kNoJoint. Throws if two have equal claim.
-JointIndex find_named(const BodyTree& tree, BodyPart part, BodySide side);
-
 /// Nothing unless names give all twelve joints.
 std::optional<Limbs> limbs_by_name(const BodyTree& tree);
 

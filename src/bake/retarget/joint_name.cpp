@@ -35,7 +35,7 @@ constexpr Term kTerms[] = {
     {"fingers", kIndex},
     {"fingertips", kIndex},
     {"hand", kHand},
-    {"wrist", kHand},
+    {"wrist", kNone, kHand},
     {"forearm", kForearm},
     {"lowerarm", kForearm},
     {"lowarm", kForearm},

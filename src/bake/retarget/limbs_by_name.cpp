@@ -8,7 +8,8 @@
 namespace osteon {
 namespace {
 
-/// Of the joints that `fits`, the topmost of those most likely to deform the body.
+/// Of the joints whose name `fits`, the topmost of those most likely to deform the body.
+/// Throws if two have an equal claim.
 template <class Fits>
 JointIndex best_claim(const BodyTree& tree, BodySide side, Fits fits) {
   JointPath claims;
@@ -37,7 +38,8 @@ JointIndex best_claim(const BodyTree& tree, BodySide side, Fits fits) {
 LimbJoints named_limb(const BodyTree& tree, BodyPart upper_part, BodySide side) {
   const auto find = [&](int step) {
     const auto part = static_cast<BodyPart>(static_cast<int>(upper_part) + step);
-    const JointIndex joint = find_named(tree, part, side);
+    const JointIndex joint =
+        best_claim(tree, side, [&](const NameMeaning& meaning) { return meaning.part == part; });
     return joint != kNoJoint ? joint : best_claim(tree, side, [&](const NameMeaning& meaning) {
       return meaning.second_guess == part;
     });
@@ -57,10 +59,6 @@ bool is_limb(const BodyTree& tree, const LimbJoints& limb) {
 }
 
 }  // namespace
-
-JointIndex find_named(const BodyTree& tree, BodyPart part, BodySide side) {
-  return best_claim(tree, side, [&](const NameMeaning& meaning) { return meaning.part == part; });
-}
 
 std::optional<Limbs> limbs_by_name(const BodyTree& tree) {
   Limbs limbs;

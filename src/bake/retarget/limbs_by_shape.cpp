@@ -19,9 +19,10 @@ struct Proportions {
   double half_width;
   double lower_to_upper;
   double length;
+  BodyPart upper_part;
 };
-constexpr Proportions kArm{0.38, 0.9, 1.05};
-constexpr Proportions kLeg{0.2, 1, 1.5};
+constexpr Proportions kArm{0.38, 0.9, 1.05, BodyPart::kUpperArm};
+constexpr Proportions kLeg{0.2, 1, 1.5, BodyPart::kThigh};
 
 /// Two branches from one joint, with the same bone lengths.
 using Twins = std::array<JointPath, 2>;
@@ -117,6 +118,20 @@ std::vector<Twins> find_twins(const BodyTree& tree) {
   return found;
 }
 
+/// The cost of the names that say that a limb's joints are other parts.
+double name_cost(const BodyTree& tree, const std::array<JointIndex, 3>& joints, BodyPart upper) {
+  double cost = 0;
+  auto part = upper;
+  for (const JointIndex joint : joints) {
+    const NameMeaning& meaning = tree[joint].meaning;
+    if (meaning.part != BodyPart::kNone && meaning.part != part) {
+      cost += 4;
+    }
+    part = static_cast<BodyPart>(static_cast<int>(part) + 1);
+  }
+  return cost;
+}
+
 /// The best limb that starts at `upper` along the twins.
 PairFit fit_pair(const BodyTree& tree, const Twins& twins, std::size_t upper, double trunk,
                  const Proportions& usual) {
@@ -130,6 +145,7 @@ PairFit fit_pair(const BodyTree& tree, const Twins& twins, std::size_t upper, do
       const double cost = deviation(half_width / trunk, usual.half_width, 0.45) +
                           deviation(second / first, usual.lower_to_upper, 0.35) +
                           deviation((first + second) / trunk, usual.length, 0.45) +
+                          name_cost(tree, {path[upper], path[lower], path[end]}, usual.upper_part) +
                           static_cast<double>(end - upper - 2);
       if (cost < best.cost && is_straight(tree, path, upper, lower) &&
           is_straight(tree, path, lower, end)) {
@@ -226,6 +242,21 @@ Limbs with_left_first(const BodyTree& tree, Limbs limbs) {
   return limbs;
 }
 
+/// Moves on from a wrist joint with little skin to the hand just beyond it.
+void pass_wrists(const BodyTree& tree, LimbPair& arms) {
+  const auto is_wrist = [&](const LimbJoints& arm) {
+    const BodyNode& node = tree[arm.end];
+    return node.children.size() == 1 && node.meaning.part != BodyPart::kHand &&
+           tree[node.children[0]].skin_weight > node.skin_weight &&
+           3 * tree.distance(arm.end, node.children[0]) < tree.distance(arm.lower, arm.end);
+  };
+  if (std::ranges::all_of(arms, is_wrist)) {
+    for (LimbJoints& arm : arms) {
+      arm.end = tree[arm.end].children[0];
+    }
+  }
+}
+
 JointPath upper_joints(const Limbs& limbs) {
   return {limbs.arms[0].upper, limbs.arms[1].upper, limbs.legs[0].upper, limbs.legs[1].upper};
 }
@@ -272,6 +303,7 @@ Limbs limbs_by_shape(const BodyTree& tree) {
                             tree.names(upper_joints(best.limbs)),
                             tree.names(upper_joints(second.limbs))));
   }
+  pass_wrists(tree, best.limbs.arms);
   return with_left_first(tree, best.limbs);
 }
 
