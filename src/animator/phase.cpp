@@ -24,6 +24,24 @@ bool take_turns(std::span<const FootMarker> markers) noexcept {
   return markers.size() % 2 == 0;
 }
 
+/// Each part's say in the pace. One that runs free has none, unless all do.
+std::array<double, kMaxParts> pace_weights(const Track& track, const Pacings& pacings) noexcept {
+  double in_step = 0;
+  bool any_free = false;
+  for (std::size_t part = 0; part < track.part_count; ++part) {
+    any_free = any_free || pacings[part].runs_free();
+    in_step += pacings[part].runs_free() ? 0 : track.part_slots[part].weight;
+  }
+  std::array<double, kMaxParts> weights{};
+  for (std::size_t part = 0; part < track.part_count; ++part) {
+    weights[part] = track.part_slots[part].weight;
+    if (any_free && in_step > 0) {
+      weights[part] = pacings[part].runs_free() ? 0 : weights[part] / in_step;
+    }
+  }
+  return weights;
+}
+
 /// Each half cycle lasts the weighted mean of the clips' own, so a clip alone keeps its rhythm.
 double phase_after(const Track& track, const Pacings& pacings, double seconds) noexcept {
   const double cycle = cycle_seconds(track, pacings);
@@ -39,11 +57,12 @@ double phase_after(const Track& track, const Pacings& pacings, double seconds) n
     left = std::clamp(left - cycles * cycle, 0.0, cycle);
   }
   constexpr int kMaxHalves = 16;
+  const auto weights = pace_weights(track, pacings);
   std::int64_t half = floor_of(halves);
   for (int count = 0; count < kMaxHalves; ++count, half += direction) {
     double length = 0;
     for (std::size_t part = 0; part < track.part_count; ++part) {
-      length += track.part_slots[part].weight * pacings[part].half_seconds(half);
+      length += weights[part] * pacings[part].half_seconds(half);
     }
     const auto end = static_cast<double>(direction > 0 ? half + 1 : half);
     const double to_end = std::abs(end - halves) * length;
@@ -62,6 +81,7 @@ Pacing::Pacing(const format::Clip& clip, const Track& track, bool use_markers) n
     : clip_(&clip), loop_(track.loop), synced_(track.source == Source::kSynced) {
   if (use_markers && loop_ == Loop::kRepeat && take_turns(clip.foot_markers.span())) {
     marker_count_ = clip.foot_markers.count;
+    runs_free_ = marker_count_ == 0;
   }
 }
 
@@ -87,7 +107,7 @@ double Pacing::half_seconds(std::int64_t half) const noexcept {
   return marker_count_ == 0 ? duration_seconds() / 2 : step(half).seconds;
 }
 
-Place Pacing::place(double position) const noexcept {
+Place Pacing::place(double position, double clock_seconds) const noexcept {
   if (duration_seconds() == 0) {
     return {};
   }
@@ -98,7 +118,10 @@ Place Pacing::place(double position) const noexcept {
     return seconds < duration_seconds() ? Place{start.lap, seconds}
                                         : Place{start.lap + 1, seconds - duration_seconds()};
   }
-  const double laps = synced_ ? position : position / duration_seconds();
+  double laps = position;
+  if (runs_free_ || !synced_) {
+    laps = (runs_free_ ? clock_seconds : position) / duration_seconds();
+  }
   const double lap = loop_ == Loop::kOnce ? 0 : static_cast<double>(floor_of(laps));
   const double seconds = std::clamp(laps - lap, 0.0, 1.0) * duration_seconds();
   return {lap, loop_ == Loop::kPingPong && is_odd(lap) ? duration_seconds() - seconds : seconds};
@@ -113,9 +136,10 @@ TimeSpan Pacing::span(const Place& from, const Place& to, bool backward) const n
 }
 
 double cycle_seconds(const Track& track, const Pacings& pacings) noexcept {
+  const auto weights = pace_weights(track, pacings);
   double sum = 0;
   for (std::size_t part = 0; part < track.part_count; ++part) {
-    sum += track.part_slots[part].weight * pacings[part].cycle_seconds();
+    sum += weights[part] * pacings[part].cycle_seconds();
   }
   return sum;
 }

@@ -31,7 +31,9 @@ class Pacing {
   [[nodiscard]] double cycle_seconds() const noexcept;
   /// The length of the half cycle that starts at position `half / 2`.
   [[nodiscard]] double half_seconds(std::int64_t half) const noexcept;
-  [[nodiscard]] Place place(double position) const noexcept;
+  /// A clip with no steps, such as an idle, among clips that have them keeps its own time.
+  [[nodiscard]] bool runs_free() const noexcept { return runs_free_; }
+  [[nodiscard]] Place place(double position, double clock_seconds) const noexcept;
   [[nodiscard]] TimeSpan span(const Place& from, const Place& to, bool backward) const noexcept;
 
  private:
@@ -46,11 +48,12 @@ class Pacing {
   std::uint32_t marker_count_ = 0;  // Of those in use.
   Loop loop_ = Loop::kRepeat;
   bool synced_ = false;
+  bool runs_free_ = false;
 };
 
 using Pacings = std::array<Pacing, kMaxParts>;
 
-/// The weighted mean of the parts' cycles.
+/// The weighted mean of the cycles of the parts that set the pace.
 double cycle_seconds(const Track& track, const Pacings& pacings) noexcept;
 
 /// Where a blend space is after `seconds`, of either sign.

@@ -59,6 +59,7 @@ bool Core::is_valid(const Track& track, const LayerSetup& setup) const noexcept 
   }
   return track.loop <= Loop::kPingPong && track.started <= 1 && track.returning <= 1 &&
          within(track.position, -kMaxPosition, kMaxPosition) &&
+         within(track.clock_seconds, -kMaxPosition, kMaxPosition) &&
          within(track.played, 0, kMaxPosition) && std::isfinite(track.speed) &&
          std::isfinite(track.fade_seconds) &&
          within(track.fade_left_seconds, 0, track.fade_seconds);

@@ -35,7 +35,8 @@ struct Part {
 /// One thing that a layer plays. It fades in over the tracks before it.
 struct Track {
   double position = 0;
-  double played = 0;  ///< In its own lengths, for exit times.
+  double clock_seconds = 0;  ///< Of a synced blend space, for its clips that run free.
+  double played = 0;         ///< In its own lengths, for exit times.
   double fade_left_seconds = 0;
   float fade_seconds = 0;
   float speed = 1;
@@ -62,7 +63,7 @@ struct Track {
     return left > 0 ? static_cast<float>(1 - left / fade_seconds) : 1;
   }
 };
-static_assert(sizeof(Track) == 88);
+static_assert(sizeof(Track) == 96);
 
 struct LayerState {
   float weight = 1;

@@ -101,7 +101,8 @@ OSTEON_OUT_OF_LINE void Core::place_parts(Track& track) const noexcept {
   const Pacings pacings = pacings_of(track);
   for (std::size_t part = 0; part < track.part_count; ++part) {
     track.part_slots[part].time_seconds = static_cast<float>(
-        track.is_blend() ? pacings[part].place(track.position).seconds : track.position);
+        track.is_blend() ? pacings[part].place(track.position, track.clock_seconds).seconds
+                         : track.position);
   }
 }
 
@@ -109,6 +110,7 @@ void Core::seek(double seconds, Track& track) const noexcept {
   const double length = length_seconds(track);
   const double lengths = length > 0 ? std::clamp(seconds / length, 0.0, 1.0) : 0;
   track.position = track.source == Source::kSynced ? lengths : std::clamp(seconds, 0.0, length);
+  track.clock_seconds = lengths * length;
   track.played = lengths;
   track.returning = 0;
   track.started = 0;
@@ -199,12 +201,14 @@ void Core::step_clip(double seconds, Track& track, const TrackOutput& output) no
 void Core::step_blend(double seconds, Track& track, const TrackOutput& output) noexcept {
   const Pacings pacings = pacings_of(track);
   const double from = track.position;
+  const double clock_from = track.clock_seconds;
   track.position = position_after(track, pacings, seconds);
+  track.clock_seconds = std::clamp(clock_from + seconds, -kMaxPosition, kMaxPosition);
   for (std::size_t part = 0; part < track.part_count; ++part) {
     const Pacing& pacing = pacings[part];
-    const Place to = pacing.place(track.position);
+    const Place to = pacing.place(track.position, track.clock_seconds);
     track.part_slots[part].time_seconds = static_cast<float>(to.seconds);
-    TimeSpan span = pacing.span(pacing.place(from), to, seconds < 0);
+    TimeSpan span = pacing.span(pacing.place(from, clock_from), to, seconds < 0);
     span.began = track.started == 0 && seconds != 0;
     report(track, part, Clip(pacing.clip()), span, output);
   }
@@ -212,7 +216,8 @@ void Core::step_blend(double seconds, Track& track, const TrackOutput& output) n
   add_played(seconds, cycle_seconds(track, pacings), track);
   // Only an absurd step gets this far, where a frame would be lost in rounding.
   constexpr double kFar = 1e10;
-  if (std::abs(track.position) > kFar) {
+  if (std::max(std::abs(track.position), std::abs(track.clock_seconds)) > kFar) {
+    track.clock_seconds = std::fmod(track.clock_seconds, kFar);
     track.position = std::fmod(track.position, kFar);
     place_parts(track);
   }

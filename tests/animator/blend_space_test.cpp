@@ -75,6 +75,16 @@ TEST(BlendSpace, UnsynchronisedClipsKeepTheirRatesAndTheirEvents) {
   EXPECT_EQ(actor.events[0].event.payload, "run");
 }
 
+TEST(BlendSpace, AClipWithoutStepsLeavesThePaceAlone) {
+  RawCharacter raw = rig(walk_to_run());
+  raw.clips[4].foot_markers = {{0, Foot::kLeft}, {0.3F, Foot::kRight}};
+  Actor actor(raw);
+  must(actor->set("speed", 0.5F));
+  // After 0.75 s the 1 s walk is there, and the 0.6 s run is a quarter into its second lap.
+  EXPECT_NEAR(2 * actor.run(0.75F).x(kChest), 0.75, kClose);
+  EXPECT_NEAR(2 * actor.x(kLeg), 0.25, kClose);
+}
+
 TEST(BlendSpace, MarkersLandTheSameFootTogether) {
   RawCharacter raw = rig(walk_to_run());
   raw.clips[3].foot_markers = {{0.1F, Foot::kLeft}, {0.5F, Foot::kRight}};

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "osteon/import.hpp"
+#include "osteon/locomotion.hpp"
 #include "rig.hpp"
 
 namespace osteon::test {
@@ -31,25 +32,6 @@ double stance_speed(const RawCharacter& raw, const RawClip& clip) {
   return speeds.at(speeds.size() / 2);
 }
 
-/// Marks where each toe comes down. `detect_foot_plants` marks the heel, which in the walk is
-/// 0.14 s sooner, and misses the limit where the jog's weight is near 5%.
-std::vector<FootMarker> toe_plants(const RawCharacter& raw, const RawClip& clip) {
-  std::vector<FootMarker> markers;
-  for (const Foot foot : {Foot::kLeft, Foot::kRight}) {
-    const auto toe = std::ranges::find(raw.joints, kToes[static_cast<int>(foot)], &RawJoint::name);
-    bool was_down = true;
-    for (const float time : times_at_240_hz(clip)) {
-      const bool is_down =
-          reference::pose(raw, clip, time).position(toe - raw.joints.begin())[1] < kPlantedMetres;
-      if (is_down && !was_down) {
-        markers.push_back({time, foot});
-      }
-      was_down = is_down;
-    }
-  }
-  return markers;
-}
-
 /// The clips play in place. Given their stance speeds as root motion, they move the character at
 /// the blend of those speeds, each at the rate at which its clip is being played.
 RawCharacter mannequin(const std::filesystem::path& corpus) {
@@ -58,8 +40,8 @@ RawCharacter mannequin(const std::filesystem::path& corpus) {
     return clip.name != "Walk_Loop" && clip.name != "Jog_Fwd_Loop";
   });
   raw.meshes.clear();
+  detect_foot_plants({}, raw);
   for (RawClip& clip : raw.clips) {
-    clip.foot_markers = toe_plants(raw, clip);
     const auto metres = static_cast<float>(stance_speed(raw, clip) * clip.duration_seconds);
     clip.root_motion.translation = ramp({}, Vec3{0, 0, metres}, clip.duration_seconds);
   }

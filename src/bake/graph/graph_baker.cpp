@@ -125,6 +125,15 @@ class GraphBaker {
     return found->second;
   }
 
+  /// Where no clip has foot markers, they all share a phase.
+  [[nodiscard]] Sync sync_of(const RawBlendSpace& space) const {
+    const bool has_markers = std::ranges::any_of(space.points, [this](const auto& point) {
+      return !character_.clips[find(clip_names_, point.clip)].foot_markers.empty();
+    });
+    const Sync sync = known(space.sync, Sync::kOff, "sync mode");
+    return sync == Sync::kMarkers && !has_markers ? Sync::kPhase : sync;
+  }
+
   /// kNoIndex for no name.
   [[nodiscard]] std::uint32_t find_parameter(const std::string& name, ParameterType last) const {
     if (name.empty()) {
@@ -197,7 +206,7 @@ class GraphBaker {
             find_parameter(raw.speed_parameter, ParameterType::kFloat),
             number(raw.speed, "its speed"),
             known(raw.loop, Loop::kPingPong, "loop mode"),
-            known(raw.blend.sync, Sync::kOff, "sync mode"),
+            sync_of(raw.blend),
             {}};
   }
 

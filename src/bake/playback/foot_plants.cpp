@@ -64,6 +64,7 @@ struct Trace {
   Foot foot = Foot::kLeft;
   std::vector<glm::dvec3> positions{};
   double floor = 0;
+  double rest_height = 0;  ///< Above `floor`.
 
   [[nodiscard]] double height(std::size_t at) const { return positions[at].y - floor; }
   [[nodiscard]] glm::dvec3 step(std::size_t at) const { return positions[at + 1] - positions[at]; }
@@ -84,6 +85,9 @@ class PlantFinder {
       if (toe != character.joints.end()) {
         const auto index = static_cast<JointIndex>(toe - character.joints.begin());
         add_trace(Chain(character, clip, index), clip, foot);
+        const double at_rest = model_matrices(character.joints, rest_pose(character))[index][3].y;
+        traces_.back().rest_height =
+            std::clamp(at_rest - traces_.back().floor, 0.0, kPlantedHeight * leg_length / 2);
       }
     }
     ground_step_ = find_ground_step();
@@ -113,6 +117,21 @@ class PlantFinder {
       }
     }
     return markers;
+  }
+
+  /// When the toe comes down after `plant`. A walk lands on the heel and a run on the ball, so it
+  /// is these times that blends must line up to keep a toe from sliding.
+  [[nodiscard]] FootMarker toe_down(const FootMarker& plant) const {
+    const Trace& toe = *std::find_if(traces_.rbegin(), traces_.rend(),
+                                     [&](const Trace& trace) { return trace.foot == plant.foot; });
+    const auto first = static_cast<std::size_t>(std::lround(plant.time_seconds / step_seconds_));
+    const std::size_t end = is_loop() ? first + steps_ : steps_;
+    for (std::size_t at = first; at < end && looseness(plant.foot, at % steps_) < kLifted; ++at) {
+      if (toe.height(at % steps_) <= toe.rest_height + kTouchingHeight / 2 * leg_length_) {
+        return {from_glm(static_cast<double>(at % steps_) * step_seconds_), plant.foot};
+      }
+    }
+    return plant;
   }
 
  private:
@@ -210,10 +229,15 @@ void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character
     if (!clip.foot_markers.empty() || clip.duration_seconds == 0) {
       continue;
     }
-    clip.foot_markers = PlantFinder(character, clip, ankles, leg).find();
-    for (const auto& [time, foot] : clip.foot_markers) {
-      clip.events.push_back({"footstep", time, foot == Foot::kLeft ? "left" : "right"});
+    const PlantFinder finder(character, clip, ankles, leg);
+    for (const FootMarker& plant : finder.find()) {
+      clip.events.push_back(
+          {"footstep", plant.time_seconds, plant.foot == Foot::kLeft ? "left" : "right"});
+      clip.foot_markers.push_back(finder.toe_down(plant));
     }
+    std::ranges::sort(clip.foot_markers, {}, [](const FootMarker& marker) {
+      return std::pair(marker.time_seconds, marker.foot);
+    });
   }
 }
 
