@@ -12,6 +12,7 @@ osteon_add_executable(osteon-bench
   animators.cpp
   machine.cpp
   main.cpp
+  retargeting.cpp
   solvers.cpp
   stages.cpp
   summary.cpp

@@ -9,6 +9,7 @@
 #include "crowds.hpp"
 #include "machine.hpp"
 #include "osteon/error.hpp"
+#include "retargeting.hpp"
 #include "solvers.hpp"
 #include "stages.hpp"
 #include "summary.hpp"
@@ -19,6 +20,7 @@ namespace {
 constexpr std::string_view kUsage =
     R"(usage: osteon-bench [MODEL] [--summary | --check] [--benchmark_...]
        osteon-bench [MODEL] --crowd [--clips A,B]
+       osteon-bench [MODEL] --retarget SOURCE
        osteon-bench --animators
        osteon-bench --ik
        osteon-bench --machine
@@ -33,6 +35,7 @@ version. Prints Google Benchmark's table, then a summary of ratios on standard e
   --animators
              Time 1,000 animators of the sample character beside the pose work that they cause.
   --ik       Time each IK solver and a spring chain on the sample character.
+  --retarget Time carrying the poses of SOURCE to MODEL at run time.
   --machine  Measure the processor's arithmetic rate and the memory's write rate instead.
 )";
 
@@ -94,6 +97,9 @@ int run(std::span<char*> arguments) {
       mode = argument;
     } else if (mode == "--crowd" && argument == "--clips" && index + 1 < arguments.size()) {
       clips = arguments[++index];
+    } else if (mode.empty() && argument == "--retarget" && index + 1 < arguments.size()) {
+      mode = argument;
+      clips = arguments[++index];
     } else if (model.empty() && !argument.starts_with('-')) {
       model = argument;
     } else {
@@ -108,6 +114,8 @@ int run(std::span<char*> arguments) {
     print_solver_costs(false);
   } else if (mode == "--animators") {
     print_animator_overhead(false);
+  } else if (mode == "--retarget") {
+    print_retargeting(model, clips);
   } else if (mode == "--crowd") {
     run_crowds(model, clips);
   } else {

@@ -37,8 +37,10 @@ osteon_add_library(bake
   retarget/key_times.cpp
   retarget/limbs_by_name.cpp
   retarget/limbs_by_shape.cpp
+  retarget/map_baker.cpp
   retarget/plan.cpp
   retarget/poser.cpp
+  retarget/program.cpp
   retarget/retargeter.cpp
   retarget/rig.cpp
   retarget/rig_map.cpp

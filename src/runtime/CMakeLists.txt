@@ -28,6 +28,8 @@ osteon_add_library(runtime
   model_overlay.cpp
   pose.cpp
   pose_machine.cpp
+  retarget.cpp
+  retarget_format.cpp
   rig_format.cpp
   simd.cpp
   skeleton.cpp

@@ -8,6 +8,7 @@
 #include "runtime/graph_format.hpp"
 #include "runtime/material_format.hpp"
 #include "runtime/mesh_format.hpp"
+#include "runtime/retarget_format.hpp"
 #include "runtime/rig_format.hpp"
 
 namespace osteon {
@@ -50,7 +51,35 @@ Status check_header(std::span<const std::byte> bytes) noexcept {
   return {};
 }
 
+constexpr Status kMisplaced = format::corrupt("a section lies outside its place in the file");
+
+bool lies_inside(const format::Section& entry, std::size_t file_size) noexcept {
+  return entry.offset % format::kAlignment == 0 && entry.offset <= file_size &&
+         entry.size <= file_size - entry.offset;
+}
+
 }  // namespace
+
+Result<std::span<const std::byte>> format::find_section(std::span<const std::byte> file,
+                                                        SectionType type) noexcept {
+  if (const Status status = check_header(file); !status.ok()) {
+    return status;
+  }
+  const std::uint32_t count = reinterpret_cast<const Header*>(file.data())->section_count;
+  for (const Section& entry : std::span(section_table(file.data()), count)) {
+    if (entry.type != type) {
+      continue;
+    }
+    if (entry.version != 1) {
+      return Status{Code::kNewerVersion, "the file has a section that needs a later osteon"};
+    }
+    if (!lies_inside(entry, file.size())) {
+      return kMisplaced;
+    }
+    return file.subspan(entry.offset, entry.size);
+  }
+  return Status{Code::kNotFound, "the file has no such section"};
+}
 
 /// Finds and checks the sections of a file whose header is sound.
 class AssetReader {
@@ -100,9 +129,8 @@ class AssetReader {
     std::uint64_t end = sizeof(format::Header) + count * sizeof(format::Section);
     for (std::uint32_t index = 0; index < count; ++index) {
       const format::Section& entry = section_table(bytes_.data())[index];
-      if (entry.offset % format::kAlignment != 0 || entry.offset < end ||
-          entry.offset > bytes_.size() || entry.size > bytes_.size() - entry.offset) {
-        return format::corrupt("a section lies outside its place in the file");
+      if (entry.offset < end || !lies_inside(entry, bytes_.size())) {
+        return kMisplaced;
       }
       end = entry.offset + entry.size;
       Asset::Sections* sections = sections_of(entry.type);

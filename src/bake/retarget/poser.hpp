@@ -9,12 +9,22 @@ namespace osteon {
 /// Refers to the plan and the rig, which must outlive it.
 class Poser {
  public:
+  /// A joint along a forearm, which takes a share of the hand's twist.
+  struct Twist {
+    JointIndex forearm = kNoJoint;
+    JointIndex hand = kNoJoint;
+    glm::dvec3 axis{0};  // In the forearm's turn.
+    double share = 0;
+  };
+
   Poser(const RetargetPlan& plan, const PosableRig& target, const RigMap& map);
 
   [[nodiscard]] Places pose(const Places& source) const;
   /// Moves all other joints to suit the hips' position and the driven joints' turns.
   void settle(Places& pose) const;
   [[nodiscard]] Place local(const Places& pose, JointIndex joint) const;
+  /// Its share is 0 for any other joint.
+  [[nodiscard]] const Twist& twist(JointIndex joint) const { return twists_[joint]; }
 
  private:
   /// A limb's bone, which points as the source's does even if that one's joints slide.
@@ -23,13 +33,6 @@ class Poser {
     JointIndex source_end = kNoJoint;
     JointIndex target = kNoJoint;
     glm::dvec3 axis{0};  // In the target joint's turn.
-  };
-  /// A joint along a forearm, which takes a share of the hand's twist.
-  struct Twist {
-    JointIndex forearm = kNoJoint;
-    JointIndex hand = kNoJoint;
-    glm::dvec3 axis{0};  // In the forearm's turn.
-    double share = 0;
   };
 
   void find_twists(const HumanoidSide& side);

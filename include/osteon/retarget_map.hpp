@@ -1,0 +1,35 @@
+// Carries poses from one rig to another at run time, so that many rigs share one set of clips.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "osteon/export.hpp"
+#include "osteon/pose.hpp"
+
+namespace osteon {
+
+namespace format {
+struct RetargetMap;
+}
+
+/// The bytes that `bake_retarget_map` or `osteon retarget-map` wrote, used in place. A view: cheap
+/// to copy, thread-safe, and valid for as long as the bytes stay unchanged.
+class OSTEON_API RetargetMap {
+ public:
+  /// Checks the bytes once. Fails as `Asset::open` does, or with kNotFound if they hold no map.
+  static Result<RetargetMap> open(std::span<const std::byte> bytes) noexcept;
+
+ private:
+  friend struct Access;
+  explicit RetargetMap(const format::RetargetMap& data) noexcept : data_(&data) {}
+  const format::RetargetMap* data_;
+};
+
+/// Writes every joint and channel of `target`. It is the offline result without foot correction.
+/// Fails, leaving `target` untouched, with kSkeletonMismatch unless the poses belong to the map's
+/// two skeletons, or with kInvalidArgument if they are one pose.
+OSTEON_API Status retarget(const RetargetMap& map, const ConstPoseView& source,
+                           const PoseView& target) noexcept;
+
+}  // namespace osteon
