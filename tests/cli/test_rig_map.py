@@ -143,6 +143,13 @@ class MapFile(MapTest):
         self.osteon(*self.convert, "--map", "found.map")
         self.assertEqual(self.read("out.osteon"), found)
 
+    def test_a_folder_says_that_it_retargeted(self) -> None:
+        (self.folder / "models").mkdir()
+        self.write("models/rig.gltf", self.read("rig.gltf"))
+        folder = ("convert", "models", "wave.gltf", "-o", "baked")
+        self.refused(*folder, "--save-map", "m", status=2)
+        self.assertIn("rig.gltf: clips were retargeted", self.osteon(*folder).stderr)
+
     def test_options_that_cannot_apply(self) -> None:
         arm = self.write("arm.gltf", models.arm())
         self.assertIn("no map", self.refused("convert", arm, "-o", "o", "--save-map", "m"))

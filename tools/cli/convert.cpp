@@ -153,6 +153,9 @@ class ConvertCommand final : public Command {
     const Model model = bake_source(character, input, settings_);
     const std::string rule = depfile_ ? dependency_rule(conversion.output, files) : "";
     if (input != model_) {
+      if (!retargeted.empty() && settings_.map_file.empty()) {
+        warnings_about(input)("clips were retargeted; convert it alone to see the joint map");
+      }
       std::error_code shows_when_writing;
       std::filesystem::create_directories(conversion.output.parent_path(), shows_when_writing);
     }

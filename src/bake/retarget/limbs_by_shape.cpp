@@ -125,7 +125,7 @@ double name_cost(const BodyTree& tree, const std::array<JointIndex, 3>& joints, 
   for (const JointIndex joint : joints) {
     const NameMeaning& meaning = tree[joint].meaning;
     if (meaning.part != BodyPart::kNone && meaning.part != part) {
-      cost += 4;
+      cost += 8;
     }
     part = static_cast<BodyPart>(static_cast<int>(part) + 1);
   }

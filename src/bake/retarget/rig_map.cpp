@@ -49,7 +49,9 @@ std::vector<Slot> find_slots(const RawCharacter& character, const char* which) {
     }
     return slots;
   } catch (const Error& error) {
-    throw Error(fmt::format("the {} rig is not clearly a humanoid: {}", which, error.what()));
+    throw Error(
+        fmt::format("the {} rig is not clearly a humanoid: {}; a map file can pair its joints",
+                    which, error.what()));
   }
 }
 
