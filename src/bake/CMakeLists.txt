@@ -29,6 +29,7 @@ osteon_add_library(bake
   playback/root_track.cpp
   playback/writer.cpp
   retarget/anatomy.cpp
+  retarget/bind_pose.cpp
   retarget/body_tree.cpp
   retarget/carriers.cpp
   retarget/feet.cpp

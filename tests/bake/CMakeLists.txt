@@ -7,6 +7,7 @@ osteon_add_test(bake
   graph_test.cpp
   locomotion_test.cpp
   mirror_test.cpp
+  retarget_clips_test.cpp
   retarget_map_test.cpp
   validate_test.cpp
 )

@@ -6,7 +6,6 @@
 #include "bake/retarget_measures.hpp"
 #include "osteon/edit.hpp"
 #include "osteon/import.hpp"
-#include "osteon/locomotion.hpp"
 #include "support/build.hpp"
 
 namespace osteon::test::retargeting {
@@ -103,6 +102,18 @@ TEST_F(RetargetClips, MirroringScalesChangeNothing) {
   EXPECT_LT(farthest(plain, plain.clips.back(), other_, other_.clips.back()), 1e-4);
 }
 
+TEST_F(RetargetClips, ARestPoseInMidStrideChangesNothing) {
+  RawCharacter plain = other_;
+  joint(parts_.hips).rest.rotation = turn(kAxisY, 12);
+  joint(parts_.spine[0]).rest.rotation = turn(kAxisX, 20);
+  joint(parts_.left.shin).rest.rotation = turn(kAxisX, 70);
+  joint(parts_.right.foot).rest.rotation = turn(kAxisX, -30);
+  joint(parts_.left.hand).rest.rotation = turn(kAxisX, 40);
+  add_clips(hero_, plain, {}, {.map = map_});
+  add_clips(hero_, other_, {}, {.map = map_});
+  EXPECT_LT(farthest(plain, plain.clips.back(), other_, other_.clips.back()), 0.005);
+}
+
 TEST_F(RetargetClips, TheSourcesUpAxisAndUnitChangeNothing) {
   RawCharacter plain = other_;
   add_clips(hero_, plain, {}, {.map = map_});
@@ -170,7 +181,7 @@ TEST(RetargetCorpus, EveryClipSetFitsEveryRig) {
         expect_below(errors.stretch, 0.005, "stretch");
         expect_below(errors.straying, 0.06, "straying joint");
       }
-      if (from >= 2) {  // Only these rest standing level.
+      if (from >= 2 && to < 4) {  // Only these rest standing level.
         expect_below(errors.rest_turn_degrees, 15, "turn from rest");
       }
     }

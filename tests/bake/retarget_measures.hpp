@@ -133,6 +133,11 @@ inline void measure_straying(const Body& body, const RawClip& clip, const Posed&
   std::vector<JointIndex> parts = body.parts.spine;
   std::ranges::copy(body.limbs(), std::back_inserter(parts));
   std::ranges::copy(body.turning_parts(), std::back_inserter(parts));
+  for (const JointIndex toes : {body.parts.left.toes, body.parts.right.toes}) {
+    if (toes != kNoJoint) {
+      parts.push_back(toes);
+    }
+  }
   for (const JointIndex joint : body.deforming) {
     const auto at_rest = [&](JointIndex part) { return length(between(body.rest, joint, part)); };
     const JointIndex nearest = std::ranges::min(parts, {}, at_rest);

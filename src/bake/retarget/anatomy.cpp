@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "bake/retarget/bind_pose.hpp"
+
 namespace osteon {
 namespace {
 
@@ -76,6 +78,8 @@ class Anatomist {
       throw Error("the legs have no length");
     }
     find_stage();
+    prefer_bind_pose();
+    allow_for_tilt();
     result_.t_pose.reserve(rest_.size());
     for (const Place& place : rest_) {
       result_.t_pose.push_back(glm::conjugate(standing_) * place.rotation);
@@ -103,9 +107,58 @@ class Anatomist {
            direction(pose, body_.right.upper_arm, body_.left.upper_arm);
   }
 
+  /// A pose that leans or twists, as in a stride, still counts as standing along the axes.
+  [[nodiscard]] glm::dquat body_frame(const Places& pose) const {
+    const glm::dvec3 up = snapped(up_of(pose), 40);
+    return upright_frame(up, snapped(across(left_of(pose), up), 35));
+  }
+
+  /// Stands the bind pose on the stage, with its soles on the ground, and takes it as the rest.
+  void prefer_bind_pose() {
+    const HumanoidSide& left = body_.left;
+    const HumanoidSide& right = body_.right;
+    const std::array needed{left.thigh,  left.shin,  left.foot,  left.upper_arm,  left.forearm,
+                            right.thigh, right.shin, right.foot, right.upper_arm, right.forearm};
+    const std::optional<BindPose> bound = find_bind_pose(rig_, needed);
+    if (!bound || !is_symmetric(bound->places, body_frame(bound->places))) {
+      return;
+    }
+    const glm::dvec3 up = result_.up();
+    const auto ankle_height = [&](const Places& pose) {
+      return std::min(glm::dot(pose[left.foot].translation, up),
+                      glm::dot(pose[right.foot].translation, up));
+    };
+    const double resting = ankle_height(rest_);
+    const Place stand{.rotation = result_.stage * glm::conjugate(body_frame(bound->places))};
+    std::ranges::transform(bound->places, rest_.begin(),
+                           [&](const Place& place) { return stand * place; });
+    double sole = ankle_height(rest_);
+    for (const glm::dvec3& vertex : bound->skin) {
+      const glm::dvec3 point = stand.rotation * vertex;
+      if (glm::length(across(point - rest_[left.foot].translation, up)) < result_.leg_length) {
+        sole = std::min(sole, glm::dot(point, up));
+      }
+    }
+    // A model whose origin is above its feet keeps its own ground.
+    const bool is_sunk = resting < 0 && standing_ == result_.stage;
+    const double lift = is_sunk ? resting - ankle_height(rest_) : -sole;
+    for (Place& place : rest_) {
+      place.translation += up * lift;
+    }
+    standing_ = result_.stage;
+  }
+
+  /// Some models were skinned leaning to one side as a whole.
+  void allow_for_tilt() {
+    const glm::dquat tilted = aimed(standing_, kBodyLeft, left_of(rest_));
+    if (!is_symmetric(rest_, standing_) && is_symmetric(rest_, tilted)) {
+      standing_ = tilted;
+    }
+  }
+
   void find_stage() {
-    const glm::dvec3 up = snapped(up_of(rest_), 25);
-    standing_ = upright_frame(up, snapped(across(left_of(rest_), up), 30));
+    standing_ = body_frame(rest_);
+    const glm::dvec3 up = standing_ * kBodyUp;
     result_.stage = standing_;
     // Some files rest on their back, and only their clips stand up.
     glm::dvec3 usual_up(0);
@@ -118,7 +171,9 @@ class Anatomist {
   }
 
   void measure_torso() {
-    const glm::dvec3 up = standing_ * kBodyUp;
+    const glm::dvec3 lean = direction(rest_, body_.left.thigh, body_.left.upper_arm) +
+                            direction(rest_, body_.right.thigh, body_.right.upper_arm);
+    const glm::dvec3 up = is_symmetric(rest_, standing_) ? standing_ * kBodyUp : lean;
     const auto facing = [&](JointIndex right, JointIndex left) {
       return upright_frame(up, direction(rest_, right, left) + standing_ * kBodyLeft * 1e-6);
     };
@@ -208,15 +263,22 @@ class Anatomist {
     return kNoJoint;
   }
 
-  /// Whether the rest pose is symmetric, with the legs below the hips, and so has level feet.
-  [[nodiscard]] bool rests_level() const {
+  /// Whether the legs mirror each other, which they do not in a stride.
+  [[nodiscard]] bool is_symmetric(const Places& pose, const glm::dquat& frame) const {
     const auto seen = [&](JointIndex from, JointIndex to) {
-      return glm::conjugate(standing_) * direction(rest_, from, to);
+      return glm::conjugate(frame) * direction(pose, from, to);
     };
     const glm::dvec3 left = seen(body_.left.shin, body_.left.foot);
     const glm::dvec3 right = seen(body_.right.shin, body_.right.foot);
-    return is_within_angle(left, right * glm::dvec3(-1, 1, 1), 8) && std::abs(left.x) < 0.26 &&
+    return is_within_angle(left, right * glm::dvec3(-1, 1, 1), 8) &&
            std::abs(seen(body_.right.foot, body_.left.foot).y) < 0.05;
+  }
+
+  /// Whether the feet rest flat. Those of motion capture may roll outwards with splayed legs.
+  [[nodiscard]] bool rests_level() const {
+    const glm::dvec3 shin = direction(rest_, body_.left.shin, body_.left.foot);
+    const bool is_splayed = std::abs(glm::dot(shin, standing_ * kBodyLeft)) > 0.26;
+    return is_symmetric(rest_, standing_) && !(is_splayed && rig_.character.meshes.empty());
   }
 
   /// The most typical of the samples in which a foot is low and under an upright shin, if any.
@@ -278,7 +340,7 @@ class Anatomist {
     const double drop = -(result_.t_pose[side.foot] * leg.ball).y;
     leg.ankle_level = glm::dot(flat[side.foot].translation, up);
     const double clearance = (leg.ankle_level - drop) / result_.leg_length;
-    if (sample && (clearance < -0.1 || clearance > 0.3)) {
+    if (sample && (clearance < -0.1 || clearance > 0.3 || standing_ != result_.stage)) {
       leg.ankle_level = glm::dot((*sample)[side.foot].translation, up);
     }
     leg.ball_level = leg.ankle_level - drop;
@@ -287,7 +349,7 @@ class Anatomist {
 
   const PosableRig& rig_;
   const Humanoid& body_;
-  const Places& rest_;
+  Places rest_;  // The bind pose, where the file rests in another.
   std::vector<Places> samples_;
   glm::dquat standing_{1, 0, 0, 0};  // The frame of the whole body at rest.
   glm::dquat pelvis_{1, 0, 0, 0};

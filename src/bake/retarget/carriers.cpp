@@ -172,8 +172,10 @@ class CarrierPlanner {
       }
     }
     const JointIndex present = leader(joint);
-    const bool is_double = least < size / 100 && !deforms_[nearest] && nearest != present &&
-                           !rig_.is_within(nearest, joint);
+    const bool is_double =
+        least < size / 100 && !deforms_[nearest] &&
+        (present == kNoJoint || distance(rig_.rest, joint, present) > size / 100) &&
+        !rig_.is_within(nearest, joint);
     const bool is_stage = rig_.is_within(body_.hips, joint) && least > size / 10;
     if (is_double || (present == kNoJoint && !is_stage)) {
       attach(joint, nearest);

@@ -7,9 +7,10 @@ namespace osteon {
 namespace {
 
 // Lengths are in legs.
-constexpr double kNearGround = 0.08;  // Below this, a foot is as high as the scaled source's.
-constexpr double kInTheAir = 0.4;     // Above this, its height is left alone.
-constexpr double kRelaxTravel = 0.2;  // A correction fades by 1/e while the foot moves this far.
+constexpr double kNearGround = 0.08;     // Below this, a foot is as high as the scaled source's.
+constexpr double kInTheAir = 0.4;        // Above this, its height is left alone.
+constexpr double kRelaxTravel = 0.2;     // A correction fades by 1/e while the foot moves this far.
+constexpr double kStillPerSecond = 0.2;  // A slower foot counts as planted.
 constexpr double kMostDrop = 0.1;
 constexpr double kDropSeconds = 0.15;
 
@@ -41,12 +42,13 @@ std::vector<Step> measure_steps(std::span<const FeetKey> keys, std::size_t side,
     const glm::dvec3 other_ankle = to.target[side].translation - from.target[side].translation;
     const glm::dvec3 other_ball =
         ball_of(to.target[side], other) - ball_of(from.target[side], other);
-    // The foot pivots on whichever end moves less.
-    const double on_ball =
-        glm::dot(ankle, ankle) / (glm::dot(ankle, ankle) + glm::dot(ball, ball) + 1e-30);
-    const double travel = std::min(glm::length(ankle), glm::length(ball)) / target.leg_length;
+    // The foot pivots on whichever end moves less, and on the ankle if that is all but still.
+    const double still = kStillPerSecond * target.leg_length * (to.time - from.time);
+    const double on_ball = glm::dot(ankle, ankle) /
+                           (glm::dot(ankle, ankle) + glm::dot(ball, ball) + still * still + 1e-30);
+    const double travel = std::max(0.0, std::min(glm::length(ankle), glm::length(ball)) - still);
     steps[i] = {across(glm::mix(ankle - other_ankle, ball - other_ball, on_ball), up),
-                std::exp(-travel / kRelaxTravel)};
+                std::exp(-travel / (kRelaxTravel * target.leg_length))};
   }
   return steps;
 }
