@@ -206,6 +206,20 @@ TEST(TwoBone, ReachesEveryReachableTargetWithinATenthOfAMillimetre) {
   }
 }
 
+TEST(TwoBone, ReachesUnderNonUniformScale) {
+  for (std::uint32_t seed = 1; seed <= 100; ++seed) {
+    Random random(seed);
+    RawCharacter rig = leg();
+    for (RawJoint& joint : rig.joints) {
+      joint.inherit = static_cast<Inherit>(random.below(3));
+      joint.rest.scale = Vec3{1, 1, 1} + random.vector(0.08F);
+    }
+    Subject subject(rig);
+    const Vec3 target = subject.at(kHip) + random.direction() * random.between(0.3F, 0.65F);
+    ASSERT_LT(solve_two_bone(subject.fresh(), {kLimb, target}).value().distance, 1e-4F) << seed;
+  }
+}
+
 TEST(TwoBone, PointsAtATargetOutOfReachAndSaysSo) {
   Subject subject(leg(0));
   const IkReach reach = solve_two_bone(subject.fresh(), {kLimb, {3, 1, 4}}).value();
@@ -263,7 +277,7 @@ TEST(Solvers, KeepBoneLengthsAndStayFiniteOnEveryShapeOfLimb) {
 }
 
 TEST(Solvers, NeverFlipAKneeAlongASmoothPath) {
-  for (std::uint32_t seed = 1; seed <= 8; ++seed) {
+  for (std::uint32_t seed = 1; seed <= 20; ++seed) {
     Random random(seed);
     RawCharacter rig = leg(seed % 2 == 0 ? 0 : 0.05F);
     rig.joints[kPelvis].rest.scale.x = seed % 4 < 2 ? 1 : -1;
@@ -377,6 +391,34 @@ TEST(Feet, StandOnASlopeAndDropThePelvis) {
   EXPECT_TRUE(is_near(subject.at(kAnkle), {0, -0.075, 0}));
   // The toe is on the slope, which rises by 3 in 4.
   EXPECT_TRUE(is_near(subject.at(kToe), {0, -0.095, 0.14}));
+}
+
+TEST(Feet, BendTheUphillKneeForwardWhereverTheCharacterStands) {
+  RawCharacter rig = leg();
+  constexpr JointIndex kOther = kToe;
+  for (JointIndex joint = kHip; joint <= kToe; ++joint) {
+    RawJoint copy = rig.joints[joint];
+    copy.parent = joint == kHip ? kPelvis : static_cast<JointIndex>(copy.parent + kOther);
+    rig.joints.push_back(copy);
+  }
+  rig.joints[kHip + kOther].rest = {.translation = {0.2F, 0, 0}, .scale = {-1, 1, 1}};
+  Subject subject(rig);
+  const Leg legs[] = {{kLimb}, {{kHip + kOther, kKnee + kOther, kAnkle + kOther}}};
+  // Turned and doubled in size, the character has its second foot at z = -0.4, on a ledge.
+  const auto find = [](void* ledge, std::size_t, const Vec3& ankle) {
+    return std::optional(
+        Ground{{ankle.x, ankle.z < -0.3F ? *static_cast<float*>(ledge) : 4.8F, ankle.z}});
+  };
+  for (int step = 0; step <= 100; ++step) {
+    const double rise = 0.005 * step;
+    auto ledge = static_cast<float>(4.8 + 2 * rise);
+    ASSERT_TRUE(succeeds(place_feet(
+        subject.fresh(), {kPelvis, legs, {{9, 5, 0}, turn(kAxisY, 90), {2, 2, 2}}, find, &ledge})));
+    ASSERT_TRUE(is_near(subject.at(kPelvis), {0, 0.9, 0}));
+    ASSERT_TRUE(is_near(subject.at(kAnkle), {0, 0, 0}));
+    ASSERT_TRUE(is_near(subject.at(kToe + kOther), {0.2, rise - 0.1, 0.1}));
+    ASSERT_GT(subject.at(kKnee + kOther).z, 0.019F);
+  }
 }
 
 TEST(Feet, EaseOntoAStep) {

@@ -74,12 +74,19 @@ struct Lever {
   std::array<Vec3, 3> axes, velocities;
 };
 
-Lever lever_of(const PosedSkeleton& posed, const ChainLink& link, const Vec3& end) noexcept {
+Lever lever_of(const PosedSkeleton& posed, const ChainLink& link, bool is_top,
+               const Vec3& end) noexcept {
   const Mat3x4 to_model = pivot_space(posed, link.joint);
   const Vec3 arm = transform_vector(inverse(to_model), end - position(posed, link.joint));
   Lever lever{posed.pose.get(link.joint).rotation, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {}};
   if (is_hinge(link.limit)) {
     lever.axes = {rotate(lever.rotation, normalize_or(link.limit.axis, {}))};
+  }
+  // Against its cone, a top joint that twisted could slip round to either side, and jump between
+  // them.
+  if (is_top && !is_hinge(link.limit) && link.limit.swing_radians < kPi) {
+    const Vec3 bone = rotate(lever.rotation, normalize_or(link.limit.axis, {}));
+    lever.axes = {perpendicular(bone), cross(bone, perpendicular(bone))};
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
     lever.velocities[axis] = transform_vector(to_model, cross(lever.axes[axis], arm));
@@ -142,7 +149,7 @@ void step(const PosedSkeleton& posed, const ChainIk& chain, std::span<Lever> lev
   const Vec3 error = chain.target - end;
   float arms = 0;
   for (std::size_t index = 0; index < levers.size(); ++index) {
-    levers[index] = lever_of(posed, chain.links[index], end);
+    levers[index] = lever_of(posed, chain.links[index], index == 0, end);
     arms += length(end - position(posed, chain.links[index].joint));
   }
   // Damping that grows with the error keeps a chain that cannot reach from shaking.

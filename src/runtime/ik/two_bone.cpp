@@ -6,6 +6,8 @@ namespace osteon {
 namespace ik {
 namespace {
 
+constexpr int kMaxBendRounds = 12;
+
 /// The rest pose's axis of bending, in the upper joint's space, or zero if it is straight.
 Vec3 rest_hinge(const Skeleton& skeleton, const Limb& limb) noexcept {
   const std::span<const JointIndex> parents = skeleton.parents();
@@ -78,18 +80,26 @@ void bend_limb(const PosedSkeleton& posed, const TwoBoneIk& ik) noexcept {
   const Vec3 hinge =
       find_hinge(posed, limb, to_pivot * posed.model[limb.upper], upper, lower, pole);
 
-  const Vec2 bend = bend_for(upper_length, lower_length,
-                             soften(length(target), upper_length + lower_length, ik.softness));
-  const Vec3 bent = upper * bend.x + cross(hinge, upper) * bend.y;
-  if (upper_length > 0) {
+  // One round is exact unless non-uniform scale in the limb changes the lower bone as it turns.
+  Vec3 new_end = end;
+  float assumed_length = lower_length;
+  for (int round = 0; round < kMaxBendRounds && upper_length > 0; ++round) {
+    const float distance = soften(length(target), upper_length + assumed_length, ik.softness);
+    const Vec2 bend = bend_for(upper_length, assumed_length, distance);
+    const Vec3 bent = upper * bend.x + cross(hinge, upper) * bend.y;
     add_turn(posed, limb.middle,
-             turn_between(posed, limb.middle, transform_vector(to_model, lower),
+             turn_between(posed, limb.middle, transform_vector(to_model, new_end - middle),
                           transform_vector(to_model, bent)));
     update_path(posed, limb.middle, limb.end);
+    new_end = from_upper(position(posed, limb.end));
+    const float found_length = length(new_end - middle);
+    if (std::abs(found_length - assumed_length) <= 1e-5F * (upper_length + lower_length)) {
+      break;
+    }
+    assumed_length = found_length;
   }
 
   // Going back to the pose's direction first keeps the knee's side, however far it has bent.
-  const Vec3 new_end = from_upper(position(posed, limb.end));
   const Quat back = turn_about(hinge, new_end, end);
   Quat swing = rotation_between(rotate(back, new_end), target) * back;
   const Vec3 direction = normalize_or(target, {});
