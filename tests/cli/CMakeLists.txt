@@ -11,7 +11,7 @@ function(osteon_add_command_test name tests)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "OSTEON_COMMAND=$<TARGET_FILE:osteon>")
 endfunction()
 
-foreach(topic awkward_files bad_input combine convert demo export graph info mirror pipelines play pose rig_map usage)
+foreach(topic awkward_files bad_input combine convert demo export graph info mirror pipelines play pose rig_map retarget_map usage)
   osteon_add_command_test(cli-${topic} test_${topic})
 endforeach()
 

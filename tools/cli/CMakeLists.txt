@@ -28,6 +28,7 @@ osteon_add_executable(osteon
   play.cpp
   pose.cpp
   posed_model.cpp
+  retarget_map.cpp
   settings.cpp
   table.cpp
   text.cpp

@@ -141,14 +141,14 @@ void find_locomotion(const ImportSettings& settings, const WarningHandler& on_wa
   }
 }
 
+}  // namespace
+
 RigMap read_map(const fs::path& path, const RawCharacter& source, const RawCharacter& target) {
   const Buffer content = read_file(path);
   const std::string_view text(reinterpret_cast<const char*>(content.bytes().data()),
                               content.bytes().size());
   return naming_file(path, [&] { return parse_rig_map(text, source, target); });
 }
-
-}  // namespace
 
 RawCharacter assemble(const fs::path& path, const ImportSettings& settings, const ReadModel& read,
                       std::vector<Retargeted>* retargeted) {

@@ -47,6 +47,7 @@ std::unique_ptr<Command> make_graph_command();
 std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_play_command();
 std::unique_ptr<Command> make_pose_command();
+std::unique_ptr<Command> make_retarget_map_command();
 
 /// These read the whole of `text` in any locale, or throw a UsageError.
 double parse_number(const std::string& text);

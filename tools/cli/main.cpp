@@ -23,6 +23,8 @@ constexpr Subcommand kSubcommands[] = {
     {"graph", "Print a character's animation graph for Graphviz", make_graph_command},
     {"play", "Trace the events and root motion of playing a clip", make_play_command},
     {"export", "Write a character as glTF, in one GLB file", make_export_command},
+    {"retarget-map", "Bake a map that lets a model play another rig's poses at run time",
+     make_retarget_map_command},
     {"demo", "Import, bake, play and skin the sample character, with timings", make_demo_command},
 };
 

@@ -1,0 +1,15 @@
+from support import CHARACTER, CommandTest
+
+
+class RetargetMap(CommandTest):
+    def test_writes_the_same_map_every_time(self) -> None:
+        for name in ("a.osteon", "b.osteon"):
+            done = self.osteon("retarget-map", CHARACTER, CHARACTER, "-o", name)
+            self.assertIn("hips", done.stdout)
+        self.assertEqual(self.read("a.osteon")[32:36], b"RMAP")
+        self.assertEqual(self.read("a.osteon"), self.read("b.osteon"))
+
+    def test_refuses_a_baked_model(self) -> None:
+        self.osteon("convert", CHARACTER, "--keep-clip", "wave", "-o", "baked.osteon")
+        message = self.refused("retarget-map", "baked.osteon", CHARACTER, "-o", "map.osteon")
+        self.assertIn("baked.osteon: a map is made from models", message)
