@@ -34,6 +34,8 @@ endif()
 include(cmake/dependencies.cmake)
 add_subdirectory(src/bake)
 add_subdirectory(src/import)
+osteon_group_units_by_folder(osteon_bake)
+osteon_group_units_by_folder(osteon_import)
 
 if(OSTEON_BUILD_TOOLS)
   add_subdirectory(tools/cli)

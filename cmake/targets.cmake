@@ -35,3 +35,18 @@ function(osteon_add_executable name)
   add_executable(${name} ${ARGN})
   osteon_configure_target(${name})
 endfunction()
+
+# A unity build compiles each folder of a library as one unit. Only names that are private to files
+# of one folder can then clash.
+function(osteon_group_units_by_folder target)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(source_dir ${target} SOURCE_DIR)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${source_dir})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()

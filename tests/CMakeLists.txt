@@ -2,9 +2,9 @@ find_package(GTest REQUIRED)
 
 add_library(osteon_test_support STATIC
   support/baked.cpp
-  support/heap.cpp
   support/random.cpp
   support/reference.cpp
+  support/heap.cpp  # Last: in a unity build, no header may declare its functions again.
 )
 osteon_configure_target(osteon_test_support)
 target_include_directories(osteon_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)

@@ -63,7 +63,8 @@ def merge_related(targets: dict[Target, list[Path]]) -> dict[Target, list[Path]]
     families: dict[str, list[Target]] = defaultdict(list)
     for target, sources in targets.items():
         folder = sources[0].relative_to(ROOT).parts[0]
-        families[folder if folder in ("bench", "examples", "tests") else target.name].append(target)
+        is_program = folder == "examples" or target.name.startswith(("test-", "fuzz-"))
+        families[folder if is_program else target.name].append(target)
     merged = {}
     for name, members in families.items():
         flag_sets = dict.fromkeys(member.flags for member in members)
@@ -77,9 +78,11 @@ def clang_tidy(
 ) -> subprocess.CompletedProcess[str]:
     with tempfile.NamedTemporaryFile("w", suffix=sources[0].suffix) as unit:
         for index, source in enumerate(sources):
-            # Each program's `main` gets a name of its own.
+            # Each program's entry point gets a name of its own.
             unit.write(f"#define main static main_{index}  // NOLINT\n")
-            unit.write(f'#include "{source}"  // NOLINT\n#undef main\n')
+            unit.write(f"#define LLVMFuzzerTestOneInput fuzz_{index}  // NOLINT\n")
+            unit.write(f'#include "{source}"  // NOLINT\n')
+            unit.write("#undef main\n#undef LLVMFuzzerTestOneInput\n")
         unit.flush()
         command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
         command += [unit.name, "--", *target.flags, "-w", "-ferror-limit=0"]

@@ -10,7 +10,7 @@
 namespace osteon {
 namespace {
 
-using Keys = std::span<const glm::dvec4>;
+using KeyValues = std::span<const glm::dvec4>;
 
 struct Limits {
   glm::dvec4 low, high;
@@ -18,7 +18,7 @@ struct Limits {
   [[nodiscard]] glm::dvec4 range() const { return high - low; }
 };
 
-Limits limits_of(Keys keys) {
+Limits limits_of(KeyValues keys) {
   Limits limits{keys[0], keys[0]};
   for (const glm::dvec4& key : keys) {
     limits = {glm::min(limits.low, key), glm::max(limits.high, key)};
@@ -44,7 +44,7 @@ int bits_for(const Limits& limits, int part, double max_step) {
 double top_code(int bits) { return (1 << bits) - 1; }
 
 /// `field`, with the nearest code for each key.
-Field with_codes(Field field, Keys keys, int part) {
+Field with_codes(Field field, KeyValues keys, int part) {
   field.codes.reserve(keys.size());
   for (const glm::dvec4& key : keys) {
     const double code = std::min((key[part] - field.base) / field.step + 0.5, top_code(field.bits));
@@ -54,7 +54,7 @@ Field with_codes(Field field, Keys keys, int part) {
 }
 
 /// Cuts the range into equal cells, and codes each key as the middle of its cell.
-Field quantize_part(Keys keys, const Limits& limits, int part, int bits) {
+Field quantize_part(KeyValues keys, const Limits& limits, int part, int bits) {
   const double middle = (limits.low[part] + limits.high[part]) / 2;
   if (bits == 0) {
     return {.base = static_cast<float>(middle)};
@@ -65,7 +65,7 @@ Field quantize_part(Keys keys, const Limits& limits, int part, int bits) {
 }
 
 /// Keeps each lowest value exact: a weight or a scale of zero must stay zero.
-QuantizedCurve quantize_from_lowest(Keys keys, const Limits& limits, double max_step) {
+QuantizedCurve quantize_from_lowest(KeyValues keys, const Limits& limits, double max_step) {
   QuantizedCurve fields;
   for (int part = 0; part < 3; ++part) {
     Field& field = fields[static_cast<std::size_t>(part)];
@@ -80,7 +80,7 @@ QuantizedCurve quantize_from_lowest(Keys keys, const Limits& limits, double max_
   return fields;
 }
 
-QuantizedCurve quantize_parts(Keys keys, const Limits& limits, double max_step) {
+QuantizedCurve quantize_parts(KeyValues keys, const Limits& limits, double max_step) {
   QuantizedCurve fields;
   for (int part = 0; part < 4; ++part) {
     fields[static_cast<std::size_t>(part)] =
@@ -90,7 +90,7 @@ QuantizedCurve quantize_parts(Keys keys, const Limits& limits, double max_step) 
 }
 
 /// A loop with a full turn ends on its first key negated. Codes symmetric about 0 keep that.
-QuantizedCurve quantize_full_turn(Keys keys, const Limits& limits, double max_step) {
+QuantizedCurve quantize_full_turn(KeyValues keys, const Limits& limits, double max_step) {
   const glm::dvec4 reach = glm::max(-limits.low, limits.high);
   QuantizedCurve fields = quantize_parts(keys, {-reach, reach}, max_step);
   for (Field& field : fields) {
@@ -104,7 +104,7 @@ QuantizedCurve quantize_full_turn(Keys keys, const Limits& limits, double max_st
 
 /// Gives `stretched` the rotations of `keys`, at the lengths that make `part` equal to `field`.
 /// Keys of unequal length change the pace between them: fails if that errs by over `tolerance`.
-bool stretch(Keys keys, int part, const Field& field, double tolerance,
+bool stretch(KeyValues keys, int part, const Field& field, double tolerance,
              std::vector<glm::dvec4>& stretched) {
   double last_length = 0;
   for (std::size_t key = 0; key < keys.size(); ++key) {
@@ -127,7 +127,8 @@ bool stretch(Keys keys, int part, const Field& field, double tolerance,
 
 /// The sampler normalises, so a key's length is free. This spends it on making the largest
 /// component land exactly on a few coarse codes.
-std::optional<QuantizedCurve> quantize_stretched(Keys keys, const Limits& limits, double max_step) {
+std::optional<QuantizedCurve> quantize_stretched(KeyValues keys, const Limits& limits,
+                                                 double max_step) {
   const glm::dvec4 least = glm::max(limits.low, -limits.high);
   int pivot = 0;
   for (int part = 1; part < 4; ++part) {
@@ -153,7 +154,7 @@ int total_bits(const QuantizedCurve& fields) {
 
 }  // namespace
 
-QuantizedCurve quantize(const Curve& curve, Keys keys, double max_step) {
+QuantizedCurve quantize(const Curve& curve, KeyValues keys, double max_step) {
   const Limits limits = limits_of(keys);
   if (!curve.is_rotation()) {
     return quantize_from_lowest(keys, limits, max_step);
@@ -167,6 +168,6 @@ QuantizedCurve quantize(const Curve& curve, Keys keys, double max_step) {
                                                                  : std::move(plain);
 }
 
-glm::dvec4 ranges_of(Keys keys) { return limits_of(keys).range(); }
+glm::dvec4 ranges_of(KeyValues keys) { return limits_of(keys).range(); }
 
 }  // namespace osteon

@@ -13,9 +13,9 @@ using format::BlendEdge;
 using format::BlendPoint;
 using format::BlendTriangle;
 
-class Plane {
+class ScaledPlane {
  public:
-  explicit Plane(std::span<const BlendPoint> points)
+  explicit ScaledPlane(std::span<const BlendPoint> points)
       : points_(points), width_(extent(&BlendPoint::x)), height_(extent(&BlendPoint::y)) {}
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(points_.size()); }
@@ -77,7 +77,7 @@ BlendEdge edge_between(std::uint32_t a, std::uint32_t b) {
   return {std::min(a, b), std::max(a, b)};
 }
 
-std::set<BlendEdge> shortest_edges(const Plane& plane) {
+std::set<BlendEdge> shortest_edges(const ScaledPlane& plane) {
   std::set<std::pair<double, BlendEdge>> by_length;
   for (std::uint32_t a = 0; a < plane.size(); ++a) {
     for (std::uint32_t b = a + 1; b < plane.size(); ++b) {
@@ -102,7 +102,7 @@ Triangulation triangulate(std::span<const BlendPoint> points) {
   if (points.size() < 2) {
     return {};
   }
-  const Plane plane(points);
+  const ScaledPlane plane(points);
   const std::set<BlendEdge> edges = shortest_edges(plane);
   Triangulation result;
   std::map<BlendEdge, int> uses;

@@ -24,7 +24,7 @@ constexpr double kPlantedSlip = 0.3;
 constexpr double kLifted = 2;
 
 /// The lower-case words of a name: "mixamorig:LeftFoot" has "mixamorig", "left" and "foot".
-std::string words_of(std::string_view name) {
+std::string spaced_words(std::string_view name) {
   std::string words = " ";
   for (const unsigned char letter : name) {
     if (std::isalpha(letter) == 0 || std::isupper(letter) != 0) {
@@ -45,7 +45,7 @@ bool has_any(std::string_view text, std::initializer_list<std::string_view> part
 JointIndex find_foot(const std::vector<RawJoint>& joints, Foot foot) {
   JointIndex leg = kNoJoint;
   for (JointIndex joint = 0; joint < static_cast<JointIndex>(joints.size()); ++joint) {
-    const std::string words = words_of(joints[joint].name);
+    const std::string words = spaced_words(joints[joint].name);
     const bool is_side = foot == Foot::kLeft ? has_any(words, {"left", " l ", " lfoot"})
                                              : has_any(words, {"right", " r ", " rfoot"});
     if (!is_side || has_any(words, {" ik ", " i k ", "pole", "target", "ctrl"})) {

@@ -6,7 +6,7 @@ namespace osteon {
 namespace {
 
 /// Limits the keys between two corners to 1,024.
-constexpr int kMaxHalvings = 10;
+constexpr int kMaxRootHalvings = 10;
 
 glm::dquat on_side_of(const glm::dquat& other, const glm::dquat& rotation) {
   return glm::dot(other, rotation) < 0 ? -rotation : rotation;
@@ -32,7 +32,7 @@ bool follows(const Path& path, const PlaceKey& from, const PlaceKey& to,
 void reach(const Path& path, const PlaceKey& to, const Tolerance& tolerance, int halvings,
            std::vector<PlaceKey>& keys) {
   const float middle = keys.back().time / 2 + to.time / 2;
-  if (halvings == kMaxHalvings || middle <= keys.back().time || middle >= to.time ||
+  if (halvings == kMaxRootHalvings || middle <= keys.back().time || middle >= to.time ||
       follows(path, keys.back(), to, tolerance)) {
     keys.push_back(to);
     return;

@@ -9,12 +9,12 @@
 namespace osteon {
 namespace {
 
-using Chain = std::vector<JointIndex>;
+using JointChain = std::vector<JointIndex>;
 
 void add_to(JointIndex& slot, JointIndex joint) { slot = joint; }
-void add_to(Chain& slot, JointIndex joint) { slot.push_back(joint); }
-Chain as_chain(JointIndex slot) { return slot == kNoJoint ? Chain{} : Chain{slot}; }
-Chain as_chain(const Chain& slot) { return slot; }
+void add_to(JointChain& slot, JointIndex joint) { slot.push_back(joint); }
+JointChain as_chain(JointIndex slot) { return slot == kNoJoint ? JointChain{} : JointChain{slot}; }
+JointChain as_chain(const JointChain& slot) { return slot; }
 
 Humanoid humanoid_in(const RigMap& map, JointIndex JointPair::* rig) {
   Humanoid body;
@@ -31,14 +31,14 @@ Humanoid humanoid_in(const RigMap& map, JointIndex JointPair::* rig) {
 struct Slot {
   BodyPart part;
   BodySide side;
-  Chain joints;
+  JointChain joints;
 };
 
 std::vector<Slot> find_slots(const RawCharacter& character, const char* which) {
   try {
     Humanoid body = find_humanoid(character);
     std::vector<Slot> slots;
-    Chain taken;
+    JointChain taken;
     for_each_slot(body, [&](BodyPart part, BodySide side, const auto& slot) {
       slots.push_back({part, side, as_chain(slot)});
       taken.insert(taken.end(), slots.back().joints.begin(), slots.back().joints.end());
@@ -67,7 +67,7 @@ RigMap find_rig_map(const RawCharacter& source, const RawCharacter& target) {
   for (std::size_t slot = 0; slot < from.size(); ++slot) {
     const BodyPart part = from[slot].part;
     const std::size_t count = std::max(from[slot].joints.size(), to[slot].joints.size());
-    for (Chain* chain : {&from[slot].joints, &to[slot].joints}) {
+    for (JointChain* chain : {&from[slot].joints, &to[slot].joints}) {
       // Spines agree at the chest, other chains at their base.
       chain->insert(part == BodyPart::kSpine ? chain->begin() : chain->end(), count - chain->size(),
                     kNoJoint);
