@@ -2,6 +2,7 @@
 #pragma once
 
 #include "osteon/asset.hpp"
+#include "osteon/attachment.hpp"
 #include "osteon/blend.hpp"
 #include "osteon/character.hpp"
 #include "osteon/clip.hpp"
@@ -15,6 +16,7 @@
 #include "osteon/playback.hpp"
 #include "osteon/pose.hpp"
 #include "osteon/pose_op.hpp"
+#include "osteon/retarget_map.hpp"
 #include "osteon/simd.hpp"
 #include "osteon/skeleton.hpp"
 #include "osteon/skinning.hpp"
