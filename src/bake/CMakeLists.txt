@@ -21,6 +21,7 @@ osteon_add_library(bake
   inheritance.cpp
   mesh_baker.cpp
   mesh_runs.cpp
+  mirror/bind_pose.cpp
   mirror/mirror.cpp
   mirror/symmetry.cpp
   playback/chain.cpp

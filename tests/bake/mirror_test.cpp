@@ -66,6 +66,23 @@ TEST(Mirror, TwiceGivesTheClipBackOnAnyRig) {
   }
 }
 
+TEST(Mirror, UsesTheBindPoseWhereTheRestPoseIsLopsided) {
+  RawCharacter rig{.joints = {{"hips"},
+                              {"arm.L", 0, {{1, 0, 0}, turn(kAxisZ, 90)}},
+                              {"hand.L", 1, {{1, 0, 0}}},
+                              {"arm.R", 0, {{-1, 0, 0}}},
+                              {"hand.R", 3, {{-1, 0, 0}}}},
+                   .meshes = {RawMesh{}}};
+  for (const float x : {0.0F, 1.0F, 2.0F, -1.0F, -2.0F}) {
+    RawBone bone{static_cast<JointIndex>(rig.meshes[0].bones.size())};
+    bone.offset.rows[0][3] = -x;
+    rig.meshes[0].bones.push_back(bone);
+  }
+  const reference::Posed posed = reference::pose(rig, mirror_clip(rig, {"still", 1}));
+  EXPECT_LT(reference::distance(posed.position(2), Vec3{2, 0, 0}), 1e-5);
+  EXPECT_LT(reference::distance(posed.position(4), Vec3{-1, 1, 0}), 1e-5);
+}
+
 TEST(Mirror, SwapsEventsFeetChannelsAndRootMotion) {
   Random random(1);
   RawCharacter rig = two_arms(random, true, kAxisX);

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "bake/combine/names.hpp"
+#include "bake/mirror/bind_pose.hpp"
 #include "bake/mirror/symmetry.hpp"
 #include "bake/playback/root_track.hpp"
 #include "bake/source_pose.hpp"
@@ -175,19 +176,56 @@ void swap_sides(std::string& text) {
   }
 }
 
+/// The pose from which a clip's departures are mirrored.
+struct Neutral {
+  explicit Neutral(std::vector<RawJoint> posed)
+      : joints(std::move(posed)),
+        model(model_matrices(joints, rest_pose({.joints = joints}))),
+        symmetry(find_symmetry(joints, model)) {}
+
+  std::vector<RawJoint> joints;
+  std::vector<glm::dmat4> model;
+  Symmetry symmetry;
+};
+
+/// Keys the rest pose wherever `clip` leaves a joint there.
+void key_rest_pose(std::span<const RawJoint> joints, RawClip& clip) {
+  std::vector<RawJointTracks> all(joints.size());
+  for (RawJointTracks& tracks : clip.joints) {
+    all[tracks.joint] = std::move(tracks);
+  }
+  for (std::size_t joint = 0; joint < all.size(); ++joint) {
+    all[joint].joint = static_cast<JointIndex>(joint);
+    if (all[joint].translation.times.empty()) {
+      all[joint].translation = {.times = {0}, .values = {joints[joint].rest.translation}};
+    }
+    if (all[joint].rotation.times.empty()) {
+      all[joint].rotation = {.times = {0}, .values = {joints[joint].rest.rotation}};
+    }
+  }
+  clip.joints = std::move(all);
+}
+
 }  // namespace
 
 RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
                     const WarningHandler& on_warning) {
   validate({.joints = rig.joints, .channels = rig.channels, .clips = {clip}});
-  const std::vector<glm::dmat4> model = model_matrices(rig.joints, rest_pose(rig));
-  const Symmetry symmetry = find_symmetry(rig.joints, model);
+  RawClip mirrored = clip;
+  Neutral neutral(rig.joints);
+  if (!rig.meshes.empty() && neutral.symmetry.misfit > 0.1) {
+    Neutral bound(joints_in_bind_pose(rig));
+    if (bound.symmetry.misfit < 0.7 * neutral.symmetry.misfit) {
+      neutral = std::move(bound);
+      key_rest_pose(rig.joints, mirrored);
+    }
+  }
+  const Symmetry& symmetry = neutral.symmetry;
   if (!symmetry.lopsided.empty() && on_warning) {
     on_warning("clip '" + clip.name + "' is not mirrored exactly: the rig's sides differ at " +
                quoted_list(symmetry.lopsided));
   }
-  RawClip mirrored = clip;
-  mirror_joints(rig.joints, model, symmetry, mirrored);
+  mirror_joints(neutral.joints, neutral.model, symmetry, mirrored);
   mirror_root_motion(symmetry.plane, clip.duration_seconds, mirrored.root_motion);
   mirror_channels(rig.channels, mirrored);
   for (RawEvent& event : mirrored.events) {

@@ -85,6 +85,11 @@ class Matcher {
       if (twin != kNoJoint && twin >= joint) {
         match_children(joint, twin, found);
       }
+      if (tolerance_ > 0) {
+        const glm::dvec3& other = places_[twin == kNoJoint ? joint : twin];
+        found.misfit +=
+            std::min(glm::distance(plane.reflect(places_[joint]), other) / tolerance_, 3.0);
+      }
       if (named_[joint] > joint &&
           (twin != named_[joint] ||
            glm::distance(plane.reflect(places_[joint]), places_[twin]) > tolerance_)) {

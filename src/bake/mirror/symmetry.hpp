@@ -29,6 +29,8 @@ struct Symmetry {
   std::vector<JointIndex> twins;
   /// The joints whose twin, by name, is elsewhere in the hierarchy or is not opposite at rest.
   std::vector<std::string> lopsided;
+  /// The sum of how far each joint is from its twin's image, in proportion to the rig.
+  double misfit = 0;
 };
 
 /// For each name, the index of the only other that differs just in its side, or else its own.
