@@ -26,7 +26,7 @@ enum class Compare : std::uint8_t {
 
 /// How the clips of a blend space keep step.
 enum class Sync : std::uint8_t {
-  kMarkers,  ///< Their feet land together. Clips without foot markers share a phase.
+  kMarkers,  ///< Feet land together. A clip with no markers runs free, unless none has any.
   kPhase,    ///< They start and end together.
   kOff,      ///< Each plays at its own rate.
 };

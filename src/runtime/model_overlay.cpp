@@ -1,36 +1,15 @@
 #include "runtime/model_overlay.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "runtime/access.hpp"
 #include "runtime/blend_checks.hpp"
+#include "runtime/vector_math.hpp"
 
 namespace osteon {
 namespace {
 
 using layout::kRowFloats;
-
-Quat operator*(const Quat& a, const Quat& b) noexcept {
-  return {
-      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y, a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-      a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w, a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
-}
-
-Quat conjugate(const Quat& q) noexcept { return {-q.x, -q.y, -q.z, q.w}; }
-
-float dot(const Quat& a, const Quat& b) noexcept {
-  return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
-}
-
-Quat nlerp(const Quat& a, const Quat& b, float weight) noexcept {
-  const float from = 1 - weight;
-  const float to = dot(a, b) < 0 ? -weight : weight;
-  const Quat sum = {a.x * from + b.x * to, a.y * from + b.y * to, a.z * from + b.z * to,
-                    a.w * from + b.w * to};
-  const float scale = 1 / std::sqrt(dot(sum, sum));
-  return {sum.x * scale, sum.y * scale, sum.z * scale, sum.w * scale};
-}
 
 Quat rotation_of(const float* pose, std::size_t joint) noexcept {
   const float* x = pose + layout::joint_float(joint, layout::kRotation);
