@@ -6,7 +6,7 @@
 namespace osteon {
 namespace {
 
-enum Handedness : std::uint32_t { kRight, kLeft, kUnknown };
+enum UvWinding : std::uint32_t { kRight, kLeft, kUnknown };
 
 /// The directions in which a triangle's texture goes right and up. Zero if it has no texture area.
 struct TextureAxes {
