@@ -20,7 +20,7 @@
 namespace osteon::bench {
 namespace {
 
-constexpr int kRounds = 25;
+constexpr int kCrowdRounds = 25;
 constexpr std::size_t kLibraryBytes = 256'000'000;
 
 using ClipPair = std::array<Clip, 2>;
@@ -192,7 +192,7 @@ void print_crowd_scaling(const std::filesystem::path& model, std::string_view cl
   for (const Setup& setup : setups) {
     trials.emplace_back(asset, library, setup);
   }
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kCrowdRounds; ++round) {
     std::ranges::for_each(trials, &Trial::run_round);
   }
   if (trials[0].palettes() != trials[1].palettes()) {
