@@ -10,6 +10,7 @@ target_link_libraries(osteon_textbook PUBLIC osteon::import osteon_glm)
 
 osteon_add_executable(osteon-bench
   animators.cpp
+  gpu.cpp
   machine.cpp
   main.cpp
   retargeting.cpp

@@ -7,6 +7,7 @@
 
 #include "animators.hpp"
 #include "crowds.hpp"
+#include "gpu.hpp"
 #include "machine.hpp"
 #include "osteon/error.hpp"
 #include "retargeting.hpp"
@@ -21,6 +22,7 @@ constexpr std::string_view kUsage =
     R"(usage: osteon-bench [MODEL] [--summary | --check] [--benchmark_...]
        osteon-bench [MODEL] --crowd [--clips A,B]
        osteon-bench [MODEL] --retarget SOURCE
+       osteon-bench [MODEL] --gpu
        osteon-bench --animators
        osteon-bench --ik
        osteon-bench --machine
@@ -34,6 +36,7 @@ version. Prints Google Benchmark's table, then a summary of ratios on standard e
              cache, and levels of detail. They blend clips A and B, or the first and the last.
   --animators
              Time 1,000 animators of the sample character beside the pose work that they cause.
+  --gpu      Time GPU skinning with each graphics API, beside the device's copy bandwidth.
   --ik       Time each IK solver and a spring chain on the sample character.
   --retarget Time carrying the poses of SOURCE to MODEL at run time.
   --machine  Measure the processor's arithmetic rate and the memory's write rate instead.
@@ -91,9 +94,9 @@ int run(std::span<char*> arguments) {
   std::string_view clips;
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     const std::string_view argument = arguments[index];
-    if (mode.empty() &&
-        (argument == "--summary" || argument == "--check" || argument == "--crowd" ||
-         argument == "--animators" || argument == "--ik" || argument == "--machine")) {
+    if (mode.empty() && (argument == "--summary" || argument == "--check" ||
+                         argument == "--crowd" || argument == "--animators" || argument == "--ik" ||
+                         argument == "--gpu" || argument == "--machine")) {
       mode = argument;
     } else if (mode == "--crowd" && argument == "--clips" && index + 1 < arguments.size()) {
       clips = arguments[++index];
@@ -110,6 +113,8 @@ int run(std::span<char*> arguments) {
   model = model.empty() ? OSTEON_DATA_DIR "/character.glb" : model;
   if (mode == "--machine") {
     print_machine_limits();
+  } else if (mode == "--gpu") {
+    print_gpu_benchmarks(model, false);
   } else if (mode == "--ik") {
     print_solver_costs(false);
   } else if (mode == "--animators") {
@@ -120,6 +125,9 @@ int run(std::span<char*> arguments) {
     run_crowds(model, clips);
   } else {
     run_stages(load_workload(model), mode);
+    if (mode == "--check") {
+      print_gpu_benchmarks(model, true);
+    }
   }
   return 0;
 }
