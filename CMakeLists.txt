@@ -21,6 +21,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(src/runtime)
 add_subdirectory(src/animator)
+add_subdirectory(src/gpu)
 if(OSTEON_BUILD_OPENMP)
   add_subdirectory(src/openmp)
 endif()

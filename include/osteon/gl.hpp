@@ -1,0 +1,193 @@
+// Skinning in the host's OpenGL, OpenGL ES or WebGL 2 context. Needs no GL header.
+//
+// Every call, destructors included, needs the context current on the calling thread. A Device must
+// outlive what was made from it.
+//
+// State: each function lists the bindings that it leaves changed, and touches nothing else.
+// Functions named `create` call glGetError, to learn of exhausted memory, and so clear errors that
+// the host left. The others never do, because it can stall. Any function that returns a Status
+// fails with kDeviceLost once a context that reports resets has been lost.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "osteon/export.hpp"
+#include "osteon/gpu.hpp"
+#include "osteon/memory.hpp"
+#include "osteon/mesh.hpp"
+#include "osteon/status.hpp"
+
+namespace osteon::gl {
+
+/// The host's function loader, such as glfwGetProcAddress or eglGetProcAddress.
+using Function = void (*)();
+using Loader = Function (*)(const char* name);
+/// The same as SDL and Emscripten declare it.
+using PointerLoader = void* (*)(const char* name);
+
+/// The shader that will read a mesh and its poses.
+enum class Stage : std::uint8_t {
+  kVertex,   ///< The host's, from textures. Needs OpenGL 3.3, OpenGL ES 3.0 or WebGL 2.
+  kCompute,  ///< ComputeSkinner's, from storage buffers. Needs OpenGL 4.3 or OpenGL ES 3.1.
+};
+
+struct Context;
+
+/// Owns one GL object, and deletes it.
+class OSTEON_API Object {
+ public:
+  enum class Kind : std::uint8_t { kBuffer, kTexture, kProgram };
+
+  Object() noexcept = default;
+  Object(const Context& context, Kind kind, std::uint32_t name) noexcept
+      : context_(&context), name_(name), kind_(kind) {}
+  Object(Object&& other) noexcept { *this = std::move(other); }
+  Object& operator=(Object&& other) noexcept;
+  Object(const Object&) = delete;
+  Object& operator=(const Object&) = delete;
+  ~Object();
+
+  [[nodiscard]] std::uint32_t name() const noexcept { return name_; }
+  [[nodiscard]] Kind kind() const noexcept { return kind_; }
+  [[nodiscard]] const Context& context() const noexcept { return *context_; }
+
+ private:
+  const Context* context_ = nullptr;
+  std::uint32_t name_ = 0;
+  Kind kind_ = Kind::kBuffer;
+};
+
+/// The functions and limits of the current context. Moving it keeps what was made from it valid.
+class OSTEON_API Device {
+ public:
+  /// Fails with kUnsupported if no context is current, it is too old or it lacks a function.
+  /// All memory of this device and of what is made from it comes from `allocator`.
+  static Result<Device> create(Loader loader, const Allocator& allocator = {}) noexcept;
+  static Result<Device> create(PointerLoader loader, const Allocator& allocator = {}) noexcept;
+
+  [[nodiscard]] bool supports(Stage stage) const noexcept;
+  /// The `#version` line, with its line break, for a shader of that stage in this context.
+  [[nodiscard]] const char* glsl_version(Stage stage) const noexcept;
+  /// The driver's words on the last shader that failed to compile or link.
+  [[nodiscard]] std::string_view compile_log() const noexcept;
+
+  /// For osteon's own use.
+  [[nodiscard]] Context& context() const noexcept { return *context_; }
+
+ private:
+  Device(Buffer memory, Context& context) noexcept
+      : memory_(std::move(memory)), context_(&context) {}
+
+  Buffer memory_;
+  Context* context_;
+};
+
+/// A mesh's vertices, weights and morphs on the GPU. Its indices and UVs stay with the host.
+class OSTEON_API SkinnedMesh {
+ public:
+  /// Fails with kUnsupported past a limit of the device, with kOutOfMemory, or as `pack_mesh` does.
+  /// Restores every binding.
+  static Result<SkinnedMesh> create(const Device& device, const Mesh& mesh, Stage stage) noexcept;
+
+  [[nodiscard]] const gpu::MeshInfo& info() const noexcept { return info_; }
+  /// The 2D texture for `osteon_mesh` or, for Stage::kCompute, the storage buffer.
+  [[nodiscard]] const Object& storage() const noexcept { return storage_; }
+
+ private:
+  SkinnedMesh(const gpu::MeshInfo& info, Object storage) noexcept
+      : info_(info), storage_(std::move(storage)) {}
+
+  gpu::MeshInfo info_;
+  Object storage_;
+};
+
+/// The palettes and morph weights of some instances on the GPU.
+class OSTEON_API Poses {
+ public:
+  /// Uploads take this many copies in turn, so that none is written while the GPU reads it.
+  static constexpr std::size_t kCopies = 3;
+
+  /// Makes room for `capacity` instances. Fails as SkinnedMesh::create does.
+  static Result<Poses> create(const Device& device, const gpu::PoseFormat& format,
+                              std::uint32_t capacity, Stage stage) noexcept;
+
+  /// Replaces all poses. Call it once a frame; it neither allocates nor waits for the GPU.
+  /// Fails, keeping the old poses, with kBufferTooSmall for a short span or too many instances.
+  /// Restores every binding.
+  Status upload(std::span<const gpu::InstancePose> instances) noexcept;
+
+  [[nodiscard]] const gpu::PoseFormat& format() const noexcept { return format_; }
+  /// How many the last upload held.
+  [[nodiscard]] std::uint32_t count() const noexcept { return count_; }
+  /// The 2D texture for `osteon_poses`, or the storage buffer. Each upload changes it.
+  [[nodiscard]] const Object& storage() const noexcept { return copies_[current_]; }
+
+ private:
+  Poses() noexcept = default;
+
+  gpu::PoseFormat format_;
+  std::uint32_t capacity_ = 0;
+  std::uint32_t count_ = 0;
+  std::size_t current_ = 0;
+  Buffer staging_;
+  Object unpack_buffer_;
+  Object copies_[kCopies];
+};
+
+/// The texture units that the host lends to osteon's two samplers.
+struct TextureUnits {
+  std::uint32_t mesh = 0;
+  std::uint32_t poses = 1;
+};
+
+/// Feeds a program of the host's whose vertex shader includes `gpu::skinning_glsl()`.
+class OSTEON_API VertexSkinner {
+ public:
+  /// Points the samplers of a linked `program`, which stays the host's, at `units`.
+  /// Fails with kInvalidArgument if it is not linked or does not skin, or for a bad unit.
+  /// Restores every binding.
+  static Result<VertexSkinner> create(const Device& device, std::uint32_t program,
+                                      TextureUnits units = {}) noexcept;
+
+  /// Call it after `poses.upload`, then draw up to `poses.count()` instances with the program.
+  /// Fails with kSkeletonMismatch, or with kInvalidArgument for no poses or the wrong Stage.
+  /// Changes the active texture unit, and the 2D texture and sampler object of both units.
+  Status bind(const SkinnedMesh& mesh, const Poses& poses) const noexcept;
+
+ private:
+  VertexSkinner(const Context& context, TextureUnits units) noexcept
+      : context_(&context), units_(units) {}
+
+  const Context* context_;
+  TextureUnits units_;
+};
+
+/// Skins into a buffer of the host's, which any number of passes may then draw.
+class OSTEON_API ComputeSkinner {
+ public:
+  /// Compiles the shader. Fails with kUnsupported; `device.compile_log()` may then say more.
+  static Result<ComputeSkinner> create(const Device& device, gpu::Method method) noexcept;
+
+  /// Writes the job's instances to the GL buffer `output`. After the last job, the host calls
+  /// glMemoryBarrier for the way it will read, such as GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT.
+  ///
+  /// A job too large for one dispatch is split. Fails, writing nothing, as `gpu::check_job` does,
+  /// with kBufferTooSmall, with kInvalidArgument for the wrong Stage or method, or with
+  /// kUnsupported if the output spans more than the device's largest storage block.
+  /// Changes the current program, GL_SHADER_STORAGE_BUFFER and its bindings 0 to 2.
+  Status skin(const SkinnedMesh& mesh, const Poses& poses, const gpu::Job& job,
+              std::uint32_t output) const noexcept;
+
+ private:
+  ComputeSkinner(Object program, gpu::Method method) noexcept
+      : program_(std::move(program)), method_(method) {}
+
+  Object program_;
+  gpu::Method method_;
+};
+
+}  // namespace osteon::gl

@@ -1,0 +1,201 @@
+// osteon's skinning, for GLSL 330, 300 es and later, and for Vulkan. Put it after #version:
+//
+//   OsteonVertex vertex = osteon_skin(gl_VertexID, gl_InstanceID);
+//   vec3 before = osteon_previous_position(gl_VertexID, gl_InstanceID);
+//
+// It reads the two arrays that osteon/gpu.hpp packs, by default from textures. To change that,
+// define any of these first:
+//
+//   OSTEON_FETCH_MESH(index)   The uvec4 at an int index of the packed mesh.
+//   OSTEON_FETCH_POSES(index)  The vec4 at an int index of the packed poses.
+//   OSTEON_DUAL_QUATERNION     true or false. A shader for one method is smaller.
+//   OSTEON_CUSTOM_POSES        You supply OsteonPose, osteon_pose, osteon_bone and osteon_channel.
+
+#ifndef OSTEON_SKINNING_GLSL
+#define OSTEON_SKINNING_GLSL
+
+// Textures have rows of 2048 texels.
+ivec2 osteon_texel(int index) { return ivec2(index & 2047, index >> 11); }
+
+#ifndef OSTEON_FETCH_MESH
+uniform highp usampler2D osteon_mesh;
+#define OSTEON_FETCH_MESH(index) texelFetch(osteon_mesh, osteon_texel(index), 0)
+#endif
+
+#ifndef OSTEON_CUSTOM_POSES
+
+#ifndef OSTEON_FETCH_POSES
+uniform highp sampler2D osteon_poses;
+#define OSTEON_FETCH_POSES(index) texelFetch(osteon_poses, osteon_texel(index), 0)
+#endif
+
+// Where one instance's data starts, in this frame or in the one before.
+struct OsteonPose {
+  int bones;
+  int channels;
+  int bone_size;
+};
+
+OsteonPose osteon_pose(int instance, bool previous) {
+  // An instance's size, where its channels and its previous frame start, and a bone's size.
+  ivec4 format = ivec4(OSTEON_FETCH_POSES(0));
+  int first = 1 + instance * format.x + (previous ? format.z : 0);
+  return OsteonPose(first, first + format.y, format.w);
+}
+
+#ifndef OSTEON_DUAL_QUATERNION
+#define OSTEON_DUAL_QUATERNION (pose.bone_size == 5)
+#endif
+
+// Linear: the rows of a matrix. Dual quaternions: the five parts of a DualQuaternionBone.
+vec4 osteon_bone(OsteonPose pose, int bone, int part) {
+  return OSTEON_FETCH_POSES(pose.bones + bone * (OSTEON_DUAL_QUATERNION ? 5 : 3) + part);
+}
+
+float osteon_channel(OsteonPose pose, int channel) {
+  vec4 four = OSTEON_FETCH_POSES(pose.channels + (channel >> 2));
+  vec2 two = (channel & 2) == 0 ? four.xy : four.zw;
+  return (channel & 1) == 0 ? two.x : two.y;
+}
+
+#elif !defined(OSTEON_DUAL_QUATERNION)
+#define OSTEON_DUAL_QUATERNION false
+#endif
+
+// In model space. Directions have unit length, or are zero where the mesh has none.
+struct OsteonVertex {
+  vec3 position;
+  vec3 normal;
+  vec4 tangent;  // The bitangent is cross(normal, tangent.xyz) * tangent.w.
+};
+
+// A weighted sum of bones. `rows` holds a matrix's rows, or else a dual quaternion's axes.
+struct OsteonBlend {
+  mat3x4 rows;
+  vec4 real;
+  vec4 dual;
+};
+
+OsteonBlend osteon_load_bone(OsteonPose pose, uint index) {
+  int bone = int(index);
+  int row = OSTEON_DUAL_QUATERNION ? 2 : 0;
+  OsteonBlend result = OsteonBlend(
+      mat3x4(osteon_bone(pose, bone, row), osteon_bone(pose, bone, row + 1),
+             osteon_bone(pose, bone, row + 2)),
+      vec4(0.0), vec4(0.0));
+  if (OSTEON_DUAL_QUATERNION) {
+    result.real = osteon_bone(pose, bone, 0);
+    result.dual = osteon_bone(pose, bone, 1);
+  }
+  return result;
+}
+
+// Moves `weight` of the blend from the heaviest bone to another, so the weights sum to one.
+void osteon_add_bone(OsteonPose pose, OsteonBlend heaviest, uint index, float weight,
+                     inout OsteonBlend blend) {
+  if (weight > 0.0) {
+    OsteonBlend bone = osteon_load_bone(pose, index);
+    // A quaternion and its negative are one rotation. The nearer of them turns the short way.
+    float side = OSTEON_DUAL_QUATERNION && dot(bone.real, heaviest.real) < 0.0 ? -1.0 : 1.0;
+    blend.rows += (bone.rows * side - heaviest.rows) * weight;
+    blend.real += (bone.real * side - heaviest.real) * weight;
+    blend.dual += (bone.dual * side - heaviest.dual) * weight;
+  }
+}
+
+// The vector part of q * conjugate(r).
+vec3 osteon_times_conjugate(vec4 q, vec4 r) {
+  return r.w * q.xyz - q.w * r.xyz + cross(r.xyz, q.xyz);
+}
+
+// osteon/dual_quaternion.hpp explains how this carries scale and shear.
+mat3x4 osteon_dual_quaternion_matrix(OsteonBlend blend) {
+  vec4 r = blend.real * (2.0 / dot(blend.real, blend.real));
+  return transpose(
+      mat4x3(osteon_times_conjugate(blend.rows[0], r), osteon_times_conjugate(blend.rows[1], r),
+             osteon_times_conjugate(blend.rows[2], r), osteon_times_conjugate(blend.dual, r)));
+}
+
+// Three signed fractions of 21 bits. Bit 0 of the first word is left over.
+vec3 osteon_unpack(uvec2 words) {
+  uint third = (words.x >> 1 << 22) | ((words.y & 0x7FFu) << 11);
+  return vec3(ivec3(uvec3(words, third)) >> 11) * (1.0 / 1048575.0);
+}
+
+// The matrix that takes a morphed vertex to model space, as `vec4(position, 1.0) * matrix`.
+mat3x4 osteon_matrix(int vertex, OsteonPose pose) {
+  uvec4 influences = OSTEON_FETCH_MESH(3 * vertex + 1);
+  vec3 weights = osteon_unpack(influences.zw) * 0.5;
+  OsteonBlend heaviest = osteon_load_bone(pose, influences.x & 0xFFFFu);
+  OsteonBlend blend = heaviest;
+  osteon_add_bone(pose, heaviest, influences.x >> 16, weights.x, blend);
+  osteon_add_bone(pose, heaviest, influences.y & 0xFFFFu, weights.y, blend);
+  osteon_add_bone(pose, heaviest, influences.y >> 16, weights.z, blend);
+
+  int list = int(OSTEON_FETCH_MESH(3 * vertex).w);
+  if (list != 0) {
+    int end = int(OSTEON_FETCH_MESH(list).x);
+    for (int at = list + 1; at < end; ++at) {
+      uvec4 pair = OSTEON_FETCH_MESH(at);
+      osteon_add_bone(pose, heaviest, pair.x, uintBitsToFloat(pair.y), blend);
+      osteon_add_bone(pose, heaviest, pair.z, uintBitsToFloat(pair.w), blend);
+    }
+  }
+  if (OSTEON_DUAL_QUATERNION) {
+    return osteon_dual_quaternion_matrix(blend);
+  }
+  return blend.rows;
+}
+
+// A vertex before skinning. Its directions are not yet of unit length.
+OsteonVertex osteon_morph(int vertex, OsteonPose pose) {
+  uvec4 first = OSTEON_FETCH_MESH(3 * vertex);
+  uvec4 directions = OSTEON_FETCH_MESH(3 * vertex + 2);
+  OsteonVertex result = OsteonVertex(
+      uintBitsToFloat(first.xyz), osteon_unpack(directions.xy),
+      vec4(osteon_unpack(directions.zw), (directions.z & 1u) == 0u ? 1.0 : -1.0));
+  if (first.w != 0u) {
+    // Where the deltas start and end, and the size of each.
+    ivec3 deltas = ivec3(OSTEON_FETCH_MESH(int(first.w)).xyz);
+    for (int at = deltas.x; at < deltas.y; at += deltas.z) {
+      uvec4 delta = OSTEON_FETCH_MESH(at);
+      float weight = osteon_channel(pose, int(delta.w));
+      result.position += uintBitsToFloat(delta.xyz) * weight;
+      if (weight != 0.0 && deltas.z > 1) {
+        result.normal += uintBitsToFloat(OSTEON_FETCH_MESH(at + 1).xyz) * weight;
+      }
+      if (weight != 0.0 && deltas.z > 2) {
+        result.tangent.xyz += uintBitsToFloat(OSTEON_FETCH_MESH(at + 2).xyz) * weight;
+      }
+    }
+  }
+  return result;
+}
+
+// A zero vector stays zero.
+vec3 osteon_normalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1.2e-38)); }
+
+// Right under non-uniform and mirrored scale: the cofactors are the inverse transpose times the
+// determinant, and exist for any matrix.
+OsteonVertex osteon_transform(OsteonVertex vertex, mat3x4 matrix) {
+  mat3 rows = mat3(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
+  mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+  float side = dot(rows[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
+  return OsteonVertex(vec4(vertex.position, 1.0) * matrix,
+                      osteon_normalize(vertex.normal * cofactors) * side,
+                      vec4(osteon_normalize(vertex.tangent.xyz * rows), vertex.tangent.w * side));
+}
+
+// Morphs and skins a vertex of the mesh, for an instance of the poses.
+OsteonVertex osteon_skin(int vertex, int instance) {
+  OsteonPose pose = osteon_pose(instance, false);
+  return osteon_transform(osteon_morph(vertex, pose), osteon_matrix(vertex, pose));
+}
+
+// Where the vertex was a frame ago. Poses that hold no previous frame give where it is now.
+vec3 osteon_previous_position(int vertex, int instance) {
+  OsteonPose pose = osteon_pose(instance, true);
+  return vec4(osteon_morph(vertex, pose).position, 1.0) * osteon_matrix(vertex, pose);
+}
+
+#endif

@@ -1,0 +1,17 @@
+set(skinning_file ${PROJECT_SOURCE_DIR}/include/osteon/skinning.glsl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${skinning_file} skin.comp)
+file(READ ${skinning_file} skinning)
+file(READ skin.comp compute)
+string(REGEX MATCH ": require(.*)#include \"osteon/skinning.glsl\"(.*)" parts "${compute}")
+set(compute_head "${CMAKE_MATCH_1}")
+set(compute_main "${CMAKE_MATCH_2}")
+configure_file(shaders.cpp.in shaders.cpp @ONLY)
+
+osteon_add_library(gpu
+  job.cpp
+  pack_mesh.cpp
+  pack_poses.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/shaders.cpp
+)
+target_link_libraries(osteon_gpu PUBLIC osteon::runtime)
+target_compile_options(osteon_gpu PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>)
