@@ -9,7 +9,8 @@
 //   OSTEON_FETCH_MESH(index)   The uvec4 at an int index of the packed mesh.
 //   OSTEON_FETCH_POSES(index)  The vec4 at an int index of the packed poses.
 //   OSTEON_DUAL_QUATERNION     true or false. A shader for one method is smaller.
-//   OSTEON_CUSTOM_POSES        You supply OsteonPose, osteon_pose, osteon_bone and osteon_channel.
+//   OSTEON_CUSTOM_POSES        You supply OsteonPose, osteon_pose, osteon_bone_rows and
+//                              osteon_channel, as baked_clips.glsl does. Bones blend linearly.
 
 #ifndef OSTEON_SKINNING_GLSL
 #define OSTEON_SKINNING_GLSL
@@ -58,7 +59,8 @@ float osteon_channel(OsteonPose pose, int channel) {
   return (channel & 1) == 0 ? two.x : two.y;
 }
 
-#elif !defined(OSTEON_DUAL_QUATERNION)
+#else
+#undef OSTEON_DUAL_QUATERNION
 #define OSTEON_DUAL_QUATERNION false
 #endif
 
@@ -78,6 +80,9 @@ struct OsteonBlend {
 
 OsteonBlend osteon_load_bone(OsteonPose pose, uint index) {
   int bone = int(index);
+#ifdef OSTEON_CUSTOM_POSES
+  return OsteonBlend(osteon_bone_rows(pose, bone), vec4(0.0), vec4(0.0));
+#else
   int row = OSTEON_DUAL_QUATERNION ? 2 : 0;
   OsteonBlend result = OsteonBlend(
       mat3x4(osteon_bone(pose, bone, row), osteon_bone(pose, bone, row + 1),
@@ -88,6 +93,7 @@ OsteonBlend osteon_load_bone(OsteonPose pose, uint index) {
     result.dual = osteon_bone(pose, bone, 1);
   }
   return result;
+#endif
 }
 
 // Moves `weight` of the blend from the heaviest bone to another, so the weights sum to one.
@@ -109,11 +115,10 @@ vec3 osteon_times_conjugate(vec4 q, vec4 r) {
 }
 
 // osteon/dual_quaternion.hpp explains how this carries scale and shear.
-mat3x4 osteon_dual_quaternion_matrix(OsteonBlend blend) {
-  vec4 r = blend.real * (2.0 / dot(blend.real, blend.real));
-  return transpose(
-      mat4x3(osteon_times_conjugate(blend.rows[0], r), osteon_times_conjugate(blend.rows[1], r),
-             osteon_times_conjugate(blend.rows[2], r), osteon_times_conjugate(blend.dual, r)));
+mat3x4 osteon_dual_quaternion_matrix(vec4 real, vec4 dual, mat3x4 axes) {
+  vec4 r = real * (2.0 / dot(real, real));
+  return transpose(mat4x3(osteon_times_conjugate(axes[0], r), osteon_times_conjugate(axes[1], r),
+                          osteon_times_conjugate(axes[2], r), osteon_times_conjugate(dual, r)));
 }
 
 // Three signed fractions of 21 bits. Bit 0 of the first word is left over.
@@ -142,7 +147,7 @@ mat3x4 osteon_matrix(int vertex, OsteonPose pose) {
     }
   }
   if (OSTEON_DUAL_QUATERNION) {
-    return osteon_dual_quaternion_matrix(blend);
+    return osteon_dual_quaternion_matrix(blend.real, blend.dual, blend.rows);
   }
   return blend.rows;
 }

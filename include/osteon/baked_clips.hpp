@@ -1,0 +1,74 @@
+// Clips baked to texels that a shader samples and cross-fades, for distant crowds. Any graphics API
+// can use them, through osteon/baked_clips.glsl.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "osteon/asset.hpp"
+#include "osteon/export.hpp"
+#include "osteon/math.hpp"
+#include "osteon/memory.hpp"
+#include "osteon/status.hpp"
+
+namespace osteon::gpu {
+
+/// The text of osteon/baked_clips.glsl. It goes before that of osteon/skinning.glsl.
+OSTEON_API const char* baked_clips_glsl() noexcept;
+
+/// All that the processor sends for one character. A shader reads it as one uvec4.
+/// Times are clamped to their clips, as in `sample`, and the weight to [0, 1].
+struct ClipFade {
+  std::uint16_t from_clip = 0;  ///< An index into `BakedClips::clips()`.
+  std::uint16_t to_clip = 0;
+  float from_seconds = 0;
+  float to_seconds = 0;
+  float weight = 0;  ///< 0 is `from_clip` alone, which is cheapest, and 1 is `to_clip` alone.
+};
+
+/// Fails with kInvalidArgument for a clip past `clip_count`, or a time or weight that is not
+/// finite.
+OSTEON_API Status check_fades(std::span<const ClipFade> fades, std::size_t clip_count) noexcept;
+
+struct BakedClip {
+  std::uint32_t first_frame = 0;
+  std::uint32_t frame_count = 0;  ///< Evenly spread, from time 0 to the duration itself.
+  float duration_seconds = 0;
+  /// Holds all the asset's meshes at any time of the clip. A fade moves vertices on arcs, which can
+  /// leave the box around both clips' boxes, by at most half its diagonal.
+  Box bounds{};
+};
+
+struct BakedClipsOptions {
+  float frames_per_second = 30;   ///< Raised a little for each clip, to end it on a frame.
+  std::span<const Clip> clips{};  ///< Empty means all of the asset's.
+};
+
+/// The palettes and morph weights of clips, frame by frame. It keeps no pointer to the asset.
+///
+/// Between frames and between clips, each bone moves on a screw, as a dual quaternion, so a limb
+/// that swings about one joint keeps its length. Bones are mixed in model space, so joints drift
+/// apart a little where several in a chain differ widely. Vertices blend their bones linearly.
+class OSTEON_API BakedClips {
+ public:
+  /// A frame takes 32 bytes a bone, or 80 if any palette scales, and 4 bytes a channel.
+  /// Fails with kInvalidArgument if there is no clip or the rate is not finite and positive, with
+  /// kSkeletonMismatch, kOutOfMemory, or kUnsupported past 65,536 clips, 2^24 frames or 2 GiB.
+  static Result<BakedClips> create(const Asset& asset, const BakedClipsOptions& options = {},
+                                   const Allocator& allocator = {}) noexcept;
+
+  [[nodiscard]] std::span<const BakedClip> clips() const noexcept;
+  /// Four floats each: what OSTEON_FETCH_CLIPS reads.
+  [[nodiscard]] std::span<const std::byte> texels() const noexcept { return texels_.bytes(); }
+  [[nodiscard]] std::uint32_t bone_count() const noexcept { return bone_count_; }
+  [[nodiscard]] std::uint32_t channel_count() const noexcept { return channel_count_; }
+
+ private:
+  BakedClips() noexcept = default;
+
+  Buffer clips_, texels_;
+  std::uint32_t bone_count_ = 0, channel_count_ = 0;
+};
+
+}  // namespace osteon::gpu
