@@ -9,6 +9,9 @@ osteon_add_library(runtime
   crowd/crowd.cpp
   crowd/level_plan.cpp
   crowd/worker.cpp
+  dual_quaternion/bounds.cpp
+  dual_quaternion/convert.cpp
+  dual_quaternion/skin.cpp
   format.cpp
   graph_format.cpp
   hierarchy.cpp
@@ -41,11 +44,15 @@ target_compile_options(osteon_runtime PRIVATE
 set(osteon_kernel_sources
   kernels/blend.cpp
   kernels/crowd.cpp
+  kernels/dual_quaternion.cpp
   kernels/hierarchy.cpp
   kernels/sample.cpp
   kernels/skin.cpp
   kernels/table.cpp
 )
+# Objects of their own, which a static link can leave out.
+set_source_files_properties(dual_quaternion/skin.cpp kernels/dual_quaternion.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only Highway's headers are used, so the runtime links to nothing.
 find_path(OSTEON_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)

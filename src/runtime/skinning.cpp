@@ -1,14 +1,11 @@
 #include "osteon/skinning.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
 #include <cstring>
-#include <limits>
 
 #include "runtime/access.hpp"
 #include "runtime/kernels.hpp"
 #include "runtime/mesh_format.hpp"
+#include "runtime/region.hpp"
 #include "runtime/skin_job.hpp"
 
 #if defined(OSTEON_HAS_SSE4)
@@ -17,17 +14,6 @@
 
 namespace osteon {
 namespace {
-
-Status check_inputs(const format::Mesh& mesh, std::span<const Mat3x4> palette,
-                    std::span<const float> channels) {
-  if (palette.size() < mesh.palette_size) {
-    return {Code::kBufferTooSmall, "the palette lacks a bone of the mesh"};
-  }
-  if (!channels.empty() && channels.size() < mesh.channel_count) {
-    return {Code::kBufferTooSmall, "the channels lack a morph weight of the mesh"};
-  }
-  return {};
-}
 
 template <class T>
 bool is_wanted(const Strided<T>& attribute) {
@@ -88,7 +74,7 @@ void copy_short_block(const format::Mesh& mesh, const Destination& from, const D
 }
 
 /// Kernels write whole blocks, so the short one goes through the stack.
-void skin_short_block(const Kernels& kernels, const SkinJob& whole) {
+void skin_short_block(SkinKernel kernel, const SkinJob& whole) {
   const format::Mesh& mesh = *whole.mesh;
   alignas(64) std::byte values[3][format::kBlockSize * sizeof(Vec4)];
   SkinJob job = whole;
@@ -97,7 +83,7 @@ void skin_short_block(const Kernels& kernels, const SkinJob& whole) {
   job.outputs[0] = {values[0], sizeof(Vec3)};
   job.outputs[1] = {values[1], sizeof(Vec3)};
   job.outputs[2] = {values[2], sizeof(Vec4)};
-  kernels.skin(job);
+  kernel(job);
 
   copy_short_block<Vec3>(mesh, job.outputs[0], whole.outputs[0]);
   if (job.attribute_count > 1) {
@@ -108,69 +94,27 @@ void skin_short_block(const Kernels& kernels, const SkinJob& whole) {
   }
 }
 
-/// A range on one axis, and the largest size that a number behind it had, which scales its error.
-struct Interval {
-  float low = 0;
-  float high = 0;
-  float magnitude = 0;
-
-  void add(float factor, const Interval& other) {
-    low += std::min(factor * other.low, factor * other.high);
-    high += std::max(factor * other.low, factor * other.high);
-    magnitude += std::abs(factor) * other.magnitude;
-  }
-};
-
-Interval interval(float low, float high) {
-  return {low, high, std::max(std::abs(low), std::abs(high))};
-}
-
-using Region = std::array<Interval, 3>;
-
-Region region_of(const Box& box) {
-  return {interval(box.min.x, box.max.x), interval(box.min.y, box.max.y),
-          interval(box.min.z, box.max.z)};
-}
-
-void add_margin(const Box& margin, float weight, Region& region) {
-  const Region deltas = region_of(margin);
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    region[axis].add(weight, deltas[axis]);
-  }
-}
-
-/// Grows `bounds` to hold where `matrix` takes `region`, give or take some roundings.
-void enclose(const Mat3x4& matrix, const Region& region, std::size_t roundings, Box& bounds) {
-  const float relative_error =
-      static_cast<float>(roundings) * std::numeric_limits<float>::epsilon();
-  const auto enclose_axis = [&](const float* row, float& low, float& high) {
-    Interval posed = interval(row[3], row[3]);
-    for (std::size_t column = 0; column < 3; ++column) {
-      posed.add(row[column], region[column]);
-    }
-    low = std::min(low, posed.low - posed.magnitude * relative_error);
-    high = std::max(high, posed.high + posed.magnitude * relative_error);
-  };
-  enclose_axis(matrix.rows[0], bounds.min.x, bounds.max.x);
-  enclose_axis(matrix.rows[1], bounds.min.y, bounds.max.y);
-  enclose_axis(matrix.rows[2], bounds.min.z, bounds.max.z);
-}
-
 }  // namespace
+
+Status check_skin_inputs(const format::Mesh& mesh, std::size_t palette_size,
+                         std::span<const float> channels) noexcept {
+  if (palette_size < mesh.palette_size) {
+    return {Code::kBufferTooSmall, "the palette lacks a bone of the mesh"};
+  }
+  if (!channels.empty() && channels.size() < mesh.channel_count) {
+    return {Code::kBufferTooSmall, "the channels lack a morph weight of the mesh"};
+  }
+  return {};
+}
 
 Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept {
   return check_output(Access::data(mesh), output);
 }
 
-Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
-                     std::span<const float> channels, const SkinOutput& output,
-                     Simd simd) noexcept {
-  const Kernels* kernels = kernels_for(simd);
-  if (kernels == nullptr) {
-    return kUnsupportedSimd;
-  }
+Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
+                       std::span<const float> channels, const SkinOutput& output) noexcept {
   const format::Mesh& data = Access::data(mesh);
-  if (const Status status = check_inputs(data, palette, channels); !status.ok()) {
+  if (const Status status = check_skin_inputs(data, palette.size, channels); !status.ok()) {
     return status;
   }
   if (const Status status = check_output(data, output); !status.ok()) {
@@ -180,7 +124,7 @@ Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
   const SkinJob job = {
       .mesh = &data,
       .runs = data.runs.span().first(data.runs.count - (has_short_block ? 1 : 0)),
-      .palette = palette.data(),
+      .palette = palette.bones,
       .channels = channels.empty() ? nullptr : channels.data(),
       .outputs = {destination(output.positions), destination(output.normals),
                   destination(output.tangents)},
@@ -199,11 +143,21 @@ Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
     }
   }
 #endif
-  kernels->skin(job);
+  kernel(job);
   if (has_short_block) {
-    skin_short_block(*kernels, job);
+    skin_short_block(kernel, job);
   }
   return {};
+}
+
+Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
+                     std::span<const float> channels, const SkinOutput& output,
+                     Simd simd) noexcept {
+  const Kernels* kernels = kernels_for(simd);
+  if (kernels == nullptr) {
+    return kUnsupportedSimd;
+  }
+  return run_skin_kernel(kernels->skin, mesh, {palette.data(), palette.size()}, channels, output);
 }
 
 void fence_streams() noexcept {
@@ -226,25 +180,21 @@ Status skin(const Mesh& mesh, std::span<const Mat3x4> palette, std::span<const f
 Result<Box> skinned_bounds(const Mesh& mesh, std::span<const Mat3x4> palette,
                            std::span<const float> channels) noexcept {
   const format::Mesh& data = Access::data(mesh);
-  if (const Status status = check_inputs(data, palette, channels); !status.ok()) {
+  if (const Status status = check_skin_inputs(data, palette.size(), channels); !status.ok()) {
     return status;
   }
-  constexpr float kHuge = std::numeric_limits<float>::max();
-  Box bounds = {{kHuge, kHuge, kHuge}, {-kHuge, -kHuge, -kHuge}};
+  Box bounds = kNoBounds;
   const format::Margin* margins = data.margins.data();
   for (const format::BoneBox& bone : data.bone_boxes) {
     Region region = region_of(bone.box);
-    // Both this function and the kernel round once or twice for each bone and morph target.
-    std::size_t roundings = 16 + 2 * std::size_t{data.max_influences};
-    for (const format::Margin& margin : std::span(margins, bone.margin_count)) {
-      const float weight = channels.empty() ? 0 : channels[data.target_channels[margin.target]];
-      if (weight != 0) {
-        add_margin(margin.box, weight, region);
-        roundings += 2;
-      }
-    }
+    const std::size_t targets = add_margins(data, {margins, bone.margin_count}, channels, region);
     margins += bone.margin_count;
-    enclose(palette[bone.bone], region, roundings, bounds);
+    // Both this function and the kernel round once or twice for each bone and morph target.
+    const float error = rounding_error(16 + 2 * (data.max_influences + targets));
+    const Region posed = transform_region(palette[bone.bone], region);
+    enclose(posed,
+            {posed[0].magnitude * error, posed[1].magnitude * error, posed[2].magnitude * error},
+            bounds);
   }
   return bounds;
 }

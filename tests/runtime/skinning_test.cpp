@@ -248,14 +248,15 @@ TEST_P(Skinning, AFailureWritesNothing) {
   std::vector<Vec3> two(2);
   std::vector<Vec4> tangents(2);
   const std::vector<float> one_channel(1);
+  const std::vector<Mat3x4> no_palette;
   const auto attempt = [&](const Mesh& mesh, const SkinOutput& output) {
     return skin(mesh, frame.palette, {}, output, GetParam());
   };
 
   for (const Status& status :
-       {attempt(bare, {std::span(two).first(1)}), skin(full, {}, {}, {two}, GetParam()),
+       {attempt(bare, {std::span(two).first(1)}), skin(full, no_palette, {}, {two}, GetParam()),
         skin(full, frame.palette, one_channel, {two}, GetParam()),
-        skinned_bounds(full, {}, {}).status(),
+        skinned_bounds(full, no_palette, {}).status(),
         skinned_bounds(full, frame.palette, one_channel).status()}) {
     EXPECT_TRUE(fails_with(Code::kBufferTooSmall, status));
   }

@@ -51,6 +51,9 @@ class PoseCommand final : public Command {
         {"-o,--output", "OUT.obj", "Write the meshes as Wavefront OBJ", store(output_, parse_path)},
         {"--backend", "cpu|scalar", "The best SIMD kernels (default), or the scalar ones",
          store_choice(simd_, {{"cpu", Simd::kBest}, {"scalar", Simd::kScalar}})},
+        {"--method", "linear|dual-quaternion", "How bones are blended (default linear)",
+         store_choice(method_,
+                      {{"linear", Method::kLinear}, {"dual-quaternion", Method::kDualQuaternion}})},
     });
   }
 
@@ -119,7 +122,7 @@ class PoseCommand final : public Command {
   }
 
   void write_pose(const Asset& asset, const Asset& clips, std::uint32_t clip) const {
-    PosedModel posed(asset, simd_);
+    PosedModel posed(asset, simd_, method_);
     if (!rest_) {
       posed.sample(clips.clip(clip), static_cast<float>(*time_seconds_));
     }
@@ -141,6 +144,7 @@ class PoseCommand final : public Command {
   bool json_ = false;
   std::optional<std::filesystem::path> output_;
   Simd simd_ = Simd::kBest;
+  Method method_ = Method::kLinear;
   ImportSettings settings_;
 };
 

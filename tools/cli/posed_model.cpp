@@ -19,12 +19,14 @@ Pose create_pose(const Skeleton& skeleton) {
 
 }  // namespace
 
-PosedModel::PosedModel(const Asset& asset, Simd simd)
+PosedModel::PosedModel(const Asset& asset, Simd simd, Method method)
     : asset_(asset),
       simd_(simd),
+      method_(method),
       pose_(create_pose(asset.skeleton())),
       model_(asset.skeleton().joint_count()),
       palette_(asset.skin().joints.size()),
+      dual_quaternions_(palette_.size()),
       meshes_(asset.mesh_count()) {
   for (std::uint32_t index = 0; index < meshes_.size(); ++index) {
     const Mesh mesh = asset.mesh(index);
@@ -40,12 +42,18 @@ void PosedModel::sample(const Clip& clip, float time_seconds) {
 void PosedModel::update_matrices() {
   check(local_to_model(asset_.skeleton(), pose_, model_, simd_));
   check(build_palette(asset_.skin(), model_, palette_, simd_));
+  if (method_ == Method::kDualQuaternion) {
+    check(build_dual_quaternions(palette_, dual_quaternions_));
+  }
 }
 
 void PosedModel::skin() {
   for (std::uint32_t index = 0; index < meshes_.size(); ++index) {
     const SkinOutput output{meshes_[index].positions, meshes_[index].normals};
-    check(osteon::skin(asset_.mesh(index), palette_, pose_.channels(), output, simd_));
+    const Mesh mesh = asset_.mesh(index);
+    check(method_ == Method::kLinear
+              ? osteon::skin(mesh, palette_, pose_.channels(), output, simd_)
+              : osteon::skin(mesh, dual_quaternions_, pose_.channels(), output, simd_));
   }
 }
 

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "osteon/asset.hpp"
+#include "osteon/dual_quaternion.hpp"
 
 namespace osteon::cli {
+
+enum class Method : std::uint8_t { kLinear, kDualQuaternion };
 
 struct PosedMesh {
   std::vector<Vec3> positions;
@@ -14,7 +18,7 @@ struct PosedMesh {
 /// One frame of an Asset, a stage at a time. Starts with the rest pose; only that allocates.
 class PosedModel {
  public:
-  PosedModel(const Asset& asset, Simd simd);
+  PosedModel(const Asset& asset, Simd simd, Method method = Method::kLinear);
 
   void sample(const Clip& clip, float time_seconds);
   void update_matrices();
@@ -28,9 +32,11 @@ class PosedModel {
  private:
   Asset asset_;
   Simd simd_;
+  Method method_;
   Pose pose_;
   std::vector<Mat3x4> model_;
   std::vector<Mat3x4> palette_;
+  std::vector<DualQuaternionBone> dual_quaternions_;
   std::vector<PosedMesh> meshes_;
 };
 

@@ -78,14 +78,14 @@ struct SharedBlend {
   HWY_INLINE void advance(std::size_t blocks) { weights += slot_count * blocks; }
 };
 
-/// One row of the matrix of `bones[0]`, and beside it, with eight lanes, that of `bones[4]`.
+/// One row of four floats of `bones[0]`, and beside it, with eight lanes, that of `bones[4]`.
 /// With sixteen, the bones of the upper half are `gap` further on.
-template <class Tag>
-HWY_INLINE hn::Vec<Tag> load_rows([[maybe_unused]] Tag tag, const Mat3x4* palette,
+template <class Tag, class Bone>
+HWY_INLINE hn::Vec<Tag> load_rows([[maybe_unused]] Tag tag, const Bone* palette,
                                   const std::uint32_t* bones, std::size_t row,
                                   [[maybe_unused]] std::size_t gap) {
   if constexpr (hn::MaxLanes(Tag()) == 4) {
-    return hn::LoadU(tag, palette[bones[0]].rows[row]);
+    return hn::LoadU(tag, reinterpret_cast<const float*>(palette + bones[0]) + 4 * row);
   } else {
     const hn::Half<Tag> half;
     const std::uint32_t* upper = bones + (hn::MaxLanes(Tag()) == 8 ? 4 : gap);
