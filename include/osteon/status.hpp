@@ -20,6 +20,8 @@ enum class Code : std::uint8_t {
   kNewerVersion,      ///< The file needs a later release of osteon.
   kTruncated,         ///< The file is cut short.
   kCorrupt,           ///< The file is damaged.
+  kDeviceError,       ///< A graphics driver failed, or could not compile a shader.
+  kDeviceLost,        ///< The graphics device or context was reset, and must be made again.
 };
 
 /// Success, or what went wrong.
