@@ -5,8 +5,8 @@
 //
 // State: each function lists the bindings that it leaves changed, and touches nothing else.
 // Functions named `create` call glGetError, to learn of exhausted memory, and so clear errors that
-// the host left. The others never do, because it can stall. Any function that returns a Status
-// fails with kDeviceLost once a context that reports resets has been lost.
+// the host left. The others never do, because it can stall. `create` and `upload`
+// also ask whether the context was reset. From then on, everything fails with kDeviceLost.
 #pragma once
 
 #include <cstddef>
@@ -81,6 +81,7 @@ class OSTEON_API Device {
  private:
   Device(Buffer memory, Context& context) noexcept
       : memory_(std::move(memory)), context_(&context) {}
+  static Result<Device> adopt(Result<Buffer> memory) noexcept;
 
   Buffer memory_;
   Context* context_;
@@ -154,7 +155,7 @@ class OSTEON_API VertexSkinner {
                                       TextureUnits units = {}) noexcept;
 
   /// Call it after `poses.upload`, then draw up to `poses.count()` instances with the program.
-  /// Fails with kSkeletonMismatch, or with kInvalidArgument for no poses or the wrong Stage.
+  /// Fails with kSkeletonMismatch, or with kInvalidArgument for the wrong Stage.
   /// Changes the active texture unit, and the 2D texture and sampler object of both units.
   Status bind(const SkinnedMesh& mesh, const Poses& poses) const noexcept;
 
@@ -169,15 +170,16 @@ class OSTEON_API VertexSkinner {
 /// Skins into a buffer of the host's, which any number of passes may then draw.
 class OSTEON_API ComputeSkinner {
  public:
-  /// Compiles the shader. Fails with kUnsupported; `device.compile_log()` may then say more.
+  /// Compiles the shader. Fails with kUnsupported if the context has no compute shaders, or with
+  /// kDeviceError, after which `device.compile_log()` has the driver's reason.
   static Result<ComputeSkinner> create(const Device& device, gpu::Method method) noexcept;
 
   /// Writes the job's instances to the GL buffer `output`. After the last job, the host calls
   /// glMemoryBarrier for the way it will read, such as GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT.
   ///
-  /// A job too large for one dispatch is split. Fails, writing nothing, as `gpu::check_job` does,
+  /// A job past the device's limits is split. Fails, writing nothing, as `gpu::check_job` does,
   /// with kBufferTooSmall, with kInvalidArgument for the wrong Stage or method, or with
-  /// kUnsupported if the output spans more than the device's largest storage block.
+  /// kUnsupported if one instance spans more than the device's largest storage block.
   /// Changes the current program, GL_SHADER_STORAGE_BUFFER and its bindings 0 to 2.
   Status skin(const SkinnedMesh& mesh, const Poses& poses, const gpu::Job& job,
               std::uint32_t output) const noexcept;

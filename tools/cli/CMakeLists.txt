@@ -18,6 +18,7 @@ osteon_add_executable(osteon
   glb_meshes.cpp
   glb_rig.cpp
   glb_writer.cpp
+  gpu_backends.cpp
   graph.cpp
   info.cpp
   isolated_import.cpp
@@ -36,6 +37,10 @@ osteon_add_executable(osteon
   trace.cpp
 )
 target_link_libraries(osteon PRIVATE osteon::animator osteon::import CLI11::CLI11 fmt::fmt)
+target_include_directories(osteon PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+if(TARGET osteon_headless)
+  target_link_libraries(osteon PRIVATE osteon_headless)
+endif()
 # These read the baked graph, which has no public view.
 set_source_files_properties(graph.cpp timeline.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)

@@ -6,6 +6,7 @@
 #include "clip_choice.hpp"
 #include "command.hpp"
 #include "console.hpp"
+#include "gpu_backends.hpp"
 #include "json_writer.hpp"
 #include "model.hpp"
 #include "obj_writer.hpp"
@@ -49,8 +50,12 @@ class PoseCommand final : public Command {
         {"--rest", "", "The rest pose, instead of a clip and a time", store_true(rest_)},
         {"--json", "", "Print joints and vertices as JSON", store_true(json_)},
         {"-o,--output", "OUT.obj", "Write the meshes as Wavefront OBJ", store(output_, parse_path)},
-        {"--backend", "cpu|scalar", "The best SIMD kernels (default), or the scalar ones",
-         store_choice(simd_, {{"cpu", Simd::kBest}, {"scalar", Simd::kScalar}})},
+        {"--backend", "cpu|scalar|gl|gl-vertex",
+         "What skins: the best SIMD kernels (default), the scalar ones, or a GPU",
+         store_choice(backend_, {{"cpu", BackendChoice::kCpu},
+                                 {"scalar", BackendChoice::kScalar},
+                                 {"gl", BackendChoice::kGl},
+                                 {"gl-vertex", BackendChoice::kGlVertex}})},
         {"--method", "linear|dual-quaternion", "How bones are blended (default linear)",
          store_choice(method_,
                       {{"linear", Method::kLinear}, {"dual-quaternion", Method::kDualQuaternion}})},
@@ -122,12 +127,16 @@ class PoseCommand final : public Command {
   }
 
   void write_pose(const Asset& asset, const Asset& clips, std::uint32_t clip) const {
-    PosedModel posed(asset, simd_, method_);
+    PosedModel posed(asset, backend_ == BackendChoice::kScalar ? Simd::kScalar : Simd::kBest, method_);
     if (!rest_) {
       posed.sample(clips.clip(clip), static_cast<float>(*time_seconds_));
     }
     posed.update_matrices();
-    posed.skin();
+    if (const auto gpu = open_gpu(backend_)) {
+      posed.skin(*gpu);
+    } else {
+      posed.skin();
+    }
     if (output_) {
       write_obj(*output_, posed);
     } else {
@@ -143,7 +152,7 @@ class PoseCommand final : public Command {
   bool rest_ = false;
   bool json_ = false;
   std::optional<std::filesystem::path> output_;
-  Simd simd_ = Simd::kBest;
+  BackendChoice backend_ = BackendChoice::kCpu;
   Method method_ = Method::kLinear;
   ImportSettings settings_;
 };

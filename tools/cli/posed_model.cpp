@@ -1,5 +1,7 @@
 #include "posed_model.hpp"
 
+#include <algorithm>
+
 #include "osteon/error.hpp"
 
 namespace osteon::cli {
@@ -54,6 +56,20 @@ void PosedModel::skin() {
     check(method_ == Method::kLinear
               ? osteon::skin(mesh, palette_, pose_.channels(), output, simd_)
               : osteon::skin(mesh, dual_quaternions_, pose_.channels(), output, simd_));
+  }
+}
+
+void PosedModel::skin(headless::Backend& backend) {
+  const gpu::PoseFormat format{static_cast<std::uint32_t>(palette_.size()),
+                               asset_.skeleton().channel_count(), method_};
+  const gpu::InstancePose pose{palette_, pose_.channels()};
+  for (std::uint32_t index = 0; index < meshes_.size(); ++index) {
+    const auto vertices = backend.skin(asset_.mesh(index), format, {&pose, 1});
+    auto& [positions, normals] = meshes_[index];
+    std::ranges::transform(vertices, positions.begin(), &headless::SkinnedVertex::position);
+    if (!normals.empty()) {
+      std::ranges::transform(vertices, normals.begin(), &headless::SkinnedVertex::normal);
+    }
   }
 }
 

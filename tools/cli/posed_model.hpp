@@ -1,14 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "headless/backend.hpp"
 #include "osteon/asset.hpp"
 #include "osteon/dual_quaternion.hpp"
 
 namespace osteon::cli {
 
-enum class Method : std::uint8_t { kLinear, kDualQuaternion };
+using gpu::Method;
 
 struct PosedMesh {
   std::vector<Vec3> positions;
@@ -23,6 +23,8 @@ class PosedModel {
   void sample(const Clip& clip, float time_seconds);
   void update_matrices();
   void skin();
+  /// The same on a GPU. It allocates.
+  void skin(headless::Backend& backend);
 
   [[nodiscard]] const Asset& asset() const { return asset_; }
   [[nodiscard]] std::span<const Mat3x4> model_matrices() const { return model_; }

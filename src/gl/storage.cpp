@@ -1,0 +1,140 @@
+#include "gl/storage.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace osteon::gl {
+namespace {
+
+/// The row length of osteon_texel in skinning.glsl. OpenGL ES 3.0 promises this much.
+constexpr std::size_t kRowTexels = 2048;
+
+class ScopedBuffer {
+ public:
+  ScopedBuffer(const Context& gl, Enum target, Enum binding, Name buffer)
+      : gl_(gl), target_(target), before_(static_cast<Name>(gl.integer(binding))) {
+    gl.BindBuffer(target, buffer);
+  }
+  ScopedBuffer(const ScopedBuffer&) = delete;
+  ScopedBuffer& operator=(const ScopedBuffer&) = delete;
+  ~ScopedBuffer() { gl_.BindBuffer(target_, before_); }
+
+ private:
+  const Context& gl_;
+  Enum target_;
+  Name before_;
+};
+
+/// Binds a texture, and undoes whatever the host has set that would garble an upload to it.
+class ScopedUpload {
+ public:
+  ScopedUpload(const Object& texture, Name source_buffer)
+      : gl_(texture.context()),
+        source_(gl_, kPixelUnpackBuffer, kPixelUnpackBufferBinding, source_buffer),
+        texture_before_(static_cast<Name>(gl_.integer(kTextureBinding2d))) {
+    gl_.BindTexture(kTexture2d, texture.name());
+    for (Setting& setting : settings_) {
+      setting.before = gl_.es && setting.name == kUnpackSwapBytes ? 0 : gl_.integer(setting.name);
+      if (setting.before != 0) {
+        gl_.PixelStorei(setting.name, 0);
+      }
+    }
+  }
+  ScopedUpload(const ScopedUpload&) = delete;
+  ScopedUpload& operator=(const ScopedUpload&) = delete;
+  ~ScopedUpload() {
+    for (const Setting& setting : settings_) {
+      if (setting.before != 0) {
+        gl_.PixelStorei(setting.name, setting.before);
+      }
+    }
+    gl_.BindTexture(kTexture2d, texture_before_);
+  }
+
+  /// Writes the first `size` bytes. `source` is an address, or an offset in the source buffer.
+  void write(TexelType type, std::uintptr_t source, std::size_t size) const {
+    const auto rectangle = [&](std::size_t row, std::size_t width, std::size_t height) {
+      const std::uintptr_t first = source + row * kRowTexels * gpu::kTexelBytes;
+      if (width > 0 && height > 0) {
+        gl_.TexSubImage2D(kTexture2d, 0, 0, static_cast<Int>(row), static_cast<Int>(width),
+                          static_cast<Int>(height), type.format, type.component,
+                          // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets so.
+                          reinterpret_cast<const void*>(first));
+      }
+    };
+    const std::size_t texels = size / gpu::kTexelBytes;
+    rectangle(0, kRowTexels, texels / kRowTexels);
+    rectangle(texels / kRowTexels, texels % kRowTexels, 1);
+  }
+
+ private:
+  struct Setting {
+    Enum name;
+    Int before = 0;
+  };
+
+  const Context& gl_;
+  ScopedBuffer source_;
+  Name texture_before_;
+  std::array<Setting, 4> settings_{
+      {{kUnpackRowLength}, {kUnpackSkipRows}, {kUnpackSkipPixels}, {kUnpackSwapBytes}}};
+};
+
+Result<Object> create_texture(const Context& gl, TexelType type, std::size_t size,
+                              const std::byte* texels) {
+  const std::size_t count = size / gpu::kTexelBytes;
+  const auto width = static_cast<Int>(std::min(count, kRowTexels));
+  const auto height = static_cast<Int>((count + kRowTexels - 1) / kRowTexels);
+  if (std::max(width, height) > gl.max_texture_size) {
+    return Status{Code::kUnsupported, "the data does not fit the device's largest texture"};
+  }
+  Name name = 0;
+  gl.GenTextures(1, &name);
+  Object texture(gl, Object::Kind::kTexture, name);
+  const ScopedUpload upload(texture, 0);
+  // With any other filter, a texture of integers or 32-bit floats is incomplete and reads as zero.
+  gl.TexParameteri(kTexture2d, kTextureMinFilter, kNearest);
+  gl.TexParameteri(kTexture2d, kTextureMagFilter, kNearest);
+  gl.TexImage2D(kTexture2d, 0, static_cast<Int>(type.internal_format), width, height, 0,
+                type.format, type.component, nullptr);
+  if (texels != nullptr) {
+    upload.write(type, reinterpret_cast<std::uintptr_t>(texels), size);
+  }
+  return texture;
+}
+
+}  // namespace
+
+Result<Object> create_storage(const Context& gl, Stage stage, TexelType type, std::size_t size,
+                              const std::byte* texels) noexcept {
+  if (stage == Stage::kVertex) {
+    return create_texture(gl, type, size, texels);
+  }
+  if (static_cast<std::int64_t>(size) > gl.max_storage_bytes) {
+    return Status{Code::kUnsupported, "the data does not fit the device's largest storage block"};
+  }
+  return create_buffer(gl, size, texels);
+}
+
+Object create_buffer(const Context& gl, std::size_t size, const std::byte* bytes) noexcept {
+  Name name = 0;
+  gl.GenBuffers(1, &name);
+  const ScopedBuffer bound(gl, kCopyWriteBuffer, kCopyWriteBuffer, name);
+  gl.BufferData(kCopyWriteBuffer, static_cast<Size>(size), bytes,
+                bytes == nullptr ? kStreamDraw : kStaticDraw);
+  return {gl, Object::Kind::kBuffer, name};
+}
+
+void refill_buffer(const Object& buffer, std::size_t capacity,
+                   std::span<const std::byte> bytes) noexcept {
+  const Context& gl = buffer.context();
+  const ScopedBuffer bound(gl, kCopyWriteBuffer, kCopyWriteBuffer, buffer.name());
+  gl.BufferData(kCopyWriteBuffer, static_cast<Size>(capacity), nullptr, kStreamDraw);
+  gl.BufferSubData(kCopyWriteBuffer, 0, static_cast<Size>(bytes.size()), bytes.data());
+}
+
+void copy_to_texture(const Object& buffer, std::size_t size, const Object& texture) noexcept {
+  ScopedUpload(texture, buffer.name()).write(kFloatTexels, 0, size);
+}
+
+}  // namespace osteon::gl

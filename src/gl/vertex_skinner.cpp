@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include "gl/context.hpp"
+#include "osteon/gl.hpp"
+
+namespace osteon::gl {
+namespace {
+
+bool is_linked(const Context& gl, Name program) {
+  Int linked = 0;
+  if (gl.IsProgram(program) != 0) {
+    gl.GetProgramiv(program, kLinkStatus, &linked);
+  }
+  return linked != 0;
+}
+
+void bind_to_unit(const Object& texture, std::uint32_t unit) {
+  const Context& gl = texture.context();
+  gl.ActiveTexture(kTexture0 + unit);
+  gl.BindTexture(kTexture2d, texture.name());
+  gl.BindSampler(unit, 0);  // The host's could filter, which makes the texture incomplete.
+}
+
+}  // namespace
+
+Result<VertexSkinner> VertexSkinner::create(const Device& device, std::uint32_t program,
+                                            TextureUnits units) noexcept {
+  const Context& gl = device.context();
+  if (const Status status = gl.begin_creating(Stage::kVertex); !status.ok()) {
+    return status;
+  }
+  const auto unit_count = static_cast<std::uint32_t>(gl.integer(kMaxCombinedTextureImageUnits));
+  if (units.mesh == units.poses || std::max(units.mesh, units.poses) >= unit_count) {
+    return Status{Code::kInvalidArgument, "skinning needs two texture units that the device has"};
+  }
+  if (!is_linked(gl, program)) {
+    return Status{Code::kInvalidArgument, "the program is not linked"};
+  }
+  const Int mesh = gl.GetUniformLocation(program, "osteon_mesh");
+  const Int poses = gl.GetUniformLocation(program, "osteon_poses");
+  if (mesh < 0 || poses < 0) {
+    return Status{Code::kInvalidArgument, "the program does not use the samplers of skinning.glsl"};
+  }
+  const auto before = static_cast<Name>(gl.integer(kCurrentProgram));
+  gl.UseProgram(program);
+  gl.Uniform1i(mesh, static_cast<Int>(units.mesh));
+  gl.Uniform1i(poses, static_cast<Int>(units.poses));
+  gl.UseProgram(before);
+  return VertexSkinner(gl, units);
+}
+
+Status VertexSkinner::bind(const SkinnedMesh& mesh, const Poses& poses) const noexcept {
+  if (mesh.storage().kind() != Object::Kind::kTexture ||
+      poses.storage().kind() != Object::Kind::kTexture) {
+    return {Code::kInvalidArgument, "the mesh and the poses must be made for Stage::kVertex"};
+  }
+  if (const Status status = gpu::check_match(mesh.info(), poses.format()); !status.ok()) {
+    return status;
+  }
+  bind_to_unit(mesh.storage(), units_.mesh);
+  bind_to_unit(poses.storage(), units_.poses);
+  return context_->alive();
+}
+
+}  // namespace osteon::gl

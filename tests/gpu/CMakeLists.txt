@@ -1,0 +1,10 @@
+# These need a driver for each back end that is built. A missing one fails them.
+if(NOT TARGET osteon_headless)
+  return()
+endif()
+
+osteon_add_test(gpu cases.cpp)
+target_link_libraries(test-gpu PRIVATE osteon_headless)
+if(TARGET osteon_gl)
+  target_sources(test-gpu PRIVATE gl_agreement_test.cpp)
+endif()
