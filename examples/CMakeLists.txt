@@ -7,6 +7,14 @@ target_link_libraries(example-own_arrays PRIVATE osteon::bake)
 target_link_libraries(example-third_person PRIVATE osteon::animator osteon::bake)
 target_link_libraries(example-uneven_ground PRIVATE osteon::import)
 
+if(TARGET osteon_gl)
+  # It calls OpenGL as a renderer does, so it alone links to the library.
+  find_library(OSTEON_GL_LIBRARY NAMES OpenGL GL REQUIRED)
+  osteon_add_executable(example-gl_skinning gl_skinning.cpp)
+  target_link_libraries(example-gl_skinning PRIVATE
+    osteon::import osteon_headless ${OSTEON_GL_LIBRARY})
+endif()
+
 if(OSTEON_BUILD_OPENMP)
   osteon_add_executable(example-crowd crowd.cpp)
   target_link_libraries(example-crowd PRIVATE osteon::import osteon::openmp)

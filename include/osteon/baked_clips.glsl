@@ -1,12 +1,12 @@
 // Poses for osteon/skinning.glsl from baked clips. Put it just before that file; osteon_skin then
-// plays each instance's ClipFade. It reads what osteon/baked_clips.hpp describes, by default from
-// textures. To change that, define either of these first:
+// plays each instance's ClipFade. It reads what osteon/baked_clips.hpp describes: by default, the
+// clips from the texture `osteon_poses`, and the fade from the instanced vertex attribute
+// `osteon_fade`. To change that, define any of these first:
 //
-//   OSTEON_FETCH_CLIPS(index)    The vec4 at an int index of BakedClips::texels().
-//   OSTEON_FETCH_FADE(instance)  That instance's ClipFade as a uvec4. A vertex attribute will do.
-//
-// There is no previous frame: osteon_previous_position gives the present one. For motion vectors,
-// send last frame's fades as more instances, and call osteon_skin on those too.
+//   OSTEON_FETCH_CLIPS(index)             The vec4 at an int index of BakedClips::texels().
+//   OSTEON_FETCH_FADE(instance)           That instance's ClipFade as a uvec4.
+//   OSTEON_FETCH_PREVIOUS_FADE(instance)  Its fade of a frame ago, for osteon_previous_position,
+//                                         which otherwise gives the present position.
 
 #ifndef OSTEON_BAKED_CLIPS_GLSL
 #define OSTEON_BAKED_CLIPS_GLSL
@@ -17,13 +17,17 @@ ivec2 osteon_texel(int index);
 mat3x4 osteon_dual_quaternion_matrix(vec4 real, vec4 dual, mat3x4 axes);
 
 #ifndef OSTEON_FETCH_CLIPS
-uniform highp sampler2D osteon_clips;
-#define OSTEON_FETCH_CLIPS(index) texelFetch(osteon_clips, osteon_texel(index), 0)
+uniform highp sampler2D osteon_poses;
+#define OSTEON_FETCH_CLIPS(index) texelFetch(osteon_poses, osteon_texel(index), 0)
 #endif
 
 #ifndef OSTEON_FETCH_FADE
-uniform highp usampler2D osteon_fades;
-#define OSTEON_FETCH_FADE(instance) texelFetch(osteon_fades, osteon_texel(instance), 0)
+in uvec4 osteon_fade;
+#define OSTEON_FETCH_FADE(instance) osteon_fade
+#endif
+
+#ifndef OSTEON_FETCH_PREVIOUS_FADE
+#define OSTEON_FETCH_PREVIOUS_FADE(instance) OSTEON_FETCH_FADE(instance)
 #endif
 
 // Where the frames on either side of a time start, and how far it is from the first to the second.
@@ -58,7 +62,7 @@ OsteonFrames osteon_frames(ivec4 sizes, uint clip, uint seconds) {
 OsteonPose osteon_pose(int instance, bool previous) {
   // The number of clips, and the texels in a bone, in all bones and in a frame.
   ivec4 sizes = ivec4(OSTEON_FETCH_CLIPS(0));
-  uvec4 fade = OSTEON_FETCH_FADE(instance);
+  uvec4 fade = previous ? OSTEON_FETCH_PREVIOUS_FADE(instance) : OSTEON_FETCH_FADE(instance);
   return OsteonPose(osteon_frames(sizes, fade.x & 0xFFFFu, fade.y),
                     osteon_frames(sizes, fade.x >> 16, fade.z),
                     osteon_up_to(uintBitsToFloat(fade.w), 1.0), sizes.y, sizes.z);

@@ -15,6 +15,7 @@
 #include <string_view>
 #include <utility>
 
+#include "osteon/baked_clips.hpp"
 #include "osteon/export.hpp"
 #include "osteon/gpu.hpp"
 #include "osteon/memory.hpp"
@@ -139,6 +140,25 @@ class OSTEON_API Poses {
   Object copies_[kCopies];
 };
 
+/// Baked clips on the GPU: the poses of a distant crowd. Nothing is uploaded in a frame but each
+/// character's gpu::ClipFade, which goes with the host's other instanced vertex attributes.
+class OSTEON_API BakedPoses {
+ public:
+  /// `clips` may be destroyed afterwards. Fails as SkinnedMesh::create does.
+  static Result<BakedPoses> create(const Device& device, const gpu::BakedClips& clips) noexcept;
+
+  [[nodiscard]] const gpu::PoseFormat& format() const noexcept { return format_; }
+  /// The 2D texture for `osteon_poses`.
+  [[nodiscard]] const Object& storage() const noexcept { return storage_; }
+
+ private:
+  BakedPoses(const gpu::PoseFormat& format, Object storage) noexcept
+      : format_(format), storage_(std::move(storage)) {}
+
+  gpu::PoseFormat format_;
+  Object storage_;
+};
+
 /// The texture units that the host lends to osteon's two samplers.
 struct TextureUnits {
   std::uint32_t mesh = 0;
@@ -158,6 +178,8 @@ class OSTEON_API VertexSkinner {
   /// Fails with kSkeletonMismatch, or with kInvalidArgument for the wrong Stage.
   /// Changes the active texture unit, and the 2D texture and sampler object of both units.
   Status bind(const SkinnedMesh& mesh, const Poses& poses) const noexcept;
+  /// The same for a program that includes `gpu::baked_clips_glsl()`, and only for such a program.
+  Status bind(const SkinnedMesh& mesh, const BakedPoses& poses) const noexcept;
 
  private:
   VertexSkinner(const Context& context, TextureUnits units) noexcept

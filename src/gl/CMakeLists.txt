@@ -1,5 +1,6 @@
 # Needs no GL header or library: every function comes from the host's loader.
 osteon_add_library(gl
+  baked_poses.cpp
   compute_skinner.cpp
   device.cpp
   resources.cpp

@@ -12,6 +12,10 @@ osteon_add_example_test(file_to_vertices "^Skinned [1-9][0-9]+ vertices")
 osteon_add_example_test(own_arrays "\\(2.00, -?0.00\\).*\\(1.71, 0.71\\).*\\(1.00, 1.00\\)")
 add_test(NAME example-uneven_ground COMMAND example-uneven_ground
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+if(TARGET osteon_gl)
+  add_test(NAME example-gl_skinning COMMAND example-gl_skinning
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()
 if(OSTEON_BUILD_OPENMP)
   osteon_add_example_test(crowd "^Posed 1000 characters")
 endif()
@@ -32,6 +36,8 @@ add_test(NAME docs-guide COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide.md
   "-DEXAMPLE=examples/third_person.cpp$<SEMICOLON>examples/animators.cpp"
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME docs-crowds COMMAND ${CMAKE_COMMAND} -DPAGE=docs/crowds.md -DEXAMPLE=examples/crowd.cpp
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME docs-gpu COMMAND ${CMAKE_COMMAND} -DPAGE=docs/gpu.md -DEXAMPLE=examples/gl_skinning.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME docs-ik COMMAND ${CMAKE_COMMAND} -DPAGE=docs/ik.md -DEXAMPLE=examples/uneven_ground.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
