@@ -41,5 +41,11 @@ add_test(NAME docs-gpu COMMAND ${CMAKE_COMMAND} -DPAGE=docs/gpu.md -DEXAMPLE=exa
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME docs-ik COMMAND ${CMAKE_COMMAND} -DPAGE=docs/ik.md -DEXAMPLE=examples/uneven_ground.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+if(TARGET osteon_vulkan)
+  osteon_add_example_test(vulkan_skinning "^Skinned 10 characters")
+endif()
+add_test(NAME docs-gpu-vulkan COMMAND ${CMAKE_COMMAND} -DPAGE=docs/gpu-vulkan.md
+  -DEXAMPLE=examples/vulkan_skinning.cpp
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)

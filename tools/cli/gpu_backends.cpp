@@ -3,6 +3,9 @@
 #if defined(OSTEON_HAS_GL)
 #include "headless/gl_backend.hpp"
 #endif
+#if defined(OSTEON_HAS_VULKAN)
+#include "headless/vulkan_backend.hpp"
+#endif
 
 namespace osteon::cli {
 
@@ -19,6 +22,12 @@ std::unique_ptr<headless::Backend> open_gpu(BackendChoice choice) {
                  : headless::make_gl_backend(gl::Stage::kVertex, headless::kGl33);
 #else
       throw Error("this build has no OpenGL back end; configure it with -DOSTEON_BUILD_GL=ON");
+#endif
+    case BackendChoice::kVulkan:
+#if defined(OSTEON_HAS_VULKAN)
+      return headless::make_vulkan_backend();
+#else
+      throw Error("this build has no Vulkan back end; configure it with -DOSTEON_BUILD_VULKAN=ON");
 #endif
   }
   return nullptr;

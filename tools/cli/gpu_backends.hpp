@@ -8,7 +8,7 @@
 namespace osteon::cli {
 
 /// What `--backend` names.
-enum class BackendChoice : std::uint8_t { kCpu, kScalar, kGl, kGlVertex };
+enum class BackendChoice : std::uint8_t { kCpu, kScalar, kGl, kGlVertex, kVulkan };
 
 /// Null for the CPU. Throws Error if this build or this machine lacks the back end.
 std::unique_ptr<headless::Backend> open_gpu(BackendChoice choice);

@@ -50,12 +50,13 @@ class PoseCommand final : public Command {
         {"--rest", "", "The rest pose, instead of a clip and a time", store_true(rest_)},
         {"--json", "", "Print joints and vertices as JSON", store_true(json_)},
         {"-o,--output", "OUT.obj", "Write the meshes as Wavefront OBJ", store(output_, parse_path)},
-        {"--backend", "cpu|scalar|gl|gl-vertex",
+        {"--backend", "cpu|scalar|gl|gl-vertex|vulkan",
          "What skins: the best SIMD kernels (default), the scalar ones, or a GPU",
          store_choice(backend_, {{"cpu", BackendChoice::kCpu},
                                  {"scalar", BackendChoice::kScalar},
                                  {"gl", BackendChoice::kGl},
-                                 {"gl-vertex", BackendChoice::kGlVertex}})},
+                                 {"gl-vertex", BackendChoice::kGlVertex},
+                                 {"vulkan", BackendChoice::kVulkan}})},
         {"--method", "linear|dual-quaternion", "How bones are blended (default linear)",
          store_choice(method_,
                       {{"linear", Method::kLinear}, {"dual-quaternion", Method::kDualQuaternion}})},
@@ -127,7 +128,8 @@ class PoseCommand final : public Command {
   }
 
   void write_pose(const Asset& asset, const Asset& clips, std::uint32_t clip) const {
-    PosedModel posed(asset, backend_ == BackendChoice::kScalar ? Simd::kScalar : Simd::kBest, method_);
+    PosedModel posed(asset, backend_ == BackendChoice::kScalar ? Simd::kScalar : Simd::kBest,
+                     method_);
     if (!rest_) {
       posed.sample(clips.clip(clip), static_cast<float>(*time_seconds_));
     }

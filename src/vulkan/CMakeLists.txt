@@ -1,0 +1,26 @@
+find_path(OSTEON_VULKAN_HEADERS vulkan/vulkan_core.h HINTS ENV VULKAN_SDK
+  PATH_SUFFIXES include Include REQUIRED)
+find_program(OSTEON_GLSLANG NAMES glslangValidator glslang HINTS ENV VULKAN_SDK
+  PATH_SUFFIXES bin Bin REQUIRED)
+
+set(shader ${PROJECT_SOURCE_DIR}/src/gpu/skin.comp)
+add_custom_command(OUTPUT skin.spirv.inc
+  COMMAND ${OSTEON_GLSLANG} --quiet --target-env vulkan1.0 -I${PROJECT_SOURCE_DIR}/include
+          -x -o skin.spirv.inc ${shader}
+  DEPENDS ${shader} ${PROJECT_SOURCE_DIR}/include/osteon/skinning.glsl
+  VERBATIM)
+
+osteon_add_library(vulkan
+  compute_skinner.cpp
+  device.cpp
+  device_buffer.cpp
+  pipeline.cpp
+  poses.cpp
+  skinned_mesh.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/skin.spirv.inc
+)
+target_include_directories(osteon_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(osteon_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${OSTEON_VULKAN_HEADERS}>)
+target_link_libraries(osteon_vulkan PUBLIC osteon::gpu)
+target_compile_options(osteon_vulkan PRIVATE
+  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>)
