@@ -11,10 +11,10 @@ Status load_functions(const Host& host, Functions& vk) {
   if (load == nullptr) {
     return {Code::kUnsupported, "the Vulkan loader has no vkGetDeviceProcAddr"};
   }
-#define OSTEON_LOAD(name)                                           \
-  vk.name = reinterpret_cast<PFN_##name>(load(host.device, #name)); \
-  if (vk.name == nullptr) {                                         \
-    return {Code::kUnsupported, "the Vulkan loader has no " #name}; \
+#define OSTEON_LOAD(member, name)                                     \
+  vk.member = reinterpret_cast<PFN_##name>(load(host.device, #name)); \
+  if (vk.member == nullptr) {                                         \
+    return {Code::kUnsupported, "the Vulkan loader has no " #name};   \
   }
   OSTEON_VULKAN_DEVICE_FUNCTIONS(OSTEON_LOAD)
 #undef OSTEON_LOAD

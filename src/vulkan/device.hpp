@@ -9,35 +9,35 @@ namespace osteon::vulkan {
 
 inline constexpr std::uint32_t kMaxFramesInFlight = 8;
 
-#define OSTEON_VULKAN_DEVICE_FUNCTIONS(X) \
-  X(vkAllocateDescriptorSets)             \
-  X(vkAllocateMemory)                     \
-  X(vkBindBufferMemory)                   \
-  X(vkCmdBindDescriptorSets)              \
-  X(vkCmdBindPipeline)                    \
-  X(vkCmdCopyBuffer)                      \
-  X(vkCmdDispatch)                        \
-  X(vkCmdPipelineBarrier)                 \
-  X(vkCmdPushConstants)                   \
-  X(vkCreateBuffer)                       \
-  X(vkCreateComputePipelines)             \
-  X(vkCreateDescriptorPool)               \
-  X(vkCreateDescriptorSetLayout)          \
-  X(vkCreatePipelineLayout)               \
-  X(vkCreateShaderModule)                 \
-  X(vkDestroyBuffer)                      \
-  X(vkDestroyDescriptorPool)              \
-  X(vkDestroyDescriptorSetLayout)         \
-  X(vkDestroyPipeline)                    \
-  X(vkDestroyPipelineLayout)              \
-  X(vkDestroyShaderModule)                \
-  X(vkFreeMemory)                         \
-  X(vkGetBufferMemoryRequirements)        \
-  X(vkMapMemory)                          \
-  X(vkUpdateDescriptorSets)
+#define OSTEON_VULKAN_DEVICE_FUNCTIONS(X)                          \
+  X(allocate_descriptor_sets, vkAllocateDescriptorSets)            \
+  X(allocate_memory, vkAllocateMemory)                             \
+  X(bind_buffer_memory, vkBindBufferMemory)                        \
+  X(cmd_bind_descriptor_sets, vkCmdBindDescriptorSets)             \
+  X(cmd_bind_pipeline, vkCmdBindPipeline)                          \
+  X(cmd_copy_buffer, vkCmdCopyBuffer)                              \
+  X(cmd_dispatch, vkCmdDispatch)                                   \
+  X(cmd_pipeline_barrier, vkCmdPipelineBarrier)                    \
+  X(cmd_push_constants, vkCmdPushConstants)                        \
+  X(create_buffer, vkCreateBuffer)                                 \
+  X(create_compute_pipelines, vkCreateComputePipelines)            \
+  X(create_descriptor_pool, vkCreateDescriptorPool)                \
+  X(create_descriptor_set_layout, vkCreateDescriptorSetLayout)     \
+  X(create_pipeline_layout, vkCreatePipelineLayout)                \
+  X(create_shader_module, vkCreateShaderModule)                    \
+  X(destroy_buffer, vkDestroyBuffer)                               \
+  X(destroy_descriptor_pool, vkDestroyDescriptorPool)              \
+  X(destroy_descriptor_set_layout, vkDestroyDescriptorSetLayout)   \
+  X(destroy_pipeline, vkDestroyPipeline)                           \
+  X(destroy_pipeline_layout, vkDestroyPipelineLayout)              \
+  X(destroy_shader_module, vkDestroyShaderModule)                  \
+  X(free_memory, vkFreeMemory)                                     \
+  X(get_buffer_memory_requirements, vkGetBufferMemoryRequirements) \
+  X(map_memory, vkMapMemory)                                       \
+  X(update_descriptor_sets, vkUpdateDescriptorSets)
 
 struct Functions {
-#define OSTEON_DECLARE(name) PFN_##name name = nullptr;
+#define OSTEON_DECLARE(member, name) PFN_##name member = nullptr;
   OSTEON_VULKAN_DEVICE_FUNCTIONS(OSTEON_DECLARE)
 #undef OSTEON_DECLARE
 };

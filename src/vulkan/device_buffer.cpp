@@ -10,22 +10,22 @@ Status DeviceBuffer::create(VkDeviceSize size, VkBufferUsageFlags usage,
   VkBufferCreateInfo info = structure(VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO);
   info.size = size;
   info.usage = usage;
-  Status status = create_object(device_, vk.vkCreateBuffer, info, buffer_);
+  Status status = create_object(device_, vk.create_buffer, info, buffer_);
   if (status.ok()) {
     status = allocate(needs);
   }
   if (status.ok()) {
-    status = to_status(vk.vkBindBufferMemory(device_.host.device, buffer_, memory_, 0));
+    status = to_status(vk.bind_buffer_memory(device_.host.device, buffer_, memory_, 0));
   }
   if (status.ok() && (needs.required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0) {
-    status = to_status(vk.vkMapMemory(device_.host.device, memory_, 0, VK_WHOLE_SIZE, 0, &mapped_));
+    status = to_status(vk.map_memory(device_.host.device, memory_, 0, VK_WHOLE_SIZE, 0, &mapped_));
   }
   return status;
 }
 
 Status DeviceBuffer::allocate(MemoryNeeds needs) noexcept {
   VkMemoryRequirements requirements{};
-  device_.vk.vkGetBufferMemoryRequirements(device_.host.device, buffer_, &requirements);
+  device_.vk.get_buffer_memory_requirements(device_.host.device, buffer_, &requirements);
   VkMemoryAllocateInfo info = structure(VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO);
   info.allocationSize = requirements.size;
 
@@ -35,7 +35,7 @@ Status DeviceBuffer::allocate(MemoryNeeds needs) noexcept {
   while (const auto type = find_memory_type(device_.memory_types, untried, needs)) {
     untried &= ~(1U << *type);
     info.memoryTypeIndex = *type;
-    status = create_object(device_, device_.vk.vkAllocateMemory, info, memory_);
+    status = create_object(device_, device_.vk.allocate_memory, info, memory_);
     if (status.code != Code::kOutOfMemory) {
       break;
     }
@@ -45,8 +45,8 @@ Status DeviceBuffer::allocate(MemoryNeeds needs) noexcept {
 
 void DeviceBuffer::release() noexcept {
   const Host& host = device_.host;
-  device_.vk.vkDestroyBuffer(host.device, std::exchange(buffer_, {}), host.callbacks);
-  device_.vk.vkFreeMemory(host.device, std::exchange(memory_, {}), host.callbacks);
+  device_.vk.destroy_buffer(host.device, std::exchange(buffer_, {}), host.callbacks);
+  device_.vk.free_memory(host.device, std::exchange(memory_, {}), host.callbacks);
   mapped_ = nullptr;
 }
 

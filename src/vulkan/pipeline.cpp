@@ -18,10 +18,10 @@ constexpr std::uint32_t kBindingCount = std::tuple_size_v<Bindings>;
 Pipeline::~Pipeline() {
   const Functions& vk = device_.vk;
   const Host& host = device_.host;
-  vk.vkDestroyDescriptorPool(host.device, pool_, host.callbacks);
-  vk.vkDestroyPipeline(host.device, pipeline_, host.callbacks);
-  vk.vkDestroyPipelineLayout(host.device, layout_, host.callbacks);
-  vk.vkDestroyDescriptorSetLayout(host.device, set_layout_, host.callbacks);
+  vk.destroy_descriptor_pool(host.device, pool_, host.callbacks);
+  vk.destroy_pipeline(host.device, pipeline_, host.callbacks);
+  vk.destroy_pipeline_layout(host.device, layout_, host.callbacks);
+  vk.destroy_descriptor_set_layout(host.device, set_layout_, host.callbacks);
 }
 
 Status Pipeline::create(gpu::Method method, std::uint32_t sets_per_frame) noexcept {
@@ -44,7 +44,7 @@ Status Pipeline::create_layouts() noexcept {
   set.bindingCount = kBindingCount;
   set.pBindings = bindings.data();
   const Status status =
-      create_object(device_, device_.vk.vkCreateDescriptorSetLayout, set, set_layout_);
+      create_object(device_, device_.vk.create_descriptor_set_layout, set, set_layout_);
   if (!status.ok()) {
     return status;
   }
@@ -55,7 +55,7 @@ Status Pipeline::create_layouts() noexcept {
   info.pSetLayouts = &set_layout_;
   info.pushConstantRangeCount = 1;
   info.pPushConstantRanges = &constants;
-  return create_object(device_, device_.vk.vkCreatePipelineLayout, info, layout_);
+  return create_object(device_, device_.vk.create_pipeline_layout, info, layout_);
 }
 
 Status Pipeline::compile(gpu::Method method) noexcept {
@@ -65,7 +65,7 @@ Status Pipeline::compile(gpu::Method method) noexcept {
   code.codeSize = sizeof(kSkinSpirv);
   code.pCode = kSkinSpirv;
   VkShaderModule shader = VK_NULL_HANDLE;
-  if (const Status status = create_object(device_, vk.vkCreateShaderModule, code, shader);
+  if (const Status status = create_object(device_, vk.create_shader_module, code, shader);
       !status.ok()) {
     return status;
   }
@@ -79,16 +79,16 @@ Status Pipeline::compile(gpu::Method method) noexcept {
   info.stage.pName = "main";
   info.stage.pSpecializationInfo = &variant;
   info.layout = layout_;
-  const VkResult result = vk.vkCreateComputePipelines(host.device, host.pipeline_cache, 1, &info,
+  const VkResult result = vk.create_compute_pipelines(host.device, host.pipeline_cache, 1, &info,
                                                       host.callbacks, &pipeline_);
-  vk.vkDestroyShaderModule(host.device, shader, host.callbacks);
+  vk.destroy_shader_module(host.device, shader, host.callbacks);
   return to_status(result);
 }
 
 Status Pipeline::allocate_sets() noexcept {
   const std::uint32_t count = sets_per_frame_ * device_.host.frames_in_flight;
-  Result<Buffer> memory = allocate_arena(
-      device_.allocator, [&](Arena& arena) { sets_ = arena.take<VkDescriptorSet>(count); });
+  Result<Buffer> memory =
+      allocate_arena(device_.allocator, [&](Arena& arena) { sets_ = arena.take<Set>(count); });
   if (!memory.ok()) {
     return memory.status();
   }
@@ -99,15 +99,15 @@ Status Pipeline::allocate_sets() noexcept {
   pool.maxSets = count;
   pool.poolSizeCount = 1;
   pool.pPoolSizes = &size;
-  Status status = create_object(device_, device_.vk.vkCreateDescriptorPool, pool, pool_);
+  Status status = create_object(device_, device_.vk.create_descriptor_pool, pool, pool_);
 
   VkDescriptorSetAllocateInfo one = structure(VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO);
   one.descriptorPool = pool_;
   one.descriptorSetCount = 1;
   one.pSetLayouts = &set_layout_;
   for (std::uint32_t index = 0; index < count && status.ok(); ++index) {
-    status =
-        to_status(device_.vk.vkAllocateDescriptorSets(device_.host.device, &one, &sets_[index]));
+    status = to_status(
+        device_.vk.allocate_descriptor_sets(device_.host.device, &one, &sets_[index].handle));
   }
   return status;
 }
@@ -118,7 +118,7 @@ void Pipeline::bind(VkCommandBuffer commands, const Bindings& buffers) noexcept 
     used_sets_ = 0;
   }
   const auto slot = static_cast<std::size_t>(frame_ % device_.host.frames_in_flight);
-  VkDescriptorSet set = sets_[slot * sets_per_frame_ + used_sets_++];
+  VkDescriptorSet set = sets_[slot * sets_per_frame_ + used_sets_++].handle;
   std::array<VkWriteDescriptorSet, kBindingCount> writes{};
   for (std::uint32_t index = 0; index < kBindingCount; ++index) {
     VkWriteDescriptorSet& write = writes[index];
@@ -130,16 +130,16 @@ void Pipeline::bind(VkCommandBuffer commands, const Bindings& buffers) noexcept 
     write.pBufferInfo = &buffers[index];
   }
   const Functions& vk = device_.vk;
-  vk.vkUpdateDescriptorSets(device_.host.device, kBindingCount, writes.data(), 0, nullptr);
-  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
-  vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &set, 0,
-                             nullptr);
+  vk.update_descriptor_sets(device_.host.device, kBindingCount, writes.data(), 0, nullptr);
+  vk.cmd_bind_pipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
+  vk.cmd_bind_descriptor_sets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout_, 0, 1, &set, 0,
+                              nullptr);
 }
 
 void Pipeline::dispatch(VkCommandBuffer commands, const gpu::Dispatch& work) const noexcept {
-  device_.vk.vkCmdPushConstants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+  device_.vk.cmd_push_constants(commands, layout_, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                 sizeof(work.constants), &work.constants);
-  device_.vk.vkCmdDispatch(commands, work.groups_x, work.groups_y, 1);
+  device_.vk.cmd_dispatch(commands, work.groups_x, work.groups_y, 1);
 }
 
 }  // namespace osteon::vulkan

@@ -30,6 +30,10 @@ class Pipeline {
   void dispatch(VkCommandBuffer commands, const gpu::Dispatch& work) const noexcept;
 
  private:
+  struct Set {
+    VkDescriptorSet handle = VK_NULL_HANDLE;
+  };
+
   Status create_layouts() noexcept;
   Status compile(gpu::Method method) noexcept;
   Status allocate_sets() noexcept;
@@ -40,7 +44,7 @@ class Pipeline {
   VkPipeline pipeline_ = VK_NULL_HANDLE;
   VkDescriptorPool pool_ = VK_NULL_HANDLE;
   Buffer set_memory_;
-  std::span<VkDescriptorSet> sets_;
+  std::span<Set> sets_;
   std::uint32_t sets_per_frame_ = 0;
   std::uint32_t used_sets_ = 0;  ///< In `frame_`.
   std::uint64_t frame_ = 0;

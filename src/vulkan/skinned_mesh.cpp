@@ -9,11 +9,11 @@ namespace {
 void record_upload(const SkinnedMesh::State& mesh, VkCommandBuffer commands) {
   const Functions& vk = mesh.texels.device().vk;
   const VkBufferCopy all{0, 0, mesh.size};
-  vk.vkCmdCopyBuffer(commands, mesh.staging.handle(), mesh.texels.handle(), 1, &all);
+  vk.cmd_copy_buffer(commands, mesh.staging.handle(), mesh.texels.handle(), 1, &all);
   VkMemoryBarrier barrier = structure(VK_STRUCTURE_TYPE_MEMORY_BARRIER);
   barrier.srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT;
   barrier.dstAccessMask = VK_ACCESS_SHADER_READ_BIT;
-  vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+  vk.cmd_pipeline_barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, nullptr, 0,
                           nullptr);
 }
