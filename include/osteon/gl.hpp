@@ -5,8 +5,10 @@
 //
 // State: each function lists the bindings that it leaves changed, and touches nothing else.
 // Functions named `create` call glGetError, to learn of exhausted memory, and so clear errors that
-// the host left. The others never do, because it can stall. `create` and `upload`
-// also ask whether the context was reset. From then on, everything fails with kDeviceLost.
+// the host left. The others never do, because it can stall.
+//
+// `create` and `upload` also ask whether the context was lost. From then on, everything fails with
+// kDeviceLost. Outside WebGL, drivers tell only a context that was made with reset notification.
 #pragma once
 
 #include <cstddef>

@@ -25,9 +25,9 @@ Status VertexSkinner::bind(const SkinnedMesh& mesh, const BakedPoses& poses) con
   }
   for (const auto& [unit, texture] : {std::pair(units_.mesh, mesh.storage().name()),
                                       std::pair(units_.poses, poses.storage().name())}) {
-    context_->ActiveTexture(kTexture0 + unit);
-    context_->BindTexture(kTexture2d, texture);
-    context_->BindSampler(unit, 0);
+    context_->active_texture(kTexture0 + unit);
+    context_->bind_texture(kTexture2d, texture);
+    context_->bind_sampler(unit, 0);
   }
   return context_->alive();
 }

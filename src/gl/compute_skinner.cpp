@@ -11,21 +11,21 @@ namespace {
 
 Status compile_and_link(Context& gl, std::span<const char* const> sources, Name program) {
   const auto log_size = static_cast<Int>(gl.compile_log.size());
-  const Name shader = gl.CreateShader(kComputeShader);
-  gl.ShaderSource(shader, static_cast<Int>(sources.size()), sources.data(), nullptr);
-  gl.CompileShader(shader);
-  gl.AttachShader(program, shader);
-  gl.DeleteShader(shader);  // It lives on while attached.
+  const Name shader = gl.create_shader(kComputeShader);
+  gl.shader_source(shader, static_cast<Int>(sources.size()), sources.data(), nullptr);
+  gl.compile_shader(shader);
+  gl.attach_shader(program, shader);
+  gl.delete_shader(shader);  // It lives on while attached.
   Int passed = 0;
-  gl.GetShaderiv(shader, kCompileStatus, &passed);
+  gl.get_shaderiv(shader, kCompileStatus, &passed);
   if (passed == 0) {
-    gl.GetShaderInfoLog(shader, log_size, nullptr, gl.compile_log.data());
+    gl.get_shader_info_log(shader, log_size, nullptr, gl.compile_log.data());
     return {Code::kDeviceError, "the OpenGL driver could not compile the skinning shader"};
   }
-  gl.LinkProgram(program);
-  gl.GetProgramiv(program, kLinkStatus, &passed);
+  gl.link_program(program);
+  gl.get_programiv(program, kLinkStatus, &passed);
   if (passed == 0) {
-    gl.GetProgramInfoLog(program, log_size, nullptr, gl.compile_log.data());
+    gl.get_program_info_log(program, log_size, nullptr, gl.compile_log.data());
     return {Code::kDeviceError, "the OpenGL driver could not link the skinning shader"};
   }
   return {};
@@ -50,13 +50,13 @@ class Slices {
     for (std::uint32_t first = 0; first < job_.instance_count; first += length) {
       const gpu::Job job = slice(first, length);
       const auto [begin, end] = bound_range(job);
-      gl_.BindBufferRange(kShaderStorageBuffer, 2, output, static_cast<Size>(begin),
-                          static_cast<Size>(end - begin));
+      gl_.bind_buffer_range(kShaderStorageBuffer, 2, output, static_cast<Size>(begin),
+                            static_cast<Size>(end - begin));
       for (gpu::Dispatches parts(mesh_, job, begin); const auto part = parts.next();) {
         std::array<std::uint32_t, sizeof(part->constants) / sizeof(std::uint32_t)> words{};
         std::memcpy(words.data(), &part->constants, sizeof(words));
-        gl_.Uniform4uiv(0, static_cast<Int>(words.size() / 4), words.data());
-        gl_.DispatchCompute(part->groups_x, part->groups_y, 1);
+        gl_.uniform4uiv(0, static_cast<Int>(words.size() / 4), words.data());
+        gl_.dispatch_compute(part->groups_x, part->groups_y, 1);
       }
     }
   }
@@ -95,12 +95,12 @@ class Slices {
 };
 
 Status check_output_buffer(const Context& gl, Name buffer, std::size_t needed_bytes) {
-  if (gl.IsBuffer(buffer) == 0) {
+  if (gl.is_buffer(buffer) == 0) {
     return {Code::kInvalidArgument, "the output is not an OpenGL buffer"};
   }
   std::int64_t size = 0;
-  gl.BindBuffer(kShaderStorageBuffer, buffer);
-  gl.GetBufferParameteri64v(kShaderStorageBuffer, kBufferSize, &size);
+  gl.bind_buffer(kShaderStorageBuffer, buffer);
+  gl.get_buffer_parameteri64v(kShaderStorageBuffer, kBufferSize, &size);
   if (size < static_cast<std::int64_t>(needed_bytes)) {
     return {Code::kBufferTooSmall, "the output buffer is too small for the job"};
   }
@@ -119,7 +119,7 @@ Result<ComputeSkinner> ComputeSkinner::create(const Device& device, gpu::Method 
                                                           : "#define OSTEON_DUAL_QUATERNION true\n",
                            gpu::compute_head_glsl(), gpu::skinning_glsl(),
                            gpu::compute_main_glsl()};
-  Object program(gl, Object::Kind::kProgram, gl.CreateProgram());
+  Object program(gl, Object::Kind::kProgram, gl.create_program());
   const Status built = compile_and_link(gl, sources, program.name());
   const Status driver = gl.take_errors();
   if (const Status status = built.ok() || gl.lost ? driver : built; !status.ok()) {
@@ -155,9 +155,9 @@ Status ComputeSkinner::skin(const SkinnedMesh& mesh, const Poses& poses, const g
     return {Code::kUnsupported,
             "one instance's output spans more than the device's largest storage block"};
   }
-  gl.UseProgram(program_.name());
-  gl.BindBufferBase(kShaderStorageBuffer, 0, mesh.storage().name());
-  gl.BindBufferBase(kShaderStorageBuffer, 1, poses.storage().name());
+  gl.use_program(program_.name());
+  gl.bind_buffer_base(kShaderStorageBuffer, 0, mesh.storage().name());
+  gl.bind_buffer_base(kShaderStorageBuffer, 1, poses.storage().name());
   slices.dispatch(length, output);
   return {};
 }

@@ -52,6 +52,8 @@ inline constexpr Enum kTexture2d = 0x0DE1;
 inline constexpr Enum kTextureBinding2d = 0x8069;
 inline constexpr Enum kTextureMagFilter = 0x2800;
 inline constexpr Enum kTextureMinFilter = 0x2801;
+inline constexpr Enum kUnpackFlipYWebGl = 0x9240;
+inline constexpr Enum kUnpackPremultiplyAlphaWebGl = 0x9241;
 inline constexpr Enum kUnpackRowLength = 0x0CF2;
 inline constexpr Enum kUnpackSkipPixels = 0x0CF4;
 inline constexpr Enum kUnpackSkipRows = 0x0CF3;
@@ -59,61 +61,56 @@ inline constexpr Enum kUnpackSwapBytes = 0x0CF0;
 inline constexpr Enum kUnsignedInt = 0x1405;
 inline constexpr Enum kVersion = 0x1F02;
 
-// clang-format off
-/// X(result, name after "gl", parameters)
-#define OSTEON_GL_BASE_FUNCTIONS(X)                                                  \
-  X(void, ActiveTexture, (Enum))                                                     \
-  X(void, AttachShader, (Name, Name))                                                \
-  X(void, BindBuffer, (Enum, Name))                                                  \
-  X(void, BindBufferBase, (Enum, Name, Name))                                        \
-  X(void, BindBufferRange, (Enum, Name, Name, Size, Size))                           \
-  X(void, BindSampler, (Name, Name))                                                 \
-  X(void, BindTexture, (Enum, Name))                                                 \
-  X(void, BufferData, (Enum, Size, const void*, Enum))                               \
-  X(void, BufferSubData, (Enum, Size, Size, const void*))                            \
-  X(void, CompileShader, (Name))                                                     \
-  X(Name, CreateProgram, ())                                                         \
-  X(Name, CreateShader, (Enum))                                                      \
-  X(void, DeleteBuffers, (Int, const Name*))                                         \
-  X(void, DeleteProgram, (Name))                                                     \
-  X(void, DeleteShader, (Name))                                                      \
-  X(void, DeleteTextures, (Int, const Name*))                                        \
-  X(void, GenBuffers, (Int, Name*))                                                  \
-  X(void, GenTextures, (Int, Name*))                                                 \
-  X(void, GetBufferParameteri64v, (Enum, Enum, std::int64_t*))                       \
-  X(Enum, GetError, ())                                                              \
-  X(void, GetInteger64v, (Enum, std::int64_t*))                                      \
-  X(void, GetIntegerv, (Enum, Int*))                                                 \
-  X(void, GetProgramInfoLog, (Name, Int, Int*, char*))                               \
-  X(void, GetProgramiv, (Name, Enum, Int*))                                          \
-  X(void, GetShaderInfoLog, (Name, Int, Int*, char*))                                \
-  X(void, GetShaderiv, (Name, Enum, Int*))                                           \
-  X(const char*, GetString, (Enum))                                                  \
-  X(const char*, GetStringi, (Enum, Name))                                           \
-  X(Int, GetUniformLocation, (Name, const char*))                                    \
-  X(std::uint8_t, IsBuffer, (Name))                                                  \
-  X(std::uint8_t, IsProgram, (Name))                                                 \
-  X(void, LinkProgram, (Name))                                                       \
-  X(void, PixelStorei, (Enum, Int))                                                  \
-  X(void, ShaderSource, (Name, Int, const char* const*, const Int*))                 \
-  X(void, TexImage2D, (Enum, Int, Int, Int, Int, Int, Enum, Enum, const void*))      \
-  X(void, TexParameteri, (Enum, Enum, Int))                                          \
-  X(void, TexSubImage2D, (Enum, Int, Int, Int, Int, Int, Enum, Enum, const void*))   \
-  X(void, Uniform1i, (Int, Int))                                                     \
-  X(void, Uniform4uiv, (Int, Int, const std::uint32_t*))                             \
-  X(void, UseProgram, (Name))
-// clang-format on
+template <class Return, class... Parameters>
+using Call = Return(OSTEON_GL_CALL*)(Parameters...);
 
 struct Context {
-  // NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are parts of a declaration.
-#define OSTEON_GL_DECLARE(result, name, parameters) result(OSTEON_GL_CALL* name) parameters = nullptr;
-  OSTEON_GL_BASE_FUNCTIONS(OSTEON_GL_DECLARE)
-  OSTEON_GL_DECLARE(void, DispatchCompute, (Name, Name, Name))  ///< Null with no compute shaders.
-  OSTEON_GL_DECLARE(Enum, GetGraphicsResetStatus, ())           ///< Null with no robustness.
-#undef OSTEON_GL_DECLARE
+  Call<void, Enum> active_texture = nullptr;
+  Call<void, Name, Name> attach_shader = nullptr;
+  Call<void, Enum, Name> bind_buffer = nullptr;
+  Call<void, Enum, Name, Name> bind_buffer_base = nullptr;
+  Call<void, Enum, Name, Name, Size, Size> bind_buffer_range = nullptr;
+  Call<void, Name, Name> bind_sampler = nullptr;
+  Call<void, Enum, Name> bind_texture = nullptr;
+  Call<void, Enum, Size, const void*, Enum> buffer_data = nullptr;
+  Call<void, Enum, Size, Size, const void*> buffer_sub_data = nullptr;
+  Call<void, Name> compile_shader = nullptr;
+  Call<Name> create_program = nullptr;
+  Call<Name, Enum> create_shader = nullptr;
+  Call<void, Int, const Name*> delete_buffers = nullptr;
+  Call<void, Name> delete_program = nullptr;
+  Call<void, Name> delete_shader = nullptr;
+  Call<void, Int, const Name*> delete_textures = nullptr;
+  Call<void, Int, Name*> gen_buffers = nullptr;
+  Call<void, Int, Name*> gen_textures = nullptr;
+  Call<void, Enum, Enum, std::int64_t*> get_buffer_parameteri64v = nullptr;
+  Call<Enum> get_error = nullptr;
+  Call<void, Enum, std::int64_t*> get_integer64v = nullptr;
+  Call<void, Enum, Int*> get_integerv = nullptr;
+  Call<void, Name, Int, Int*, char*> get_program_info_log = nullptr;
+  Call<void, Name, Enum, Int*> get_programiv = nullptr;
+  Call<void, Name, Int, Int*, char*> get_shader_info_log = nullptr;
+  Call<void, Name, Enum, Int*> get_shaderiv = nullptr;
+  Call<const char*, Enum> get_string = nullptr;
+  Call<const char*, Enum, Name> get_stringi = nullptr;
+  Call<Int, Name, const char*> get_uniform_location = nullptr;
+  Call<std::uint8_t, Name> is_buffer = nullptr;
+  Call<std::uint8_t, Name> is_program = nullptr;
+  Call<void, Name> link_program = nullptr;
+  Call<void, Enum, Int> pixel_storei = nullptr;
+  Call<void, Name, Int, const char* const*, const Int*> shader_source = nullptr;
+  Call<void, Enum, Int, Int, Int, Int, Int, Enum, Enum, const void*> tex_image_2d = nullptr;
+  Call<void, Enum, Enum, Int> tex_parameteri = nullptr;
+  Call<void, Enum, Int, Int, Int, Int, Int, Enum, Enum, const void*> tex_sub_image_2d = nullptr;
+  Call<void, Int, Int> uniform1i = nullptr;
+  Call<void, Int, Int, const std::uint32_t*> uniform4uiv = nullptr;
+  Call<void, Name> use_program = nullptr;
+  Call<void, Name, Name, Name> dispatch_compute = nullptr;  ///< Null with no compute shaders.
+  Call<Enum> get_graphics_reset_status = nullptr;           ///< Null with no robustness.
 
   Allocator allocator;
   bool es = false;
+  bool webgl = false;
   Int max_texture_size = 0;
   std::int64_t max_storage_bytes = 0;
   Int storage_alignment = 1;
@@ -123,7 +120,7 @@ struct Context {
 
   [[nodiscard]] Int integer(Enum name) const noexcept {
     Int value = 0;
-    GetIntegerv(name, &value);
+    get_integerv(name, &value);
     return value;
   }
 

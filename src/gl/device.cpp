@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <charconv>
 #include <new>
 #include <string_view>
 #include <type_traits>
@@ -11,15 +10,11 @@ namespace {
 
 /// GL_VERSION starts "4.6" or "OpenGL ES 3.2". Gives ten times the major, plus the minor.
 int version_number(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_of("0123456789"), text.size()));
-  int major = 0;
-  int minor = 0;
-  const char* end = text.data() + text.size();
-  const char* dot = std::from_chars(text.data(), end, major).ptr;
-  if (dot != end) {
-    std::from_chars(dot + 1, end, minor);
+  const std::size_t dot = text.find('.');
+  if (dot == 0 || dot >= text.size() - 1) {
+    return 0;
   }
-  return 10 * major + minor;
+  return 10 * (text[dot - 1] - '0') + (text[dot + 1] - '0');
 }
 
 /// Some loaders answer to any name, so only a function that the context promises may be asked for.
@@ -29,12 +24,65 @@ const char* reset_function_name(const Context& gl, int version) {
   }
   const std::string_view wanted = gl.es ? "GL_EXT_robustness" : "GL_ARB_robustness";
   for (Int index = gl.integer(kNumExtensions) - 1; index >= 0; --index) {
-    const char* extension = gl.GetStringi(kExtensions, static_cast<Name>(index));
+    const char* extension = gl.get_stringi(kExtensions, static_cast<Name>(index));
     if (extension != nullptr && extension == wanted) {
       return gl.es ? "glGetGraphicsResetStatusEXT" : "glGetGraphicsResetStatusARB";
     }
   }
   return nullptr;
+}
+
+template <class Find>
+Status find_required(const Find& find, Context& gl) {
+  Status status;
+  const auto need = [&](const char* name, auto& function, const char* problem) {
+    if (!find(name, function)) {
+      status = {Code::kUnsupported, problem};
+    }
+  };
+  // A macro, because a status holds only a literal.
+#define OSTEON_GL_NEED(name, member) need(name, gl.member, "the OpenGL loader has no " name)
+  OSTEON_GL_NEED("glActiveTexture", active_texture);
+  OSTEON_GL_NEED("glAttachShader", attach_shader);
+  OSTEON_GL_NEED("glBindBuffer", bind_buffer);
+  OSTEON_GL_NEED("glBindBufferBase", bind_buffer_base);
+  OSTEON_GL_NEED("glBindBufferRange", bind_buffer_range);
+  OSTEON_GL_NEED("glBindSampler", bind_sampler);
+  OSTEON_GL_NEED("glBindTexture", bind_texture);
+  OSTEON_GL_NEED("glBufferData", buffer_data);
+  OSTEON_GL_NEED("glBufferSubData", buffer_sub_data);
+  OSTEON_GL_NEED("glCompileShader", compile_shader);
+  OSTEON_GL_NEED("glCreateProgram", create_program);
+  OSTEON_GL_NEED("glCreateShader", create_shader);
+  OSTEON_GL_NEED("glDeleteBuffers", delete_buffers);
+  OSTEON_GL_NEED("glDeleteProgram", delete_program);
+  OSTEON_GL_NEED("glDeleteShader", delete_shader);
+  OSTEON_GL_NEED("glDeleteTextures", delete_textures);
+  OSTEON_GL_NEED("glGenBuffers", gen_buffers);
+  OSTEON_GL_NEED("glGenTextures", gen_textures);
+  OSTEON_GL_NEED("glGetBufferParameteri64v", get_buffer_parameteri64v);
+  OSTEON_GL_NEED("glGetError", get_error);
+  OSTEON_GL_NEED("glGetInteger64v", get_integer64v);
+  OSTEON_GL_NEED("glGetIntegerv", get_integerv);
+  OSTEON_GL_NEED("glGetProgramInfoLog", get_program_info_log);
+  OSTEON_GL_NEED("glGetProgramiv", get_programiv);
+  OSTEON_GL_NEED("glGetShaderInfoLog", get_shader_info_log);
+  OSTEON_GL_NEED("glGetShaderiv", get_shaderiv);
+  OSTEON_GL_NEED("glGetStringi", get_stringi);
+  OSTEON_GL_NEED("glGetUniformLocation", get_uniform_location);
+  OSTEON_GL_NEED("glIsBuffer", is_buffer);
+  OSTEON_GL_NEED("glIsProgram", is_program);
+  OSTEON_GL_NEED("glLinkProgram", link_program);
+  OSTEON_GL_NEED("glPixelStorei", pixel_storei);
+  OSTEON_GL_NEED("glShaderSource", shader_source);
+  OSTEON_GL_NEED("glTexImage2D", tex_image_2d);
+  OSTEON_GL_NEED("glTexParameteri", tex_parameteri);
+  OSTEON_GL_NEED("glTexSubImage2D", tex_sub_image_2d);
+  OSTEON_GL_NEED("glUniform1i", uniform1i);
+  OSTEON_GL_NEED("glUniform4uiv", uniform4uiv);
+  OSTEON_GL_NEED("glUseProgram", use_program);
+#undef OSTEON_GL_NEED
+  return status;
 }
 
 template <class AnyLoader>
@@ -46,30 +94,25 @@ Status load(AnyLoader loader, Context& gl) {
   if (loader == nullptr) {
     return {Code::kInvalidArgument, "the OpenGL function loader is null"};
   }
-  const char* text = find("glGetString", gl.GetString) ? gl.GetString(kVersion) : nullptr;
+  const char* text = find("glGetString", gl.get_string) ? gl.get_string(kVersion) : nullptr;
   if (text == nullptr) {
     return {Code::kUnsupported, "no OpenGL context is current"};
   }
   gl.es = std::string_view(text).starts_with("OpenGL ES");
+  gl.webgl = std::string_view(text).find("WebGL") != std::string_view::npos;
   const int version = version_number(text);
   if (version < (gl.es ? 30 : 33)) {
     return {Code::kUnsupported, "the context is older than OpenGL 3.3 or OpenGL ES 3.0"};
   }
 
-#define OSTEON_GL_FIND(result, name, parameters) \
-  find("gl" #name, gl.name) ? nullptr : "the OpenGL loader has no gl" #name,
-  for (const char* problem :
-       std::initializer_list<const char*>{OSTEON_GL_BASE_FUNCTIONS(OSTEON_GL_FIND)}) {
-    if (problem != nullptr) {
-      return {Code::kUnsupported, problem};
-    }
+  if (const Status status = find_required(find, gl); !status.ok()) {
+    return status;
   }
-#undef OSTEON_GL_FIND
 
-  find(reset_function_name(gl, version), gl.GetGraphicsResetStatus);
+  find(reset_function_name(gl, version), gl.get_graphics_reset_status);
   gl.max_texture_size = gl.integer(kMaxTextureSize);
-  if (version >= (gl.es ? 31 : 43) && find("glDispatchCompute", gl.DispatchCompute)) {
-    gl.GetInteger64v(kMaxShaderStorageBlockSize, &gl.max_storage_bytes);
+  if (version >= (gl.es ? 31 : 43) && find("glDispatchCompute", gl.dispatch_compute)) {
+    gl.get_integer64v(kMaxShaderStorageBlockSize, &gl.max_storage_bytes);
     gl.storage_alignment = std::max(gl.integer(kShaderStorageBufferOffsetAlignment), 1);
   }
   return gl.poll_reset();
@@ -101,7 +144,9 @@ Status Context::alive() const noexcept {
 }
 
 Status Context::poll_reset() const noexcept {
-  lost = lost || (GetGraphicsResetStatus != nullptr && GetGraphicsResetStatus() != 0);
+  // WebGL has no such function, but once lost it answers no query.
+  lost = lost || (get_graphics_reset_status != nullptr ? get_graphics_reset_status() != 0
+                                                       : integer(kMaxTextureSize) == 0);
   return alive();
 }
 
@@ -110,7 +155,7 @@ Status Context::take_errors() const noexcept {
   constexpr int kMostFlags = 16;
   Status status;
   for (int flag = 0; flag < kMostFlags; ++flag) {
-    const Enum error = GetError();
+    const Enum error = get_error();
     if (error == 0) {
       break;
     }
@@ -125,7 +170,7 @@ Status Context::take_errors() const noexcept {
 }
 
 Status Context::begin_creating(Stage stage) const noexcept {
-  if (stage == Stage::kCompute && DispatchCompute == nullptr) {
+  if (stage == Stage::kCompute && dispatch_compute == nullptr) {
     return {Code::kUnsupported, "compute skinning needs OpenGL 4.3 or OpenGL ES 3.1"};
   }
   (void)take_errors();  // They are the host's, and only a lost context concerns osteon.
@@ -145,13 +190,13 @@ Object::~Object() {
   }
   switch (kind_) {
     case Kind::kBuffer:
-      context_->DeleteBuffers(1, &name_);
+      context_->delete_buffers(1, &name_);
       break;
     case Kind::kTexture:
-      context_->DeleteTextures(1, &name_);
+      context_->delete_textures(1, &name_);
       break;
     case Kind::kProgram:
-      context_->DeleteProgram(name_);
+      context_->delete_program(name_);
       break;
   }
 }
@@ -173,7 +218,7 @@ Result<Device> Device::create(PointerLoader loader, const Allocator& allocator) 
 }
 
 bool Device::supports(Stage stage) const noexcept {
-  return stage == Stage::kVertex || context_->DispatchCompute != nullptr;
+  return stage == Stage::kVertex || context_->dispatch_compute != nullptr;
 }
 
 const char* Device::glsl_version(Stage stage) const noexcept {

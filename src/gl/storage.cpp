@@ -13,11 +13,11 @@ class ScopedBuffer {
  public:
   ScopedBuffer(const Context& gl, Enum target, Enum binding, Name buffer)
       : gl_(gl), target_(target), before_(static_cast<Name>(gl.integer(binding))) {
-    gl.BindBuffer(target, buffer);
+    gl.bind_buffer(target, buffer);
   }
   ScopedBuffer(const ScopedBuffer&) = delete;
   ScopedBuffer& operator=(const ScopedBuffer&) = delete;
-  ~ScopedBuffer() { gl_.BindBuffer(target_, before_); }
+  ~ScopedBuffer() { gl_.bind_buffer(target_, before_); }
 
  private:
   const Context& gl_;
@@ -32,11 +32,11 @@ class ScopedUpload {
       : gl_(texture.context()),
         source_(gl_, kPixelUnpackBuffer, kPixelUnpackBufferBinding, source_buffer),
         texture_before_(static_cast<Name>(gl_.integer(kTextureBinding2d))) {
-    gl_.BindTexture(kTexture2d, texture.name());
+    gl_.bind_texture(kTexture2d, texture.name());
     for (Setting& setting : settings_) {
-      setting.before = gl_.es && setting.name == kUnpackSwapBytes ? 0 : gl_.integer(setting.name);
+      setting.before = setting.exists ? gl_.integer(setting.name) : 0;
       if (setting.before != 0) {
-        gl_.PixelStorei(setting.name, 0);
+        gl_.pixel_storei(setting.name, 0);
       }
     }
   }
@@ -45,10 +45,10 @@ class ScopedUpload {
   ~ScopedUpload() {
     for (const Setting& setting : settings_) {
       if (setting.before != 0) {
-        gl_.PixelStorei(setting.name, setting.before);
+        gl_.pixel_storei(setting.name, setting.before);
       }
     }
-    gl_.BindTexture(kTexture2d, texture_before_);
+    gl_.bind_texture(kTexture2d, texture_before_);
   }
 
   /// Writes the first `size` bytes. `source` is an address, or an offset in the source buffer.
@@ -56,10 +56,10 @@ class ScopedUpload {
     const auto rectangle = [&](std::size_t row, std::size_t width, std::size_t height) {
       const std::uintptr_t first = source + row * kRowTexels * gpu::kTexelBytes;
       if (width > 0 && height > 0) {
-        gl_.TexSubImage2D(kTexture2d, 0, 0, static_cast<Int>(row), static_cast<Int>(width),
-                          static_cast<Int>(height), type.format, type.component,
-                          // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets so.
-                          reinterpret_cast<const void*>(first));
+        gl_.tex_sub_image_2d(kTexture2d, 0, 0, static_cast<Int>(row), static_cast<Int>(width),
+                             static_cast<Int>(height), type.format, type.component,
+                             // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets so.
+                             reinterpret_cast<const void*>(first));
       }
     };
     const std::size_t texels = size / gpu::kTexelBytes;
@@ -70,14 +70,19 @@ class ScopedUpload {
  private:
   struct Setting {
     Enum name;
+    bool exists = true;
     Int before = 0;
   };
 
   const Context& gl_;
   ScopedBuffer source_;
   Name texture_before_;
-  std::array<Setting, 4> settings_{
-      {{kUnpackRowLength}, {kUnpackSkipRows}, {kUnpackSkipPixels}, {kUnpackSwapBytes}}};
+  std::array<Setting, 6> settings_{{{kUnpackRowLength},
+                                    {kUnpackSkipRows},
+                                    {kUnpackSkipPixels},
+                                    {kUnpackSwapBytes, !gl_.es},
+                                    {kUnpackFlipYWebGl, gl_.webgl},
+                                    {kUnpackPremultiplyAlphaWebGl, gl_.webgl}}};
 };
 
 Result<Object> create_texture(const Context& gl, TexelType type, std::size_t size,
@@ -89,14 +94,14 @@ Result<Object> create_texture(const Context& gl, TexelType type, std::size_t siz
     return Status{Code::kUnsupported, "the data does not fit the device's largest texture"};
   }
   Name name = 0;
-  gl.GenTextures(1, &name);
+  gl.gen_textures(1, &name);
   Object texture(gl, Object::Kind::kTexture, name);
   const ScopedUpload upload(texture, 0);
   // With any other filter, a texture of integers or 32-bit floats is incomplete and reads as zero.
-  gl.TexParameteri(kTexture2d, kTextureMinFilter, kNearest);
-  gl.TexParameteri(kTexture2d, kTextureMagFilter, kNearest);
-  gl.TexImage2D(kTexture2d, 0, static_cast<Int>(type.internal_format), width, height, 0,
-                type.format, type.component, nullptr);
+  gl.tex_parameteri(kTexture2d, kTextureMinFilter, kNearest);
+  gl.tex_parameteri(kTexture2d, kTextureMagFilter, kNearest);
+  gl.tex_image_2d(kTexture2d, 0, static_cast<Int>(type.internal_format), width, height, 0,
+                  type.format, type.component, nullptr);
   if (texels != nullptr) {
     upload.write(type, reinterpret_cast<std::uintptr_t>(texels), size);
   }
@@ -118,10 +123,10 @@ Result<Object> create_storage(const Context& gl, Stage stage, TexelType type, st
 
 Object create_buffer(const Context& gl, std::size_t size, const std::byte* bytes) noexcept {
   Name name = 0;
-  gl.GenBuffers(1, &name);
+  gl.gen_buffers(1, &name);
   const ScopedBuffer bound(gl, kCopyWriteBuffer, kCopyWriteBuffer, name);
-  gl.BufferData(kCopyWriteBuffer, static_cast<Size>(size), bytes,
-                bytes == nullptr ? kStreamDraw : kStaticDraw);
+  gl.buffer_data(kCopyWriteBuffer, static_cast<Size>(size), bytes,
+                 bytes == nullptr ? kStreamDraw : kStaticDraw);
   return {gl, Object::Kind::kBuffer, name};
 }
 
@@ -129,8 +134,8 @@ void refill_buffer(const Object& buffer, std::size_t capacity,
                    std::span<const std::byte> bytes) noexcept {
   const Context& gl = buffer.context();
   const ScopedBuffer bound(gl, kCopyWriteBuffer, kCopyWriteBuffer, buffer.name());
-  gl.BufferData(kCopyWriteBuffer, static_cast<Size>(capacity), nullptr, kStreamDraw);
-  gl.BufferSubData(kCopyWriteBuffer, 0, static_cast<Size>(bytes.size()), bytes.data());
+  gl.buffer_data(kCopyWriteBuffer, static_cast<Size>(capacity), nullptr, kStreamDraw);
+  gl.buffer_sub_data(kCopyWriteBuffer, 0, static_cast<Size>(bytes.size()), bytes.data());
 }
 
 void copy_to_texture(const Object& buffer, std::size_t size, const Object& texture) noexcept {

@@ -8,17 +8,17 @@ namespace {
 
 bool is_linked(const Context& gl, Name program) {
   Int linked = 0;
-  if (gl.IsProgram(program) != 0) {
-    gl.GetProgramiv(program, kLinkStatus, &linked);
+  if (gl.is_program(program) != 0) {
+    gl.get_programiv(program, kLinkStatus, &linked);
   }
   return linked != 0;
 }
 
 void bind_to_unit(const Object& texture, std::uint32_t unit) {
   const Context& gl = texture.context();
-  gl.ActiveTexture(kTexture0 + unit);
-  gl.BindTexture(kTexture2d, texture.name());
-  gl.BindSampler(unit, 0);  // The host's could filter, which makes the texture incomplete.
+  gl.active_texture(kTexture0 + unit);
+  gl.bind_texture(kTexture2d, texture.name());
+  gl.bind_sampler(unit, 0);  // The host's could filter, which makes the texture incomplete.
 }
 
 }  // namespace
@@ -36,16 +36,16 @@ Result<VertexSkinner> VertexSkinner::create(const Device& device, std::uint32_t 
   if (!is_linked(gl, program)) {
     return Status{Code::kInvalidArgument, "the program is not linked"};
   }
-  const Int mesh = gl.GetUniformLocation(program, "osteon_mesh");
-  const Int poses = gl.GetUniformLocation(program, "osteon_poses");
+  const Int mesh = gl.get_uniform_location(program, "osteon_mesh");
+  const Int poses = gl.get_uniform_location(program, "osteon_poses");
   if (mesh < 0 || poses < 0) {
     return Status{Code::kInvalidArgument, "the program does not use the samplers of skinning.glsl"};
   }
   const auto before = static_cast<Name>(gl.integer(kCurrentProgram));
-  gl.UseProgram(program);
-  gl.Uniform1i(mesh, static_cast<Int>(units.mesh));
-  gl.Uniform1i(poses, static_cast<Int>(units.poses));
-  gl.UseProgram(before);
+  gl.use_program(program);
+  gl.uniform1i(mesh, static_cast<Int>(units.mesh));
+  gl.uniform1i(poses, static_cast<Int>(units.poses));
+  gl.use_program(before);
   return VertexSkinner(gl, units);
 }
 

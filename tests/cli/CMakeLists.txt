@@ -15,7 +15,12 @@ foreach(topic awkward_files bad_input combine convert demo export graph info mir
   osteon_add_command_test(cli-${topic} test_${topic})
 endforeach()
 
-foreach(route direct converted)
+set(routes direct converted)
+if(TARGET osteon_gl)
+  osteon_add_command_test(cli-gl test_gpu.OpenGl)
+  list(APPEND routes gl)
+endif()
+foreach(route IN LISTS routes)
   osteon_add_command_test(corpus-${route} test_corpus.Corpus.test_${route})
   set_tests_properties(corpus-${route} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=1\\)")
 endforeach()

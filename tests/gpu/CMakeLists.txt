@@ -3,10 +3,11 @@ if(NOT TARGET osteon_headless)
   return()
 endif()
 
-osteon_add_test(gpu cases.cpp)
+osteon_add_test(gpu cases.cpp job_test.cpp)
 target_link_libraries(test-gpu PRIVATE osteon_headless)
 if(TARGET osteon_gl)
-  target_sources(test-gpu PRIVATE baked_clips_test.cpp gl_agreement_test.cpp)
+  target_sources(test-gpu PRIVATE
+    baked_clips_test.cpp gl_agreement_test.cpp gl_driver.cpp gl_host_test.cpp)
   target_link_libraries(test-gpu PRIVATE osteon::import)
 endif()
 if(TARGET osteon_vulkan)

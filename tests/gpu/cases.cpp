@@ -12,7 +12,7 @@ constexpr double kGpuTolerance = 1e-5;
 
 RawCharacter gpu_character(const GpuCaseShape& shape) {
   Random random(shape.seed);
-  RawCharacter character = random_rig(random, {.channels = 6});
+  RawCharacter character = random_rig(random, {.joints = shape.joints, .channels = 6});
   RawMesh mesh = random_mesh(random, character, shape.mesh);
   const auto keep = [&](std::uint32_t attribute, auto& values) {
     values.resize(attribute < shape.attributes ? values.size() : 0);

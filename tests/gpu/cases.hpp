@@ -21,6 +21,7 @@ struct GpuCaseShape {
   gpu::Method method = gpu::Method::kLinear;
   bool previous_frame = true;
   std::uint32_t attributes = 3;  ///< Of position, normal and tangent.
+  std::uint32_t joints = 13;
 };
 
 /// A random mesh, and for each instance two frames of turned and unevenly scaled bones. Some

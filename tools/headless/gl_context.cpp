@@ -26,15 +26,17 @@ gl::Loader open_egl() {
 
 [[noreturn]] void throw_egl_error(const std::string& problem) {
   std::array<char, 32> code{};
-  (void)std::snprintf(code.data(), code.size(), " (EGL error 0x%X)",
-                      static_cast<unsigned>(OSTEON_GL(eglGetError)()));
+  if (const EGLint error = OSTEON_GL(eglGetError)(); error != EGL_SUCCESS) {
+    (void)std::snprintf(code.data(), code.size(), " (EGL error 0x%X)",
+                        static_cast<unsigned>(error));
+  }
   throw Error(problem + code.data());
 }
 
 /// The process has one display, which stays open.
 EGLDisplay open_display() {
-  EGLDisplay display = OSTEON_GL(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA,
-                                                         EGL_DEFAULT_DISPLAY, nullptr);
+  EGLDisplay display =
+      OSTEON_GL(eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr);
   if (display == EGL_NO_DISPLAY ||
       OSTEON_GL(eglInitialize)(display, nullptr, nullptr) == EGL_FALSE) {
     throw_egl_error("there is no OpenGL driver that runs without a window");
