@@ -52,7 +52,7 @@ GLuint64 take_nanoseconds(GLuint query) {
 
 /// Makes `work` a GpuCase::run. The barrier keeps its writes before the second stamp.
 template <class Work>
-std::function<double()> timed_by_query(Work work) {
+std::function<double()> timed_by_query(const Work& work) {
   return [work, software = is_software_renderer()] {
     const GLuint start = queue_timestamp(software);
     work();

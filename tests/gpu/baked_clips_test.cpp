@@ -73,14 +73,14 @@ struct FadeErrors {
 
 class BakedCrowd : public testing::TestWithParam<headless::GlVersion> {
  protected:
-  void TearDown() override { EXPECT_EQ(context.take_messages(), std::vector<std::string>()); }
+  void TearDown() override { EXPECT_EQ(context_.take_messages(), std::vector<std::string>()); }
 
   /// The first mesh, for each fade. `prelude` goes before the shader's sources.
   std::vector<SkinnedVertex> play(const Asset& asset, const BakedClips& clips,
                                   std::span<const ClipFade> fades,
                                   const std::string& prelude = "") const {
     const GLuint program = headless::link_capture_program(
-        device, prelude + gpu::baked_clips_glsl() + gpu::skinning_glsl());
+        device_, prelude + gpu::baked_clips_glsl() + gpu::skinning_glsl());
     const auto at = static_cast<GLuint>(OSTEON_GL(glGetAttribLocation)(program, "osteon_fade"));
     const GLuint buffer = headless::create_gl_buffer(fades.size_bytes(), fades.data());
     OSTEON_GL(glBindBuffer)(GL_ARRAY_BUFFER, buffer);
@@ -88,9 +88,9 @@ class BakedCrowd : public testing::TestWithParam<headless::GlVersion> {
     OSTEON_GL(glVertexAttribDivisor)(at, 1);
     OSTEON_GL(glEnableVertexAttribArray)(at);
 
-    const auto mesh = require(gl::SkinnedMesh::create(device, asset.mesh(0), gl::Stage::kVertex));
-    const auto poses = require(gl::BakedPoses::create(device, clips));
-    require(require(gl::VertexSkinner::create(device, program, {3, 2})).bind(mesh, poses));
+    const auto mesh = require(gl::SkinnedMesh::create(device_, asset.mesh(0), gl::Stage::kVertex));
+    const auto poses = require(gl::BakedPoses::create(device_, clips));
+    require(require(gl::VertexSkinner::create(device_, program, {3, 2})).bind(mesh, poses));
     return headless::capture_vertices(program, asset.mesh(0).vertex_count(),
                                       static_cast<std::uint32_t>(fades.size()));
   }
@@ -119,8 +119,8 @@ class BakedCrowd : public testing::TestWithParam<headless::GlVersion> {
     return worst;
   }
 
-  headless::GlContext context{GetParam(), headless::GlContext::Debug::kOn};
-  gl::Device device = require(gl::Device::create(headless::gl_function));
+  headless::GlContext context_{GetParam(), headless::GlContext::Debug::kOn};
+  gl::Device device_ = require(gl::Device::create(headless::gl_function));
 };
 
 INSTANTIATE_TEST_SUITE_P(On, BakedCrowd, testing::Values(headless::kGl33, headless::kGles30),
@@ -133,6 +133,7 @@ TEST_P(BakedCrowd, IsExactOnFramesWithScaleAndMorphs) {
     const Baked baked(character, kCoarse);
     // Quarters of a second are exact floats, so both sides fall on the same side of a jump.
     std::vector<ClipFade> fades;
+    fades.reserve(1000);
     for (int index = 0; index < 1000; ++index) {
       fades.push_back({.from_seconds = static_cast<float>(index % 5) / 4,
                        .to_seconds = static_cast<float>(index / 5 % 5) / 4,
@@ -206,13 +207,13 @@ TEST_P(BakedCrowd, RefusesAMeshOfAnotherRig) {
   const Baked small(swinging_vertex());
   const Baked large(random_character(1), kCoarse);
   const auto poses =
-      require(gl::BakedPoses::create(device, require(BakedClips::create(small.asset))));
+      require(gl::BakedPoses::create(device_, require(BakedClips::create(small.asset))));
   const auto mesh =
-      require(gl::SkinnedMesh::create(device, large.asset.mesh(0), gl::Stage::kVertex));
+      require(gl::SkinnedMesh::create(device_, large.asset.mesh(0), gl::Stage::kVertex));
   const GLuint program = headless::link_capture_program(
-      device, std::string(gpu::baked_clips_glsl()) + gpu::skinning_glsl());
+      device_, std::string(gpu::baked_clips_glsl()) + gpu::skinning_glsl());
   EXPECT_TRUE(fails_with(Code::kSkeletonMismatch,
-                         require(gl::VertexSkinner::create(device, program)).bind(mesh, poses)));
+                         require(gl::VertexSkinner::create(device_, program)).bind(mesh, poses)));
 }
 
 TEST(BakedClips, TakesTheChosenClipsAtTwoTexelsARigidBone) {
