@@ -95,44 +95,62 @@ HWY_INLINE hn::Vec<Tag> load_rows([[maybe_unused]] Tag tag, const Bone* palette,
 }
 
 /// Each vertex's own bones, at a cost that does not depend on how many the block has in all.
-struct ScatteredBlend {
+HWY_INLINE LaneMatrix scattered_matrix(const Mat3x4* palette, const std::uint32_t* bones,
+                                       const format::Row* weights, std::size_t slot_count,
+                                       Step step) {
+  const std::size_t gap = step.extra * slot_count * format::kBlockSize;
+  LaneMatrix sum;
+  HWY_UNROLL(12)
+  for (Vector& element : sum.at) {
+    element = hn::Zero(kFloats);
+  }
+  for (std::size_t slot = 0; slot < slot_count; ++slot) {
+    const Vector all = step.load(weights + slot, slot_count);
+    const Vector weight[] = {hn::Broadcast<0>(all), hn::Broadcast<1>(all), hn::Broadcast<2>(all),
+                             hn::Broadcast<3>(all)};
+    const std::uint32_t* slot_bones = bones + slot * format::kBlockSize + step.lane;
+    HWY_UNROLL(12)
+    for (std::size_t i = 0; i < 12; ++i) {
+      const std::size_t vertex = i / 3;
+      const std::size_t row = i % 3;
+      Vector& element = sum.at[4 * row + vertex];
+      element = mul_add(load_rows(kFloats, palette, slot_bones + vertex, row, gap), weight[vertex],
+                        element);
+    }
+  }
+  transpose(sum.at[0], sum.at[1], sum.at[2], sum.at[3]);
+  transpose(sum.at[4], sum.at[5], sum.at[6], sum.at[7]);
+  transpose(sum.at[8], sum.at[9], sum.at[10], sum.at[11]);
+  return sum;
+}
+
+/// Walks the blocks of a run of any kind, at the cost of a branch for each step.
+struct AnyBlend {
   const Mat3x4* palette;
   const std::uint32_t* bones;
   const format::Row* weights;
   std::size_t slot_count;
+  format::RunKind kind;
 
-  /// Real meshes seldom get here, so one copy serves every kind of output.
+  // Inlined into plain C++, this is copied for each branch of the loop around it.
+#if HWY_TARGET == HWY_EMU128
   [[nodiscard]] HWY_NOINLINE LaneMatrix matrix(Step step) const {
-    const std::size_t gap = step.extra * slot_count * format::kBlockSize;
-    LaneMatrix sum;
-    HWY_UNROLL(12)
-    for (Vector& element : sum.at) {
-      element = hn::Zero(kFloats);
-    }
-    for (std::size_t slot = 0; slot < slot_count; ++slot) {
-      const Vector all = step.load(weights + slot, slot_count);
-      const Vector weight[] = {hn::Broadcast<0>(all), hn::Broadcast<1>(all), hn::Broadcast<2>(all),
-                               hn::Broadcast<3>(all)};
-      const std::uint32_t* slot_bones = bones + slot * format::kBlockSize + step.lane;
-      HWY_UNROLL(12)
-      for (std::size_t i = 0; i < 12; ++i) {
-        const std::size_t vertex = i / 3;
-        const std::size_t row = i % 3;
-        Vector& element = sum.at[4 * row + vertex];
-        element = mul_add(load_rows(kFloats, palette, slot_bones + vertex, row, gap),
-                          weight[vertex], element);
-      }
-    }
-    transpose(sum.at[0], sum.at[1], sum.at[2], sum.at[3]);
-    transpose(sum.at[4], sum.at[5], sum.at[6], sum.at[7]);
-    transpose(sum.at[8], sum.at[9], sum.at[10], sum.at[11]);
-    return sum;
-  }
-  HWY_INLINE void advance(std::size_t blocks) {
-    bones += slot_count * format::kBlockSize * blocks;
-    weights += slot_count * blocks;
-  }
-};
+#else
+  [[nodiscard]] HWY_INLINE LaneMatrix matrix(Step step) const {
+#endif
+      if (kind == format::RunKind::kShared) {
+        return SharedBlend{palette, bones, weights, slot_count}.matrix(step);
+} if (kind == format::RunKind::kScattered) {
+  return scattered_matrix(palette, bones, weights, slot_count, step);
+}
+return splat(palette[bones[0]]);
+}  // namespace osteon::OSTEON_ISA
+HWY_INLINE void advance(std::size_t blocks) {
+  weights += kind == format::RunKind::kRigid ? 0 : slot_count * blocks;
+  bones += kind == format::RunKind::kScattered ? slot_count * format::kBlockSize * blocks : 0;
+}
+}
+;
 
 }  // namespace osteon::OSTEON_ISA
 HWY_AFTER_NAMESPACE();

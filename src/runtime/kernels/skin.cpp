@@ -1,8 +1,9 @@
-// Morphs and skins runs of blocks. One loop is compiled for each kind of output.
+// Morphs and skins runs of blocks. Each common kind of output has loops of its own.
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 
 #include "runtime/kernels/bone_blends.hpp"
 #include "runtime/kernels/entry_points.hpp"
@@ -56,6 +57,28 @@ struct FixedShape {
   bool streaming;
 };
 
+/// The one loop for rare kinds of run and of output.
+HWY_NOINLINE void skin_any(const AnyBlend& blend, const Source& source, std::size_t block_count,
+                           Writer<OutputShape>& out) {
+  Writer<OutputShape> in_registers = out;
+  skin_blocks(blend, source, block_count, in_registers);
+  out = in_registers;
+}
+
+/// Passes copies, so that the caller's loops can keep the originals in registers.
+template <class Shape>
+HWY_INLINE void skin_any(const AnyBlend& blend, Source source, std::size_t block_count,
+                         Writer<Shape>& out) {
+  Writer<OutputShape> any{{Shape::attribute_count, Shape::exact, Shape::interleaved, Shape::packed,
+                           out.shape.streaming},
+                          {out.outputs[0], out.outputs[1], out.outputs[2]}};
+  skin_any(blend, source, block_count, any);
+  HWY_UNROLL(3)
+  for (std::size_t i = 0; i < 3; ++i) {
+    out.outputs[i].first = any.outputs[i].first;
+  }
+}
+
 struct LinearMethod {
   explicit LinearMethod(const SkinJob& job)
       : palette(static_cast<const Mat3x4*>(job.palette)),
@@ -64,22 +87,27 @@ struct LinearMethod {
 
   template <class Shape>
   HWY_INLINE void skin_run(const Run& run, const Source& source, Writer<Shape>& out) const {
-    // Whether blending is enough of the work to pay for one more copy of the loop.
-    constexpr bool kUnrollsPairs = kLanes >= kBlockSize && Shape::packed && !Shape::exact;
     const std::uint32_t* bones = all_bones + run.first_bone;
     const Row* weights = all_weights + run.first_weight;
-    if (run.kind == RunKind::kRigid) {
-      skin_blocks(RigidBlend{splat(palette[bones[0]])}, source, run.block_count, out);
-    } else if (run.kind == RunKind::kScattered) {
-      skin_blocks(ScatteredBlend{palette, bones, weights, run.slot_count}, source, run.block_count,
-                  out);
-    } else if (kUnrollsPairs && run.slot_count == 2) {
-      skin_blocks(PairBlend{&palette[bones[0]], &palette[bones[1]], weights}, source,
-                  run.block_count, out);
-    } else {
-      skin_blocks(SharedBlend{palette, bones, weights, run.slot_count}, source, run.block_count,
-                  out);
+    if constexpr (!std::is_same_v<Shape, OutputShape>) {
+      // Whether blending is enough of the work to pay for one more copy of the loop.
+      constexpr bool kUnrollsPairs = kLanes >= kBlockSize && Shape::packed && !Shape::exact;
+      if (run.kind == RunKind::kRigid) {
+        skin_blocks(RigidBlend{splat(palette[bones[0]])}, source, run.block_count, out);
+        return;
+      }
+      if (HWY_LIKELY(run.kind == RunKind::kShared)) {
+        if (kUnrollsPairs && run.slot_count == 2) {
+          skin_blocks(PairBlend{&palette[bones[0]], &palette[bones[1]], weights}, source,
+                      run.block_count, out);
+        } else {
+          skin_blocks(SharedBlend{palette, bones, weights, run.slot_count}, source, run.block_count,
+                      out);
+        }
+        return;
+      }
     }
+    skin_any({palette, bones, weights, run.slot_count, run.kind}, source, run.block_count, out);
   }
 
   const Mat3x4* palette;
@@ -87,43 +115,38 @@ struct LinearMethod {
   const Row* all_weights;
 };
 
-bool is_interleaved(const SkinJob& job) {
-  const auto address = [](const Destination& out) {
-    return reinterpret_cast<std::uintptr_t>(out.first);
-  };
-  for (std::size_t attribute = 1; attribute < job.attribute_count; ++attribute) {
-    const Destination& out = job.outputs[attribute];
-    if (out.stride != job.outputs[0].stride ||
-        address(out) != address(job.outputs[0]) + kStarts[attribute] * sizeof(float)) {
-      return false;
+/// Loops take kilobytes, so a shape gets its own only where that makes it much faster.
+template <std::size_t kAttributes, bool kExact>
+void choose_loop(const SkinJob& job, const OutputShape& shape) {
+#if HWY_TARGET == HWY_EMU128 || HWY_TARGET == HWY_SSE4
+  // Arithmetic takes the time here, so strided stores serve every layout about as well.
+  if constexpr (!kExact && kAttributes < 3) {
+    if (!kHasVectorStores || !shape.streaming) {
+      skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, false, false>{});
+      return;
     }
   }
-  return job.attribute_count > 1;
-}
-
-template <std::size_t kAttributes, bool kExact, bool kInterleaved>
-void choose_stores(const SkinJob& job, const OutputShape& shape) {
-  if (shape.packed) {
-    skin_runs<LinearMethod>(job,
-                            FixedShape<kAttributes, kExact, kInterleaved, true>{shape.streaming});
+  skin_runs<LinearMethod>(job, shape);
+#else
+  constexpr bool kSeveral = kAttributes > 1;
+  if (shape.packed && shape.interleaved) {
+    skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, kSeveral, true>{shape.streaming});
+  } else if (shape.packed) {
+    skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, false, true>{shape.streaming});
   } else {
 #if HWY_TARGET == HWY_AVX3
     avx2::skin(job);  // A store for each vertex is no faster from a wider register.
 #else
-    skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, kInterleaved, false>{false});
+    if (shape.interleaved || !kSeveral) {
+      skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, kSeveral, false>{});
+    } else if constexpr (kAttributes == 2) {
+      skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, false, false>{});
+    } else {
+      skin_runs<LinearMethod>(job, shape);
+    }
 #endif
   }
-}
-
-template <std::size_t kAttributes, bool kExact>
-void choose_layout(const SkinJob& job) {
-  if constexpr (!kHasVectorStores) {
-    skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, false, false>{false});
-  } else if (const OutputShape shape = shape_of(job); shape.interleaved) {
-    choose_stores<kAttributes, kExact, (kAttributes > 1)>(job, shape);
-  } else {
-    choose_stores<kAttributes, kExact, false>(job, shape);
-  }
+#endif
 }
 
 }  // namespace
@@ -150,25 +173,14 @@ HWY_NOINLINE bool morph(const SkinJob& job, const Run& run, MorphedRun& morphed)
   return is_filled;
 }
 
-OutputShape shape_of(const SkinJob& job) {
-  OutputShape shape = {job.attribute_count, job.exact, is_interleaved(job), true, job.streaming};
-  for (std::size_t i = 0; i < (shape.interleaved ? 1 : job.attribute_count); ++i) {
-    const auto [first, stride] = job.outputs[i];
-    const std::size_t width = shape.interleaved ? kStarts[job.attribute_count] : kWidths[i];
-    shape.packed = shape.packed && stride == width * sizeof(float);
-    shape.streaming =
-        shape.streaming && reinterpret_cast<std::uintptr_t>(first) % sizeof(Quad) == 0;
-  }
-  return shape;
-}
-
 void skin(const SkinJob& job) noexcept {
+  const OutputShape shape = shape_of(job);
   if (job.attribute_count == 1) {
-    choose_layout<1, false>(job);
+    choose_loop<1, false>(job, shape);
   } else if (job.attribute_count == 2) {
-    job.exact ? choose_layout<2, true>(job) : choose_layout<2, false>(job);
+    job.exact ? choose_loop<2, true>(job, shape) : choose_loop<2, false>(job, shape);
   } else {
-    job.exact ? choose_layout<3, true>(job) : choose_layout<3, false>(job);
+    job.exact ? choose_loop<3, true>(job, shape) : choose_loop<3, false>(job, shape);
   }
 }
 

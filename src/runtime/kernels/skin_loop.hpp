@@ -58,7 +58,31 @@ struct OutputShape {
   bool streaming;    ///< It was asked for, and the addresses allow it.
 };
 
-OutputShape shape_of(const SkinJob& job);
+HWY_INLINE bool is_interleaved(const SkinJob& job) {
+  const auto address = [](const Destination& out) {
+    return reinterpret_cast<std::uintptr_t>(out.first);
+  };
+  for (std::size_t attribute = 1; attribute < job.attribute_count; ++attribute) {
+    const Destination& out = job.outputs[attribute];
+    if (out.stride != job.outputs[0].stride ||
+        address(out) != address(job.outputs[0]) + kStarts[attribute] * sizeof(float)) {
+      return false;
+    }
+  }
+  return job.attribute_count > 1;
+}
+
+HWY_INLINE OutputShape shape_of(const SkinJob& job) {
+  OutputShape shape = {job.attribute_count, job.exact, is_interleaved(job), true, job.streaming};
+  for (std::size_t i = 0; i < (shape.interleaved ? 1 : job.attribute_count); ++i) {
+    const auto [first, stride] = job.outputs[i];
+    const std::size_t width = shape.interleaved ? kStarts[job.attribute_count] : kWidths[i];
+    shape.packed = shape.packed && stride == width * sizeof(float);
+    shape.streaming =
+        shape.streaming && reinterpret_cast<std::uintptr_t>(first) % sizeof(Quad) == 0;
+  }
+  return shape;
+}
 
 /// Transforms vertices and writes them one after another. `Shape` is OutputShape, or a type in
 /// which some of its members are constants.
@@ -111,7 +135,7 @@ struct Writer {
 
   template <std::size_t kCount>
   HWY_INLINE void append(const Vector* components, std::size_t count, Destination& out) const {
-    if (kHasVectorStores && shape.packed) {
+    if (kPairsBlocks || (kHasVectorStores && shape.packed)) {
       store_packed<kCount>(components, count, out.first, shape.streaming);
       out.first += count * kCount * sizeof(float);
     } else {
@@ -126,6 +150,7 @@ template <class Blend, class Out>
 HWY_INLINE void skin_blocks(Blend blend, Source source, std::size_t block_count, Out& out) {
   do {
     const std::size_t extra = kPairsBlocks && block_count > 1 ? 1 : 0;
+    HWY_UNROLL(1)
     for (std::size_t lane = 0; lane < format::kBlockSize; lane += kLanes) {
       out.write(blend.matrix({lane, extra}), source, {lane, extra});
     }
