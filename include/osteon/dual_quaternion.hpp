@@ -18,7 +18,8 @@ namespace osteon {
 /// `real` and `dual` are the usual dual quaternion. `axes` carry the rest of the matrix, scale and
 /// shear included: `dual + p.x axes[0] + p.y axes[1] + p.z axes[2]` is the dual part of the rigid
 /// motion that turns by `real` and ends where the matrix takes the point p. So each vertex is its
-/// own centre of stretch, and no result depends on where the origin is. The default changes nothing.
+/// own centre of stretch, and no result depends on where the origin is. The default changes
+/// nothing.
 struct DualQuaternionBone {
   Vec4 real{0, 0, 0, 1};  ///< The matrix's rotation, at unit length.
   Vec4 dual{};            ///< translation * real / 2

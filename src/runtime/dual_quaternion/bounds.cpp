@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include "osteon/dual_quaternion.hpp"
@@ -72,6 +73,32 @@ float magnitude(const Region& region) {
   return region[0].magnitude + region[1].magnitude + region[2].magnitude;
 }
 
+/// Which bones are in some run together. Bones 64 apart share a bit, which only adds pairs.
+class Partners {
+ public:
+  explicit Partners(const format::Mesh& mesh) {
+    for (const format::Run& run : mesh.runs) {
+      const auto bones =
+          mesh.bones.span().subspan(run.first_bone, static_cast<std::size_t>(run.bone_count()));
+      std::uint64_t set = 0;
+      for (const std::uint32_t bone : bones) {
+        set |= std::uint64_t{1} << bone % kBits;
+      }
+      for (const std::uint32_t bone : bones) {
+        sets_[bone % kBits] |= set;
+      }
+    }
+  }
+
+  [[nodiscard]] bool may_share_a_vertex(const format::BoneBox& a, const format::BoneBox& b) const {
+    return (sets_[a.bone % kBits] >> b.bone % kBits & 1) != 0 && overlap(a.box, b.box);
+  }
+
+ private:
+  static constexpr std::uint32_t kBits = 64;
+  std::uint64_t sets_[kBits] = {};
+};
+
 /// How far a vertex can land from where its pivot's matrix takes it.
 struct Bulge {
   float distance = 0;
@@ -79,14 +106,15 @@ struct Bulge {
 };
 
 Bulge bulge_around(const format::BoneBox& pivot, const Mat3x4& matrix, const Region& deltas,
-                   const format::Mesh& mesh, std::span<const DualQuaternionBone> bones) {
+                   const format::Mesh& mesh, const Partners& partners,
+                   std::span<const DualQuaternionBone> bones) {
   Bulge bulge;
   if (mesh.max_influences < 2) {
     return bulge;
   }
   const float pivot_share = 1 / static_cast<float>(mesh.max_influences - 1);
   for (const format::BoneBox& other : mesh.bone_boxes) {
-    if (&other != &pivot && overlap(pivot.box, other.box)) {
+    if (&other != &pivot && partners.may_share_a_vertex(pivot, other)) {
       const DualQuaternionBone& bone = bones[other.bone];
       const Region apart = transform_region(difference(matrix_of(bone), matrix),
                                             morphed(intersection(pivot.box, other.box), deltas));
@@ -106,6 +134,7 @@ Result<Box> skinned_bounds(const Mesh& mesh, std::span<const DualQuaternionBone>
   if (const Status status = check_skin_inputs(data, bones.size(), channels); !status.ok()) {
     return status;
   }
+  const Partners partners(data);
   Box bounds = kNoBounds;
   const format::Margin* margins = data.margins.data();
   for (const format::BoneBox& pivot : data.bone_boxes) {
@@ -114,7 +143,7 @@ Result<Box> skinned_bounds(const Mesh& mesh, std::span<const DualQuaternionBone>
     margins += pivot.margin_count;
     const Mat3x4 matrix = matrix_of(bones[pivot.bone]);
     const Region posed = transform_region(matrix, morphed(pivot.box, deltas));
-    const Bulge bulge = bulge_around(pivot, matrix, deltas, data, bones);
+    const Bulge bulge = bulge_around(pivot, matrix, deltas, data, partners, bones);
     // Dividing by |r| magnifies the sums' rounding at most as many times as there are bones.
     const std::size_t slots = data.max_influences;
     const float error = rounding_error(32 + 2 * targets + slots * (8 + slots));
