@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "osteon/bake.hpp"
+#include "osteon/dual_quaternion.hpp"
 #include "osteon/import.hpp"
 #include "require_ok.hpp"
 #include "textbook.hpp"
@@ -184,10 +185,18 @@ Stage palette_stage(const ScenePointer& scene) {
       [=] { return close(palette->ours, palette->theirs); }};
 }
 
+Stage dual_quaternion_stage(const ScenePointer& scene) {
+  const std::span<const Mat3x4> palette = scene->character.palette();
+  const auto bones = std::make_shared<std::vector<DualQuaternionBone>>(palette.size());
+  return {"dual quaternions", palette.size(), "bone",
+          [=] { require_ok(build_dual_quaternions(scene->character.palette(), *bones)); }};
+}
+
 struct SkinJob {
   Attributes attributes;
   NormalMode mode = NormalMode::kFast;
   bool morphs = false;  ///< Takes only the meshes that have targets, with each at half weight.
+  bool dual_quaternions = false;  ///< Has no textbook version.
 
   [[nodiscard]] bool takes(const Mesh& mesh) const {
     return mesh.vertex_count() > 0 && (attributes == Attributes::kP || mesh.has_normals()) &&
@@ -232,6 +241,16 @@ Stage skin_stage(const ScenePointer& scene, std::string name, const SkinJob& job
     }
   }
   const std::vector<float> channels(job.morphs ? scene->asset.skeleton().channel_count() : 0, 0.5F);
+  if (job.dual_quaternions) {
+    std::vector<DualQuaternionBone> bones(scene->character.palette().size());
+    require_ok(build_dual_quaternions(scene->character.palette(), bones));
+    // The meshes are views of the scene's file, so the stage must own the scene.
+    return {std::move(name), vertices, "vertex", [scene, meshes, bones, channels] {
+              for (const SkinnedMesh& each : *meshes) {
+                require_ok(skin(each.mesh, bones, channels, each.output));
+              }
+            }};
+  }
   return {std::move(name),
           vertices,
           "vertex",
@@ -307,6 +326,9 @@ Workload load_workload(const std::filesystem::path& model) {
        skin_stage(scene, "skin PNT fast", {Attributes::kPNT}),
        skin_stage(scene, "skin PNT exact", {Attributes::kPNT, NormalMode::kExact}),
        skin_stage(scene, "morph and skin PN fast", {.attributes = Attributes::kPN, .morphs = true}),
+       dual_quaternion_stage(scene),
+       skin_stage(scene, "skin PN fast, dual",
+                  {.attributes = Attributes::kPN, .dual_quaternions = true}),
        bounds_stage(scene), open_stage(scene)}};
   if (scene->asset.clip_count() > 0) {
     workload.description += fmt::format(", clip '{}'", scene->asset.clip(scene->clip).name());

@@ -48,6 +48,17 @@ class Pose(CommandTest):
                 self.assert_same_points(mesh["positions"], triangle, files[file])
                 self.assert_same_points(mesh["normals"], [(0, 0, 1)] * 3, 1e-3)
 
+    def test_dual_quaternions_keep_a_corner_at_its_distance_from_the_elbow(self) -> None:
+        arguments = ("pose", "arm.gltf", "--clip", "bend", "--time", 2, "--method")
+        # The angle of 1/4 of no turn plus 3/4 of a quarter turn, as quaternions.
+        angle = 2 * math.atan2(0.75 * math.sqrt(0.5), 0.25 + 0.75 * math.sqrt(0.5))
+        turned: list[Point] = [(0, 0, 0), (1, 1, 0), (1 - math.sin(angle), math.cos(angle), 0)]
+        for method, triangle in (("linear", bent_triangle(90)), ("dual-quaternion", turned)):
+            for backend in ("cpu", "scalar"):
+                (mesh,) = self.json(*arguments, method, "--backend", backend)["meshes"]
+                self.assert_same_points(mesh["positions"], triangle, SOURCE_TOLERANCE)
+                self.assert_same_points(mesh["normals"], [(0, 0, 1)] * 3, 1e-3)
+
     def test_chooses_a_clip_by_name_or_index(self) -> None:
         self.osteon("convert", "arm.gltf", "-o", "arm.osteon")
         for file in ("arm.gltf", "arm.osteon"):

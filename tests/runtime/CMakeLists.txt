@@ -6,6 +6,7 @@ osteon_add_test(runtime
   character_test.cpp
   clip_test.cpp
   crowd_test.cpp
+  dual_quaternion_test.cpp
   ik_test.cpp
   playback_test.cpp
   pose_test.cpp

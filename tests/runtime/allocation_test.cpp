@@ -34,7 +34,7 @@ TEST_F(Allocation, OpeningAndPlayingAllocateNothing) {
   const Mesh mesh = baked.asset.mesh(0);
   Character character = Character::create(baked.asset).value();
   Vertices vertices(mesh);
-  Frame frame(baked.asset);
+  Frame frame(baked.asset, Simd::kBest, reference::Method::kDualQuaternion);
   const std::vector<Simd> simds = supported_simds();
 
   const std::size_t before = allocation_count();
@@ -50,6 +50,8 @@ TEST_F(Allocation, OpeningAndPlayingAllocateNothing) {
       frame.sample(0, time);
       ASSERT_TRUE(
           skin(mesh, frame.palette, frame.pose.channels(), vertices.output(mode), simd).ok());
+      ASSERT_TRUE(frame.skin(0, vertices.output(mode)).ok());
+      ASSERT_LT(frame.bounds().min.x, frame.bounds().max.x);
     }
   }
   EXPECT_EQ(allocation_count() - before, 0);

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <string>
+#include <tuple>
 
 #include "support/baked.hpp"
 #include "support/build.hpp"
@@ -12,6 +14,27 @@ namespace {
 
 using Skinning = SimdTest;
 OSTEON_ON_EVERY_SIMD(Skinning);
+
+using reference::Method;
+
+/// What both ways of blending bones promise, on every instruction set.
+class EitherMethod : public testing::TestWithParam<std::tuple<Simd, Method>> {
+ public:
+  static std::string name(const testing::TestParamInfo<ParamType>& info) {
+    const auto [simd, method] = info.param;
+    return std::string(to_string(simd)) + (method == Method::kLinear ? "Linear" : "DualQuaternion");
+  }
+
+ protected:
+  static Frame frame_of(const Baked& baked) {
+    return Frame(baked.asset, std::get<Simd>(GetParam()), std::get<Method>(GetParam()));
+  }
+};
+INSTANTIATE_TEST_SUITE_P(On, EitherMethod,
+                         testing::Combine(testing::ValuesIn(supported_simds()),
+                                          testing::Values(Method::kLinear,
+                                                          Method::kDualQuaternion)),
+                         EitherMethod::name);
 
 /// Two meshes in one palette. Seeds run through 0 to 8 influences and every size of a last block.
 RawCharacter skinned_character(std::uint32_t seed) {
@@ -27,7 +50,7 @@ RawCharacter skinned_character(std::uint32_t seed) {
 
 void expect_like_reference(const RawCharacter& character, const Frame& frame, std::uint32_t mesh) {
   const reference::Skinned expected =
-      reference::skin(character.meshes[mesh], reference::pose(character));
+      reference::skin(character.meshes[mesh], reference::pose(character), frame.method);
   const Vertices exact = frame.skin(mesh);
   const Vertices fast = frame.skin(mesh, NormalMode::kFast);
   const std::span<const std::uint32_t> sources = frame.asset.mesh(mesh).source_vertices();
@@ -59,13 +82,13 @@ testing::AssertionResult holds(const Box& box, const std::vector<Vec3>& points) 
   return testing::AssertionSuccess();
 }
 
-TEST_P(Skinning, AgreesWithTheReferenceInEitherVertexOrder) {
+TEST_P(EitherMethod, AgreesWithTheReferenceInEitherVertexOrder) {
   for (std::uint32_t seed = 0; seed < 72; ++seed) {
     SCOPED_TRACE(seed);
     const RawCharacter character = skinned_character(seed);
     for (const bool keep_order : {false, true}) {
       const Baked baked(character, {.keep_vertex_order = keep_order});
-      const Frame frame(baked.asset, GetParam());
+      const Frame frame = frame_of(baked);
       ASSERT_NO_FATAL_FAILURE(expect_like_reference(character, frame, 0));
       ASSERT_NO_FATAL_FAILURE(expect_like_reference(character, frame, 1));
     }
@@ -73,7 +96,7 @@ TEST_P(Skinning, AgreesWithTheReferenceInEitherVertexOrder) {
 }
 
 // The copies fall in blocks of every kind, in either half of a register, and in the short block.
-TEST_P(Skinning, CopiesOfAVertexGetTheSameBits) {
+TEST_P(EitherMethod, CopiesOfAVertexGetTheSameBits) {
   for (std::uint32_t seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);
     RawCharacter character =
@@ -95,7 +118,7 @@ TEST_P(Skinning, CopiesOfAVertexGetTheSameBits) {
     }
     for (const bool keep_order : {false, true}) {
       const Baked baked(character, {.keep_vertex_order = keep_order});
-      const Vertices skinned = Frame(baked.asset, GetParam()).skin();
+      const Vertices skinned = frame_of(baked).skin();
       const std::span<const std::uint32_t> sources = baked.asset.mesh(0).source_vertices();
       for (std::size_t v = 0; v < sources.size(); ++v) {
         const auto first = static_cast<std::size_t>(
@@ -130,15 +153,14 @@ void expect_only_values_written(const Frame& frame, const std::vector<Placement>
   place(0, packed.positions, output.positions);
   place(1, packed.normals, output.normals);
   place(2, packed.tangents, output.tangents);
-  ASSERT_TRUE(succeeds(
-      skin(frame.asset.mesh(0), frame.palette, frame.pose.channels(), output, frame.simd)));
+  ASSERT_TRUE(succeeds(frame.skin(0, output)));
   const auto difference = std::ranges::mismatch(buffer, expected).in1;
   ASSERT_TRUE(difference == buffer.end())
       << "byte " << difference - buffer.begin() << " with " << places.size()
       << " attributes and a first stride of " << places[0].stride;
 }
 
-TEST_P(Skinning, WritesTheSameValuesAndNoOtherByteInAnyLayout) {
+TEST_P(EitherMethod, WritesTheSameValuesAndNoOtherByteInAnyLayout) {
   const std::vector<std::vector<Placement>> layouts = {
       {{68, 12}, {4100, 12}, {8196, 16}}, {{64, 12}, {4096, 12}, {8192, 16}},
       {{64, 16}, {4096, 16}, {8192, 20}}, {{64, 24}, {76, 24}, {8192, 16}},
@@ -149,7 +171,7 @@ TEST_P(Skinning, WritesTheSameValuesAndNoOtherByteInAnyLayout) {
   for (const std::uint32_t vertices : {1, 7, 8, 9, 16, 45}) {
     SCOPED_TRACE(vertices);
     const Baked baked(random_character(vertices, {.joints = 3}, {.vertices = vertices}), kCoarse);
-    const Frame frame(baked.asset, GetParam());
+    const Frame frame = frame_of(baked);
     for (std::vector<Placement> places : layouts) {
       for (; !places.empty(); places.pop_back()) {
         for (const NormalMode mode : {NormalMode::kExact, NormalMode::kFast}) {
@@ -161,9 +183,9 @@ TEST_P(Skinning, WritesTheSameValuesAndNoOtherByteInAnyLayout) {
   }
 }
 
-TEST_P(Skinning, NormalsAreDirections) {
+TEST_P(EitherMethod, NormalsAreDirections) {
   const auto skinned = [](const Transform& joint) {
-    return Frame(Baked(one_vertex(joint)).asset, GetParam()).skin();
+    return frame_of(Baked(one_vertex(joint))).skin();
   };
   const double half = std::sqrt(0.5);
   const double fifth = std::sqrt(0.2);
@@ -184,22 +206,22 @@ TEST_P(Skinning, NormalsAreDirections) {
   EXPECT_TRUE(std::isfinite(hidden.normals[0].x) && std::isfinite(hidden.tangents[0].x));
 }
 
-TEST_P(Skinning, WeightsAreNormalisedFarFromTheOrigin) {
+TEST_P(EitherMethod, WeightsAreNormalisedFarFromTheOrigin) {
   RawCharacter character = one_vertex({.translation = {24, 0, 0}});
   character.joints.push_back({"child", 0});
   character.meshes[0].bones.push_back({1});
   character.meshes[0].influences_per_vertex = 2;
   character.meshes[0].influences = {{0, 0.5F}, {1, 0.48F}};
-  EXPECT_TRUE(is_near(Frame(Baked(character).asset, GetParam()).skin().positions[0], {25, 2, 3}));
+  EXPECT_TRUE(is_near(frame_of(Baked(character)).skin().positions[0], {25, 2, 3}));
 }
 
-TEST_P(Skinning, MorphsAddUpBeforeSkinning) {
+TEST_P(EitherMethod, MorphsAddUpBeforeSkinning) {
   RawCharacter character = one_vertex({.rotation = turn(kAxisZ, 90)});
   character.channels = {{"a", 1}, {"b", 1}};
   character.meshes[0].normals = {kAxisX};
   character.meshes[0].morph_targets = {{"a", 0, {0}, {kAxisX}, {kAxisZ}}, {"b", 1, {0}, {kAxisY}}};
   const Baked baked(character);
-  const Frame frame(baked.asset, GetParam());
+  const Frame frame = frame_of(baked);
   EXPECT_TRUE(is_near(frame.skin().positions[0], {-3, 2, 3}));
   EXPECT_TRUE(is_near(frame.skin().normals[0], {0, std::sqrt(0.5), std::sqrt(0.5)}));
 
@@ -209,29 +231,46 @@ TEST_P(Skinning, MorphsAddUpBeforeSkinning) {
   EXPECT_TRUE(is_near(frame.skin().normals[0], {0, 1, 0}));
 
   Vertices plain(baked.asset.mesh(0));
-  ASSERT_TRUE(succeeds(skin(baked.asset.mesh(0), frame.palette, {}, plain.output(), GetParam())));
+  ASSERT_TRUE(succeeds(skin(baked.asset.mesh(0), frame.palette, {}, plain.output(), frame.simd)));
   EXPECT_TRUE(is_near(plain.positions[0], {-2, 1, 3}));
 }
 
-TEST_P(Skinning, BoundsHoldEveryMorphedVertex) {
+TEST_P(EitherMethod, BoundsHoldEveryMorphedVertex) {
   for (std::uint32_t seed = 0; seed < 72; ++seed) {
     Random random(seed);
     const Baked baked(skinned_character(seed));
-    Frame frame(baked.asset, GetParam());
+    Frame frame = frame_of(baked);
     frame.pose.set(0, {.translation = random.vector(seed % 2 == 0 ? 10 : 10000)});
     std::ranges::generate(frame.pose.channels(), [&] { return random.between(-4, 4); });
     frame.update_matrices();
     for (const std::uint32_t mesh : {0, 1}) {
-      const Box box =
-          skinned_bounds(baked.asset.mesh(mesh), frame.palette, frame.pose.channels()).value();
-      EXPECT_TRUE(holds(box, frame.skin(mesh).positions)) << "seed " << seed;
+      EXPECT_TRUE(holds(frame.bounds(mesh), frame.skin(mesh).positions)) << "seed " << seed;
     }
   }
 }
 
-TEST(Bounds, FollowTheSkinClosely) {
+// Two vertices make the bones' boxes small, so a bulge cannot hide in a neighbour's box.
+TEST_P(EitherMethod, BoundsHoldAFewVerticesInAnyPose) {
+  for (std::uint32_t seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    RawCharacter character = random_rig(random, {.joints = 2 + seed % 7});
+    character.meshes.push_back(random_mesh(
+        random, character, {.vertices = 2, .influences = 2 + seed % 5, .morph_targets = seed % 2}));
+    const Baked baked(character);
+    Frame frame = frame_of(baked);
+    for (int pose = 0; pose < 20; ++pose) {
+      for (std::size_t joint = 0; joint < character.joints.size(); ++joint) {
+        frame.pose.set(static_cast<JointIndex>(joint), random.transform());
+      }
+      frame.update_matrices();
+      ASSERT_TRUE(holds(frame.bounds(), frame.skin().positions)) << "seed " << seed;
+    }
+  }
+}
+
+TEST_P(EitherMethod, BoundsFollowTheSkinClosely) {
   const Baked baked(one_vertex({.translation = {10, 0, 0}}));
-  const Box box = skinned_bounds(baked.asset.mesh(0), Frame(baked.asset).palette, {}).value();
+  const Box box = frame_of(baked).bounds();
   EXPECT_TRUE(is_near(box.min, {11, 2, 3}, 1e-3));
   EXPECT_TRUE(is_near(box.max, {11, 2, 3}, 1e-3));
 }

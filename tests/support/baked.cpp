@@ -99,9 +99,10 @@ Vertices::Vertices(const Mesh& mesh)
 
 SkinOutput Vertices::output(NormalMode mode) { return {positions, normals, tangents, mode}; }
 
-Frame::Frame(const Asset& source, Simd kernels)
+Frame::Frame(const Asset& source, Simd kernels, reference::Method blending)
     : asset(source),
       simd(kernels),
+      method(blending),
       pose(value_of(Pose::create(source.skeleton()))),
       model(source.skeleton().joint_count()),
       palette(source.skin().joints.size()) {
@@ -116,13 +117,29 @@ Frame& Frame::sample(std::uint32_t clip, float time_seconds) {
 Frame& Frame::update_matrices() {
   require_ok(local_to_model(asset.skeleton(), pose, model, simd));
   require_ok(build_palette(asset.skin(), model, palette, simd));
+  if (method == reference::Method::kDualQuaternion) {
+    dual_quaternions.resize(palette.size());
+    require_ok(build_dual_quaternions(palette, dual_quaternions));
+  }
   return *this;
 }
 
 Vertices Frame::skin(std::uint32_t mesh, NormalMode mode) const {
   Vertices vertices(asset.mesh(mesh));
-  require_ok(osteon::skin(asset.mesh(mesh), palette, pose.channels(), vertices.output(mode), simd));
+  require_ok(skin(mesh, vertices.output(mode)));
   return vertices;
+}
+
+Status Frame::skin(std::uint32_t mesh, const SkinOutput& output) const {
+  return method == reference::Method::kLinear
+             ? osteon::skin(asset.mesh(mesh), palette, pose.channels(), output, simd)
+             : osteon::skin(asset.mesh(mesh), dual_quaternions, pose.channels(), output, simd);
+}
+
+Box Frame::bounds(std::uint32_t mesh) const {
+  return value_of(method == reference::Method::kLinear
+                      ? skinned_bounds(asset.mesh(mesh), palette, pose.channels())
+                      : skinned_bounds(asset.mesh(mesh), dual_quaternions, pose.channels()));
 }
 
 std::vector<float> times_at_240_hz(const RawClip& clip) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "osteon/bake.hpp"
+#include "osteon/dual_quaternion.hpp"
 #include "osteon/osteon.hpp"
 #include "support/reference.hpp"
 
@@ -39,16 +40,21 @@ struct Vertices {
 
 /// A pose and its matrices, computed on one instruction set. It starts at rest.
 struct Frame {
-  explicit Frame(const Asset& source, Simd kernels = Simd::kBest);
+  explicit Frame(const Asset& source, Simd kernels = Simd::kBest,
+                 reference::Method blending = reference::Method::kLinear);
 
   Frame& sample(std::uint32_t clip, float time_seconds);
   Frame& update_matrices();
   [[nodiscard]] Vertices skin(std::uint32_t mesh = 0, NormalMode mode = NormalMode::kExact) const;
+  [[nodiscard]] Status skin(std::uint32_t mesh, const SkinOutput& output) const;
+  [[nodiscard]] Box bounds(std::uint32_t mesh = 0) const;
 
   Asset asset;
   Simd simd;
+  reference::Method method;
   Pose pose;
   std::vector<Mat3x4> model, palette;
+  std::vector<DualQuaternionBone> dual_quaternions;  ///< Empty for the linear method.
 };
 
 /// 0, the end, and every 240th of a second between.

@@ -3,6 +3,7 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <type_traits>
 
 #include "support/reference_samples.hpp"
@@ -78,10 +79,57 @@ std::vector<Eigen::Affine3d> bone_matrices(const RawMesh& mesh, const Posed& pos
   return palette;
 }
 
-Eigen::Affine3d blended_matrix(const RawMesh& mesh, const std::vector<Eigen::Affine3d>& palette,
+/// The rotation of the polar decomposition of `matrix` or, if it mirrors, of its negative.
+Eigen::Quaterniond polar_rotation(Eigen::Matrix3d matrix) {
+  matrix /= std::cbrt(matrix.determinant());
+  for (int step = 0; step < 12; ++step) {
+    const Eigen::Matrix3d inverse = matrix.inverse();
+    matrix = (matrix + inverse.transpose()) / 2;
+  }
+  return Eigen::Quaterniond(matrix);
+}
+
+/// Classic dual-quaternion skinning of one point, in which each bone is the rigid motion that has
+/// the bone's rotation and ends where its matrix takes the point.
+Eigen::Vector3d screwed(const std::vector<Eigen::Affine3d>& palette,
+                        const std::map<std::uint32_t, double>& weights, const Eigen::Vector3d& p) {
+  const auto heaviest = std::ranges::max_element(weights, {}, [](auto w) { return w.second; });
+  const Eigen::Quaterniond pivot = polar_rotation(palette[heaviest->first].linear());
+  Eigen::Quaterniond real(0, 0, 0, 0);
+  Eigen::Quaterniond dual(0, 0, 0, 0);
+  for (const auto& [bone, weight] : weights) {
+    const Eigen::Quaterniond q = polar_rotation(palette[bone].linear());
+    const Eigen::Vector3d t = palette[bone] * p - q * p;
+    const double share = q.dot(pivot) < 0 ? -weight : weight;
+    real.coeffs() += share * q.coeffs();
+    dual.coeffs() += share / 2 * (Eigen::Quaterniond(0, t.x(), t.y(), t.z()) * q).coeffs();
+  }
+  return real.normalized() * p + 2 * (dual * real.inverse()).vec();
+}
+
+Eigen::Affine3d screwed_matrix(const RawMesh& mesh, const std::vector<Eigen::Affine3d>& palette,
                                std::size_t vertex) {
+  std::map<std::uint32_t, double> weights;
+  for (std::size_t i = 0; i < mesh.influences_per_vertex; ++i) {
+    const Influence& influence = mesh.influences[vertex * mesh.influences_per_vertex + i];
+    weights[influence.bone] += influence.weight;
+  }
+  Eigen::Affine3d result = Eigen::Affine3d::Identity();
+  result.translation() = screwed(palette, weights, Eigen::Vector3d::Zero());
+  for (int axis = 0; axis < 3; ++axis) {
+    result.linear().col(axis) =
+        screwed(palette, weights, Eigen::Vector3d::Unit(axis)) - result.translation();
+  }
+  return result;
+}
+
+Eigen::Affine3d blended_matrix(const RawMesh& mesh, const std::vector<Eigen::Affine3d>& palette,
+                               std::size_t vertex, Method method) {
   if (mesh.influences_per_vertex == 0) {
     return palette[0];
+  }
+  if (method == Method::kDualQuaternion) {
+    return screwed_matrix(mesh, palette, vertex);
   }
   Affine sum = Affine::Zero();
   double total = 0;
@@ -172,7 +220,7 @@ Posed pose(const RawCharacter& character, const RawClip& clip, double time) {
   return posed;
 }
 
-Skinned skin(const RawMesh& mesh, const Posed& posed) {
+Skinned skin(const RawMesh& mesh, const Posed& posed, Method method) {
   const std::vector<Eigen::Affine3d> palette = bone_matrices(mesh, posed);
   double largest_bone = 0;
   for (const Eigen::Affine3d& bone : palette) {
@@ -182,9 +230,9 @@ Skinned skin(const RawMesh& mesh, const Posed& posed) {
   const auto tangents = morphed(mesh, posed, mesh.tangents, &RawMorphTarget::tangent_deltas);
 
   Skinned skinned;
-  skinned.positions = skin_positions(mesh, posed);
+  skinned.positions = skin_positions(mesh, posed, method);
   for (std::size_t v = 0; v < normals.size(); ++v) {
-    const Eigen::Matrix3d linear = blended_matrix(mesh, palette, v).linear();
+    const Eigen::Matrix3d linear = blended_matrix(mesh, palette, v, method).linear();
     const Eigen::Matrix3d inverse = linear.inverse();
     skinned.conditions.push_back(largest_bone * inverse.norm());
     skinned.fast_normals.push_back(point(linear * normals[v]));
@@ -198,12 +246,12 @@ Skinned skin(const RawMesh& mesh, const Posed& posed) {
   return skinned;
 }
 
-std::vector<Point> skin_positions(const RawMesh& mesh, const Posed& posed) {
+std::vector<Point> skin_positions(const RawMesh& mesh, const Posed& posed, Method method) {
   const std::vector<Eigen::Affine3d> palette = bone_matrices(mesh, posed);
   const auto positions = morphed(mesh, posed, mesh.positions, &RawMorphTarget::position_deltas);
   std::vector<Point> skinned(positions.size());
   for (std::size_t v = 0; v < positions.size(); ++v) {
-    skinned[v] = point(blended_matrix(mesh, palette, v) * positions[v]);
+    skinned[v] = point(blended_matrix(mesh, palette, v, method) * positions[v]);
   }
   return skinned;
 }

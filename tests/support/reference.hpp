@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <vector>
 
 #include "osteon/raw.hpp"
@@ -30,10 +31,13 @@ struct Skinned {
   std::vector<double> conditions;
 };
 
+enum class Method : std::uint8_t { kLinear, kDualQuaternion };
+
 /// An empty clip gives the rest pose.
 Posed pose(const RawCharacter& character, const RawClip& clip = {}, double time = 0);
-Skinned skin(const RawMesh& mesh, const Posed& posed);
-std::vector<Point> skin_positions(const RawMesh& mesh, const Posed& posed);
+Skinned skin(const RawMesh& mesh, const Posed& posed, Method method = Method::kLinear);
+std::vector<Point> skin_positions(const RawMesh& mesh, const Posed& posed,
+                                  Method method = Method::kLinear);
 
 double distance(const Point& a, const Point& b);
 double distance(const Point& a, const Vec3& b);
