@@ -75,14 +75,10 @@ VulkanCrowd upload_vulkan_crowd(const GpuScene& scene, const vulkan::Device& dev
   return crowd;
 }
 
-/// Interleaves the mesh's attributes, with nothing between them.
+/// Positions and normals, interleaved with nothing between them.
 gpu::OutputLayout dense_vulkan_layout(const Mesh& mesh) {
-  const std::size_t normal = mesh.has_normals() ? sizeof(Vec3) : 0;
-  const std::size_t tangent = mesh.has_tangents() ? sizeof(Vec4) : 0;
-  const std::size_t stride = sizeof(Vec3) + normal + tangent;
-  return {.positions = {0, stride},
-          .normals = {sizeof(Vec3), mesh.has_normals() ? stride : 0},
-          .tangents = {sizeof(Vec3) + normal, mesh.has_tangents() ? stride : 0}};
+  const std::size_t stride = (mesh.has_normals() ? 2 : 1) * sizeof(Vec3);
+  return {.positions = {0, stride}, .normals = {sizeof(Vec3), mesh.has_normals() ? stride : 0}};
 }
 
 }  // namespace
@@ -123,11 +119,11 @@ void print_vulkan_cases(const GpuScene& scene) {
 
   const VkPhysicalDeviceProperties& properties = renderer.properties();
   const std::array cases{skinning("Compute, linear", &linear),
-                         skinning("Compute, dual quaternion", &dual)};
+                         skinning("Compute, dual quaternions", &dual)};
   print_gpu_cases(
       scene,
       {"Vulkan", properties.deviceName, properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU},
-      {"Buffer copy", 0, 2 * gpu_copy_size(scene), [&] { return timer.seconds(copy); }}, cases);
+      {"Copy a buffer", 0, 2 * gpu_copy_size(scene), [&] { return timer.seconds(copy); }}, cases);
   if (const std::vector<std::string> messages = renderer.take_messages(); !messages.empty()) {
     throw Error(messages.front());
   }
