@@ -29,3 +29,6 @@ class Corpus(unittest.TestCase):
     def test_gl(self) -> None:
         for backend in ("gl", "gl-vertex"):
             self.check(*GPU_CASES, "--", "--backend", backend)
+
+    def test_vulkan(self) -> None:
+        self.check(*GPU_CASES, "--", "--backend", "vulkan")

@@ -37,3 +37,19 @@ class OpenGl(GpuTest):
         ):
             with self.subTest(variable), mock.patch.dict(os.environ, {variable: value}):
                 self.assertIn(words, self.refused(*POSE, "--json", "--backend", "gl"))
+
+
+class Vulkan(GpuTest):
+    def test_matches_the_cpu(self) -> None:
+        self.assert_matches_the_cpu("vulkan")
+
+    def test_says_that_there_is_no_driver(self) -> None:
+        with mock.patch.dict(os.environ, VK_DRIVER_FILES="none.json", VK_ICD_FILENAMES="none.json"):
+            self.assertIn("no Vulkan driver", self.refused(*POSE, "--json", "--backend", "vulkan"))
+
+    def test_starts_without_a_loader(self) -> None:
+        """An empty file hides the system's library."""
+        self.write("libvulkan.so.1", b"")
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=str(self.folder)):
+            self.assertTrue(self.json(*POSE)["meshes"])
+            self.assertIn("no Vulkan loader", self.refused(*POSE, "--json", "--backend", "vulkan"))
