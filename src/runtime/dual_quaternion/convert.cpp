@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 
 #include "osteon/dual_quaternion.hpp"
 #include "runtime/vector_math.hpp"
@@ -45,7 +46,7 @@ Quat nearest_rotation(Axes axes) {
   constexpr float kLine = 1e-4F;     // Cofactors that are smaller are mostly rounding error.
   constexpr float kFlat = 1e-6F;     // And so is the sign of a smaller determinant.
   constexpr float kSettled = 1e-7F;  // A squared difference, which is about the error left.
-  constexpr float kRotationNorm = 1.7320508F;
+  constexpr float kRotationNorm = std::numbers::sqrt3_v<float>;
   for (int step = 0; step < kMaxSteps; ++step) {
     const float squared_norm = axes.squared_norm();
     if (!std::isnormal(squared_norm)) {

@@ -22,7 +22,7 @@ namespace {
 static_assert(!kPairsBlocks);
 
 /// The quaternions of a DualQuaternionBone, by their place in it.
-enum BonePart : std::uint8_t { kReal, kDual, kAxes, kPartCount = kAxes + 3 };
+enum BonePart : std::uint8_t { kReal = 0, kDual = 1, kAxes = 2, kPartCount = kAxes + 3 };
 static_assert(sizeof(DualQuaternionBone) == kPartCount * sizeof(Vec4));
 
 /// A quaternion for each lane.
