@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "osteon/asset.hpp"
+
+namespace osteon::viewer {
+
+/// Four bytes a pixel (RGBA), from the top row down.
+struct Picture {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint8_t> rgba;
+};
+
+struct DecodedImages {
+  std::vector<Picture> pictures;  ///< One for each image. Empty if it is unused or unreadable.
+  std::vector<std::string> warnings;
+};
+
+/// Decodes the images that the asset's materials use. Needs no context, so any thread may call it.
+DecodedImages decode_images(const Asset& asset);
+
+}  // namespace osteon::viewer
