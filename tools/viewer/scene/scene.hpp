@@ -1,0 +1,70 @@
+// A model in motion. It calls no graphics API.
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "osteon/animator.hpp"
+#include "viewer/render/frame.hpp"
+#include "viewer/scene/camera.hpp"
+#include "viewer/scene/controls.hpp"
+#include "viewer/scene/model.hpp"
+
+namespace osteon::viewer {
+
+class Cast;
+class Springs;
+
+/// The first character, the lead, stands at the origin with the crowd around it. Springs, events
+/// and most overlays are the lead's alone. Any step may throw an Error.
+class Scene {
+ public:
+  /// Starts posed, at the beginning of the first clip.
+  explicit Scene(std::shared_ptr<const Model> model);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene();
+
+  Controls controls;
+
+  // A frame calls these five in turn.
+
+  /// Advances time and poses every character.
+  void animate(float delta_seconds);
+  /// Swings the spring bones.
+  void physics(float delta_seconds);
+  /// Gathers the events that were crossed, moves the lights, and lets the camera follow.
+  void logic(float delta_seconds, Camera& camera);
+  /// Keeps the characters that the camera sees, and those whose shadows it may see.
+  void cull(const Camera& camera, float aspect);
+  /// What to draw. It views the scene's memory until the next `animate`.
+  [[nodiscard]] Frame describe(const Camera& camera, float aspect);
+
+  /// Points the camera at everyone, with room for the poses of the current clip.
+  void frame(Camera& camera, float aspect);
+
+  [[nodiscard]] const Model& model() const { return *model_; }
+  /// The current clip's, or 0.
+  [[nodiscard]] float duration_seconds() const;
+  /// All of the current clip's, for a timeline.
+  [[nodiscard]] std::vector<Event> clip_events() const;
+  /// Those that the last frame crossed.
+  [[nodiscard]] std::span<const Event> crossed_events() const { return crossed_events_; }
+  /// What each layer of the state machine plays. Empty while that is off.
+  [[nodiscard]] std::vector<LayerStatus> layer_states() const;
+  /// In world space.
+  [[nodiscard]] glm::vec3 joint_position(JointIndex joint) const;
+  /// The lead's current morph weights, one for each channel.
+  [[nodiscard]] std::span<const float> channels() const;
+  /// How many characters the last `cull` found in view.
+  [[nodiscard]] std::uint32_t visible_count() const { return visible_count_; }
+
+ private:
+  std::shared_ptr<const Model> model_;
+  std::vector<Event> crossed_events_;
+  std::uint32_t visible_count_ = 0;
+};
+
+}  // namespace osteon::viewer
