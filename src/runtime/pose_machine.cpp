@@ -81,9 +81,13 @@ Status PoseMachine::check(std::span<const PoseOp> ops, const float* result) cons
       if (++depth > kMaxPoseStack) {
         return {Code::kInvalidArgument, "a list has more than kMaxPoseStack poses at once"};
       }
-    } else if (depth == 0 || (op.kind_ != PoseOp::Kind::kStore && --depth == 0)) {
+      continue;
+    }
+    const std::size_t operands = op.kind_ == PoseOp::Kind::kStore ? 1 : 2;
+    if (depth < operands) {
       return {Code::kInvalidArgument, "a pose operation has too few poses before it"};
     }
+    depth -= operands - 1;
   }
   if (depth != 1) {
     return {Code::kInvalidArgument, "a list of pose operations must leave exactly one pose"};

@@ -28,3 +28,5 @@ foreach(route IN LISTS routes)
   osteon_add_command_test(corpus-${route} test_corpus.Corpus.test_${route})
   set_tests_properties(corpus-${route} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped=1\\)")
 endforeach()
+# The longest tests start first, so that the jobs end together.
+set_tests_properties(corpus-direct corpus-converted PROPERTIES COST 100)

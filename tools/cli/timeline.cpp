@@ -41,8 +41,8 @@ Cue parse_cue(const std::string& text) {
   const std::size_t equals = assignment.find('=');
   const std::string value = equals == std::string::npos ? "true" : assignment.substr(equals + 1);
   const double time = colon == std::string::npos ? 0 : parse_number(text.substr(0, colon));
-  const double number =
-      value == "true" || value == "false" ? (value == "true" ? 1 : 0) : parse_number(value);
+  const bool is_flag = value == "true" || value == "false";
+  const double number = is_flag ? static_cast<double>(value == "true") : parse_number(value);
   if (time < 0 || std::abs(number) > format::kMaxGraphNumber) {
     throw UsageError("expected a time that is not negative, and a value of at most 1e9");
   }

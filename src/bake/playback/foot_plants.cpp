@@ -38,7 +38,8 @@ std::string spaced_words(std::string_view name) {
 }
 
 bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](auto part) { return text.find(part) != text.npos; });
+  return std::ranges::any_of(parts,
+                             [&](auto part) { return text.find(part) != std::string_view::npos; });
 }
 
 /// The first joint of that side that is called a foot, or else the last but one of its leg.
