@@ -17,8 +17,26 @@ target_link_libraries(osteon_viewer
          PkgConfig::viewer_libraries
   PRIVATE GIF::GIF)
 
+file(GLOB shaders CONFIGURE_DEPENDS render/shaders/*.glsl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
+foreach(shader IN LISTS shaders)
+  cmake_path(GET shader STEM name)
+  file(READ ${shader} text)
+  string(APPEND shader_table "\n{\"${name}\", R\"glsl(${text})glsl\"},")
+endforeach()
+configure_file(render/shader_text.cpp.in shader_text.cpp @ONLY)
+
 target_sources(osteon_viewer PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/shader_text.cpp
+  render/materials.cpp
+  render/meshes.cpp
+  render/objects.cpp
   render/picture.cpp
+  render/programs.cpp
+  render/read_back.cpp
+  render/renderer.cpp
+  render/skinned_batch.cpp
+  render/targets.cpp
 )
 
 osteon_group_units_by_folder(osteon_viewer)

@@ -1,6 +1,7 @@
 // What the renderer is told each frame. Space is the world's, with +Y up, and colours are linear.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
@@ -65,6 +66,9 @@ struct RenderSettings {
   JointIndex weights_of = kNoJoint;  ///< Tints the vertices that follow this joint.
   bool bones_on_top = false;         ///< Shows bones through the meshes.
   bool wait_for_stages = false;      ///< Stalls after each stage, so its time includes the GPU's.
+  /// The most memory for skinned vertices. A larger crowd is skinned and drawn in batches, and then
+  /// once for each pass that needs the whole shadow map: forward shading, and translucent meshes.
+  std::size_t batch_bytes = std::size_t{256} << 20;
 };
 
 struct Frame {

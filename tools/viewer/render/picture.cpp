@@ -45,10 +45,9 @@ Picture decode(const Image& image) {
 DecodedImages decode_images(const Asset& asset) {
   std::set<std::uint32_t> used;
   for (std::uint32_t material = 0; material < asset.material_count(); ++material) {
-    const Surface surface = asset.material(material).surface;
-    used.insert({surface.base_color_texture.image, surface.metallic_roughness_texture.image,
-                 surface.normal_texture.image, surface.occlusion_texture.image,
-                 surface.emissive_texture.image});
+    for (const Texture& map : maps_of(asset.material(material).surface)) {
+      used.insert(map.image);
+    }
   }
   used.erase(kNoImage);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -14,6 +15,15 @@ struct Picture {
   int height = 0;
   std::vector<std::uint8_t> rgba;
 };
+
+/// A material's textures, in the order of shaders/mesh.glsl.
+enum Map : std::uint8_t { kBaseColorMap, kMetalMap, kNormalMap, kOcclusionMap, kEmissiveMap };
+inline constexpr std::uint32_t kMapCount = 5;
+
+inline std::array<Texture, kMapCount> maps_of(const Surface& surface) {
+  return {surface.base_color_texture, surface.metallic_roughness_texture, surface.normal_texture,
+          surface.occlusion_texture, surface.emissive_texture};
+}
 
 struct DecodedImages {
   std::vector<Picture> pictures;  ///< One for each image. Empty if it is unused or unreadable.

@@ -28,7 +28,7 @@ class Renderer {
 };
 
 /// Draws `frame` off screen, whatever its framebuffer, and reads it back.
-/// Each pixel is the mean of `supersampling` squared samples, or fewer if the device has no room.
+/// Each pixel is the mean of `supersampling` squared samples, or of fewer in a very large picture.
 Picture take_picture(Renderer& renderer, Frame frame, int supersampling = 2);
 
 /// Waits for the GPU and reads a framebuffer.
