@@ -81,6 +81,13 @@ struct LayerStatus {
 /// A parameter of the graph, looked up once. It suits every Animator of the same asset.
 enum class ParameterIndex : std::uint32_t {};
 
+struct ParameterInfo {
+  std::string_view name{};
+  ParameterType type = ParameterType::kFloat;
+  /// For a slider: these span 0, 1 and every number that the graph holds the parameter against.
+  float min = 0, max = 1;
+};
+
 namespace animation {
 class Core;
 }
@@ -123,6 +130,10 @@ class OSTEON_API Animator {
   [[nodiscard]] std::uint32_t layer_count() const noexcept;
   Result<std::uint32_t> find_layer(std::string_view name) const noexcept;
   [[nodiscard]] LayerStatus layer_status(std::uint32_t layer = 0) const noexcept;
+
+  /// Parameters have the indices from 0 to the count. Past it, the name is empty.
+  [[nodiscard]] std::uint32_t parameter_count() const noexcept;
+  [[nodiscard]] ParameterInfo parameter_info(ParameterIndex parameter) const noexcept;
 
   /// These fail with kNotFound, or with kInvalidArgument for a value that is not finite.
   /// A trigger stays set until one transition takes it, or until it is set to false.

@@ -161,6 +161,36 @@ LayerStatus Animator::layer_status(std::uint32_t layer) const noexcept {
   return status;
 }
 
+std::uint32_t Animator::parameter_count() const noexcept {
+  return static_cast<std::uint32_t>(core_->parameters.size());
+}
+
+ParameterInfo Animator::parameter_info(ParameterIndex parameter) const noexcept {
+  const auto index = static_cast<std::uint32_t>(parameter);
+  if (index >= parameter_count()) {
+    return {};
+  }
+  const format::Graph& graph = *core_->graph;
+  ParameterInfo info{graph.parameter_names[index], graph.parameters[index].type};
+  const auto span_value = [&](std::uint32_t user, float value) {
+    if (user == index) {
+      info.min = std::min(info.min, value);
+      info.max = std::max(info.max, value);
+    }
+  };
+  span_value(index, graph.parameters[index].initial);
+  for (const format::GraphState& state : graph.states) {
+    for (const format::BlendPoint& point : state.points.of(graph.points)) {
+      span_value(state.x_parameter, point.x);
+      span_value(state.y_parameter, point.y);
+    }
+  }
+  for (const format::GraphCondition& condition : graph.conditions) {
+    span_value(condition.parameter, condition.value);
+  }
+  return info;
+}
+
 Result<ParameterIndex> Animator::find_parameter(std::string_view name) const noexcept {
   const std::uint32_t index = core_->graph ? core_->graph->parameter_names.find(name) : 0;
   if (index >= core_->parameters.size()) {

@@ -31,6 +31,19 @@ TEST(Machine, EveryConditionMustHoldAndTheFirstTransitionWins) {
   EXPECT_NEAR(actor.x(), 2, kClose);
 }
 
+TEST(Machine, ListsItsParametersWithTheNumbersThatMatter) {
+  Actor actor(machine({{"a", "b", {{"x", Compare::kGreater, 7}}},
+                       {"b", "a", {{"x", Compare::kLess, -2}, {"hit"}}}}));
+  ASSERT_EQ(actor->parameter_count(), 3U);
+  const ParameterInfo x = actor->parameter_info(ParameterIndex{0});
+  EXPECT_EQ(std::tuple(x.name, x.type, x.min, x.max),
+            std::tuple("x", ParameterType::kFloat, -2.0F, 7.0F));
+  const ParameterInfo hit = actor->parameter_info(ParameterIndex{2});
+  EXPECT_EQ(std::tuple(hit.name, hit.type, hit.min, hit.max),
+            std::tuple("hit", ParameterType::kTrigger, 0.0F, 1.0F));
+  EXPECT_EQ(actor->parameter_info(ParameterIndex{3}).name, "");
+}
+
 TEST(Machine, ATriggerWaitsAndIsTakenOnce) {
   Actor actor(machine({{"a", "b", {{"hit"}, {"armed"}}}, {"b", "c", {{"hit"}}}}));
   must(actor->trigger("hit"));

@@ -1,7 +1,8 @@
 import re
+from pathlib import Path
 
 from models import arm
-from support import ROOT, CommandTest
+from support import OSTEON, ROOT, CommandTest
 
 
 class Usage(CommandTest):
@@ -13,6 +14,10 @@ class Usage(CommandTest):
     def test_the_manual_has_every_subcommand_and_option(self) -> None:
         manual = (ROOT / "docs" / "command.md").read_text(encoding="utf-8")
         subcommands = re.findall(r"^  ([a-z]+) ", self.osteon("--help").stdout, re.MULTILINE)
+        if Path(OSTEON).with_name("osteon-viewer").exists():
+            manual += "".join(page.read_text("utf-8") for page in ROOT.glob("docs/viewer.md"))
+        else:
+            subcommands = [name for name in subcommands if name not in ("render", "view")]
         self.assertLessEqual({"info", "convert", "pose", "demo"}, set(subcommands))
         for subcommand in subcommands:
             self.assertIn(f"## {subcommand}\n", manual)

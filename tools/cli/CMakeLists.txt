@@ -1,15 +1,28 @@
 find_package(CLI11 2.1 REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 
-osteon_add_executable(osteon
+# What osteon shares with osteon-viewer: parsing, messages, loading, and the sample character.
+add_library(osteon_command STATIC
   assembly.cpp
   child_process.cpp
   clip_choice.cpp
   command.cpp
   console.cpp
+  depfile.cpp
+  isolated_import.cpp
+  model.cpp
+  program.cpp
+  settings.cpp
+  text.cpp
+)
+osteon_configure_target(osteon_command)
+target_link_libraries(osteon_command PUBLIC osteon::import fmt::fmt PRIVATE CLI11::CLI11)
+target_include_directories(osteon_command PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+target_compile_definitions(osteon_command PUBLIC OSTEON_VERSION="${PROJECT_VERSION}")
+
+osteon_add_executable(osteon
   convert.cpp
   demo.cpp
-  depfile.cpp
   export.cpp
   folder.cpp
   glb_animations.cpp
@@ -21,30 +34,24 @@ osteon_add_executable(osteon
   gpu_backends.cpp
   graph.cpp
   info.cpp
-  isolated_import.cpp
   json_writer.cpp
   main.cpp
-  model.cpp
   obj_writer.cpp
   play.cpp
   pose.cpp
   posed_model.cpp
   retarget_map.cpp
-  settings.cpp
   table.cpp
-  text.cpp
   timeline.cpp
   trace.cpp
 )
-target_link_libraries(osteon PRIVATE osteon::animator osteon::import CLI11::CLI11 fmt::fmt)
-target_include_directories(osteon PRIVATE ${PROJECT_SOURCE_DIR}/tools)
+target_link_libraries(osteon PRIVATE osteon::animator osteon_command)
 if(TARGET osteon_headless)
   target_link_libraries(osteon PRIVATE osteon_headless)
 endif()
 # These read the baked graph, which has no public view.
 set_source_files_properties(graph.cpp timeline.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(osteon PRIVATE OSTEON_VERSION="${PROJECT_VERSION}")
 
 # Without OpenMP, a folder's models convert one at a time.
 if(OpenMP_CXX_FOUND)
@@ -52,16 +59,17 @@ if(OpenMP_CXX_FOUND)
 endif()
 
 # Optimising the argument parser takes long and gains nothing.
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+set_source_files_properties(program.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 
 set(character ${PROJECT_SOURCE_DIR}/data/character.glb)
+set(graph ${PROJECT_SOURCE_DIR}/data/character.graph.json)
 add_custom_command(OUTPUT embedded_character.cpp
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${character} -DOUTPUT=embedded_character.cpp
+  COMMAND ${CMAKE_COMMAND} -DCHARACTER=${character} -DGRAPH=${graph} -DOUTPUT=embedded_character.cpp
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_character.cmake
-  DEPENDS ${character} embed_character.cmake
+  DEPENDS ${character} ${graph} embed_character.cmake
   VERBATIM)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_character.cpp)
-target_sources(osteon PRIVATE ${embedded})
+target_sources(osteon_command PRIVATE ${embedded})
 set_source_files_properties(${embedded} PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-Wno-overlength-strings>)

@@ -116,6 +116,17 @@ ChildEnd run_in_child(const ChildLimits& limits, const std::function<void(const 
   return ChildEnd::kFinished;
 }
 
+std::filesystem::path own_program(const char* first_argument) {
+  std::error_code error;
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
+  return error ? first_argument : program;
+}
+
+std::error_code replace_process(const std::filesystem::path& program, char** arguments) {
+  execvp(program.c_str(), arguments);
+  return {errno, std::generic_category()};
+}
+
 }  // namespace osteon::cli
 
 #else
@@ -135,6 +146,12 @@ ChildEnd run_in_child(const ChildLimits& /*limits*/,
     buffer.sgetn(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
   });
   return ChildEnd::kFinished;
+}
+
+std::filesystem::path own_program(const char* first_argument) { return first_argument; }
+
+std::error_code replace_process(const std::filesystem::path& /*program*/, char** /*arguments*/) {
+  return std::make_error_code(std::errc::function_not_supported);
 }
 
 }  // namespace osteon::cli

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <span>
+#include <system_error>
 
 namespace osteon::cli {
 
@@ -23,5 +25,11 @@ using Pipe = std::function<void(std::span<std::byte>)>;
 /// ends early. Where the system has no `fork`, both run here, one after the other, without limits.
 ChildEnd run_in_child(const ChildLimits& limits, const std::function<void(const Pipe&)>& produce,
                       const std::function<void(const Pipe&)>& consume);
+
+/// The file that this process runs. Where the system does not tell, that is `first_argument`.
+std::filesystem::path own_program(const char* first_argument);
+
+/// Runs `program` in place of this one. Returns only if it cannot.
+std::error_code replace_process(const std::filesystem::path& program, char** arguments);
 
 }  // namespace osteon::cli

@@ -1,4 +1,4 @@
-// What a subcommand is. Only main.cpp sees the argument parser, which is slow to compile.
+// What a subcommand is. Only program.cpp sees the argument parser, which is slow to compile.
 #pragma once
 
 #include <cstdint>

@@ -39,4 +39,29 @@ target_sources(osteon_viewer PRIVATE
   render/targets.cpp
 )
 
+target_sources(osteon_viewer PRIVATE
+  pictures/gif.cpp
+  pictures/palette.cpp
+  pictures/render_command.cpp
+  pictures/sheet.cpp
+  pictures/studio.cpp
+  scene/camera.cpp
+  scene/cast.cpp
+  scene/director.cpp
+  scene/model.cpp
+  scene/overlays.cpp
+  scene/scene.cpp
+  scene/springs.cpp
+  scene/survey.cpp
+)
+target_link_libraries(osteon_viewer PUBLIC osteon_command)
+if(TARGET osteon_openmp)
+  target_link_libraries(osteon_viewer PRIVATE osteon::openmp)
+  target_compile_definitions(osteon_viewer PRIVATE OSTEON_HAS_OPENMP)
+endif()
+
 osteon_group_units_by_folder(osteon_viewer)
+
+# `osteon render` and `osteon view` hand over to this. The window defines OSTEON_HAS_WINDOW for it.
+osteon_add_executable(osteon-viewer main.cpp)
+target_link_libraries(osteon-viewer PRIVATE osteon_viewer)

@@ -78,7 +78,8 @@ Meshes::Meshes(const Asset& asset, const DecodedImages& images)
                 GL_STATIC_DRAW);
     set_attribute(kColorAttribute, 4, sizeof(Paint), offsetof(Paint, color));
     for (GLuint map = 0; map < kMapCount; ++map) {
-      set_attribute(kUvAttributes + map, 2, sizeof(Paint), offsetof(Paint, uvs) + map * sizeof(Vec2));
+      set_attribute(kUvAttributes + map, 2, sizeof(Paint),
+                    offsetof(Paint, uvs) + map * sizeof(Vec2));
     }
     Influence heaviest;
     mesh.influences(0, {&heaviest, 1});

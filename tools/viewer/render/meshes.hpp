@@ -31,7 +31,8 @@ class Meshes {
   struct Part {
     GlVertexArray vertex_array;
     GlBuffer indices, paint, weights;
-    /// Triangles are wound for the rest pose. They turn over if this bone comes to mirror otherwise.
+    /// Triangles are wound for the rest pose. They turn over if this bone comes to mirror
+    /// otherwise.
     std::uint32_t bone = 0;
     bool mirrored_at_rest = false;
   };

@@ -39,7 +39,8 @@ using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
 template <class Array>
 void fill_buffer(GLenum target, GLuint buffer, const Array& values, GLenum usage) {
   glBindBuffer(target, buffer);
-  glBufferData(target, static_cast<GLsizeiptr>(std::span(values).size_bytes()), values.data(), usage);
+  glBufferData(target, static_cast<GLsizeiptr>(std::span(values).size_bytes()), values.data(),
+               usage);
 }
 
 /// Feeds a vertex attribute with floats from the bound GL_ARRAY_BUFFER.

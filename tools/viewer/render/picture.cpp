@@ -35,8 +35,8 @@ Picture decode(const Image& image) {
   if (!pixels) {
     throw Error("it is damaged");
   }
-  picture.rgba.assign(pixels.get(),
-                      pixels.get() + std::ptrdiff_t{STBI_rgb_alpha} * picture.width * picture.height);
+  picture.rgba.assign(
+      pixels.get(), pixels.get() + std::ptrdiff_t{STBI_rgb_alpha} * picture.width * picture.height);
   return picture;
 }
 

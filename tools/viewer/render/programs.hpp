@@ -27,8 +27,9 @@ inline void bind_texture(GLuint unit, GLuint texture, GLenum target = GL_TEXTURE
 
 /// Links programs as they are first needed.
 ///
-/// A program is shaders/common.glsl, then a shape, which makes vertices and describes their surface,
-/// then a pass, which turns that surface into output. Both are the names of files, as literals.
+/// A program is shaders/common.glsl, then a shape, which makes vertices and describes their
+/// surface, then a pass, which turns that surface into output. Both are the names of files, as
+/// literals.
 class Programs {
  public:
   Programs() = default;

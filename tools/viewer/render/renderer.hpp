@@ -11,7 +11,8 @@ namespace osteon::viewer {
 
 /// Draws copies of one model with OpenGL 3.3 or later. It throws Error.
 ///
-/// The context must be current for every call, and the device and the asset's bytes must outlive it.
+/// The context must be current for every call, and the device and the asset's bytes must outlive
+/// it.
 class Renderer {
  public:
   Renderer(const gl::Device& device, const Asset& asset, const DecodedImages& images);

@@ -9,13 +9,14 @@
 #include "osteon/animator.hpp"
 #include "viewer/render/frame.hpp"
 #include "viewer/scene/camera.hpp"
+#include "viewer/scene/cast.hpp"
 #include "viewer/scene/controls.hpp"
+#include "viewer/scene/director.hpp"
 #include "viewer/scene/model.hpp"
+#include "viewer/scene/springs.hpp"
+#include "viewer/scene/survey.hpp"
 
 namespace osteon::viewer {
-
-class Cast;
-class Springs;
 
 /// The first character, the lead, stands at the origin with the crowd around it. Springs, events
 /// and most overlays are the lead's alone. Any step may throw an Error.
@@ -23,9 +24,6 @@ class Scene {
  public:
   /// Starts posed, at the beginning of the first clip.
   explicit Scene(std::shared_ptr<const Model> model);
-  Scene(const Scene&) = delete;
-  Scene& operator=(const Scene&) = delete;
-  ~Scene();
 
   Controls controls;
 
@@ -39,11 +37,14 @@ class Scene {
   void logic(float delta_seconds, Camera& camera);
   /// Keeps the characters that the camera sees, and those whose shadows it may see.
   void cull(const Camera& camera, float aspect);
-  /// What to draw. It views the scene's memory until the next `animate`.
+  /// What to draw, all but the size and the settings. It views the scene's memory until the next
+  /// `animate`.
   [[nodiscard]] Frame describe(const Camera& camera, float aspect);
 
   /// Points the camera at everyone, with room for the poses of the current clip.
   void frame(Camera& camera, float aspect);
+  /// The same, with room for the lead's current pose only.
+  void frame_pose(Camera& camera, float aspect);
 
   [[nodiscard]] const Model& model() const { return *model_; }
   /// The current clip's, or 0.
@@ -62,8 +63,31 @@ class Scene {
   [[nodiscard]] std::uint32_t visible_count() const { return visible_count_; }
 
  private:
+  void frame_around(const Extent& lead, Camera& camera, float aspect);
+  [[nodiscard]] glm::vec3 place_of(std::size_t member) const;
+  [[nodiscard]] glm::vec3 travel() const;
+  [[nodiscard]] float spacing() const;
+  [[nodiscard]] float stage_radius() const;
+  [[nodiscard]] glm::vec3 stage_center() const;
+  void place_lights();
+
   std::shared_ptr<const Model> model_;
+  Director director_;
+  Cast cast_;
+  Springs springs_;
+  std::optional<std::uint32_t> surveyed_clip_;
+  Survey survey_;
+  std::size_t member_count_ = 1;
+  glm::vec3 followed_{0};
+  double light_seconds_ = 0;
   std::vector<Event> crossed_events_;
+
+  Sun sun_;
+  std::vector<PointLight> lights_;
+  std::vector<Instance> instances_;
+  std::vector<Bone> bones_;
+  std::vector<Line> lines_;
+  Extent drawn_bounds_;
   std::uint32_t visible_count_ = 0;
 };
 

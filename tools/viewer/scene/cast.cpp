@@ -1,0 +1,90 @@
+#include "viewer/scene/cast.hpp"
+
+#include "headless/backend.hpp"
+#include "viewer/scene/controls.hpp"
+#include "viewer/scene/survey.hpp"
+
+#ifdef OSTEON_HAS_OPENMP
+#include "osteon/openmp.hpp"
+#endif
+
+namespace osteon::viewer {
+namespace {
+
+using headless::require;
+
+Executor crowd_executor() {
+#ifdef OSTEON_HAS_OPENMP
+  return openmp_executor();
+#else
+  return {};
+#endif
+}
+
+template <class T>
+std::span<const T> share_of(std::size_t member, const std::vector<T>& extras, std::size_t each) {
+  return std::span(extras).subspan((member - 1) * each, each);
+}
+
+}  // namespace
+
+Cast::Cast(const Asset& asset)
+    : asset_(asset),
+      matrices_per_extra_(has_triangles(asset) ? 0 : asset.skeleton().joint_count()),
+      lead_(require(Character::create(asset))),
+      extras_(require(
+          Crowd::create(asset, {.capacity = kMaxCrowdSize, .executor = crowd_executor()}))) {}
+
+void Cast::pose(std::span<const CrowdMember> members,
+                std::span<const std::optional<float>> morph_weights) {
+  require(lead_.evaluate(members.front().ops));
+
+  const std::span<const CrowdMember> extras = members.subspan(1);
+  const std::size_t channel_count = asset_.skeleton().channel_count();
+  palettes_.resize(extras.size() * asset_.skin().joints.size());
+  model_matrices_.resize(extras.size() * matrices_per_extra_);
+  channels_.resize(extras.size() * channel_count);
+  if (!extras.empty()) {
+    require(extras_.update(extras, {palettes_, model_matrices_, channels_}));
+  }
+
+  for (std::size_t channel = 0; channel < std::min(channel_count, morph_weights.size());
+       ++channel) {
+    if (const std::optional<float> weight = morph_weights[channel]) {
+      lead_.pose().channels()[channel] = *weight;
+      for (std::size_t extra = 0; extra < extras.size(); ++extra) {
+        channels_[extra * channel_count + channel] = *weight;
+      }
+    }
+  }
+}
+
+std::span<const Mat3x4> Cast::palette(std::size_t member) const {
+  return member == 0 ? lead_.palette() : share_of(member, palettes_, lead_.palette().size());
+}
+
+std::span<const float> Cast::channels(std::size_t member) const {
+  const std::span<const float> leads = lead_.pose().channels();
+  return member == 0 ? leads : share_of(member, channels_, leads.size());
+}
+
+std::span<const Mat3x4> Cast::model_matrices(std::size_t member) const {
+  return member == 0 ? lead_.model_matrices()
+                     : share_of(member, model_matrices_, matrices_per_extra_);
+}
+
+Extent Cast::bounds(std::size_t member) const {
+  Extent extent;
+  if (matrices_per_extra_ > 0) {
+    for (const Mat3x4& joint : model_matrices(member)) {
+      extent.add(vec3_of(joint.translation()));
+    }
+  }
+  for (std::uint32_t mesh = 0; mesh < asset_.mesh_count(); ++mesh) {
+    extent.add(
+        Extent::of(require(skinned_bounds(asset_.mesh(mesh), palette(member), channels(member)))));
+  }
+  return extent;
+}
+
+}  // namespace osteon::viewer

@@ -1,0 +1,139 @@
+#include "viewer/scene/director.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "headless/backend.hpp"
+
+namespace osteon::viewer {
+namespace {
+
+using headless::require;
+
+/// From 0 to 1, and far from those of the members just before. The lead's is 0.
+double head_start(std::size_t member) {
+  return std::fmod(static_cast<double>(member) * std::numbers::sqrt2, 1);
+}
+
+PoseOp sample_at_phase(const std::optional<Clip>& clip, double phase) {
+  return clip ? PoseOp::sample(*clip, static_cast<float>(phase * clip->duration_seconds()))
+              : PoseOp::rest();
+}
+
+}  // namespace
+
+std::optional<Clip> chosen_clip(const Asset& asset, std::optional<std::uint32_t> index) {
+  return index && *index < asset.clip_count() ? std::optional(asset.clip(*index)) : std::nullopt;
+}
+
+Director::Director(const Asset& asset)
+    : asset_(asset), scratch_(require(Buffer::create(Animator::scratch_bytes(asset.skeleton())))) {
+  add_animator();
+}
+
+std::span<const CrowdMember> Director::advance(Controls& controls, float delta_seconds) {
+  controls.crowd_size = std::clamp(controls.crowd_size, 1U, kMaxCrowdSize);
+  members_.resize(controls.crowd_size);
+  const float step_seconds = controls.paused ? 0 : delta_seconds * controls.speed;
+  state_machine_ = controls.state_machine && asset_.graph();
+  if (state_machine_) {
+    run_state_machines(controls, std::abs(step_seconds));
+  } else {
+    play_clips(controls, step_seconds);
+  }
+  return members_;
+}
+
+void Director::play_clips(Controls& controls, double step_seconds) {
+  clip_ = chosen_clip(asset_, controls.clip);
+  const std::optional<Clip> second = chosen_clip(asset_, controls.second_clip);
+  const double duration = clip_ ? clip_->duration_seconds() : 0;
+  if (const double wanted = std::clamp(controls.time_seconds, 0.0, duration);
+      wanted != playhead_.time_seconds) {
+    playhead_ = {wanted};
+  }
+  crossed_ = playhead_.advance(step_seconds, duration, Loop::kRepeat);
+  controls.time_seconds = playhead_.time_seconds;
+
+  ops_.resize(members_.size());
+  for (std::size_t member = 0; member < members_.size(); ++member) {
+    const double phase = phase_of(member);
+    ops_[member] = {sample_at_phase(clip_, phase), sample_at_phase(second, phase),
+                    PoseOp::overlay(std::clamp(controls.blend_weight, 0.0F, 1.0F))};
+    members_[member].ops = std::span(ops_[member]).first(second ? 3 : 1);
+  }
+}
+
+void Director::run_state_machines(Controls& controls, float step_seconds) {
+  while (animators_.size() < members_.size()) {
+    add_animator();
+  }
+  const std::span<Animator> animators = std::span(animators_).first(members_.size());
+  for (std::uint32_t index = 0; index < controls.parameters.size(); ++index) {
+    Parameter& parameter = controls.parameters[index];
+    const bool is_trigger = parameter.type == ParameterType::kTrigger;
+    if (is_trigger && parameter.value == 0) {
+      continue;
+    }
+    for (Animator& animator : animators) {
+      require(animator.set(ParameterIndex{index}, parameter.value));
+    }
+    if (is_trigger) {
+      parameter.value = 0;
+    }
+  }
+  require(Animator::advance_all(animators, step_seconds, members_));
+}
+
+void Director::add_animator() {
+  constexpr double kLongestHeadStartSeconds = 4;
+  Animator animator =
+      require(Animator::create(asset_, {.pose_work = PoseWork::kOps, .scratch = scratch_.bytes()}));
+  require(animator.advance(
+      static_cast<float>(head_start(animators_.size()) * kLongestHeadStartSeconds)));
+  animators_.push_back(std::move(animator));
+}
+
+void Director::gather_events(std::vector<Event>& events) const {
+  constexpr std::size_t kMostEvents = 64;
+  if (state_machine_) {
+    for (const AnimatorEvent& crossed : animators_.front().events()) {
+      events.push_back(crossed.event);
+    }
+  } else if (clip_) {
+    for (EventCursor cursor(*clip_, crossed_);
+         cursor.remaining() > 0 && events.size() < kMostEvents;) {
+      events.push_back(*cursor.next());
+    }
+  }
+}
+
+double Director::phase_of(std::size_t member) const {
+  const double duration = clip_ ? clip_->duration_seconds() : 0;
+  const double phase = duration > 0 ? playhead_.time_seconds / duration : 0;
+  return member == 0 ? phase : std::fmod(phase + head_start(member), 1);
+}
+
+std::vector<Parameter> Director::parameters() const {
+  const Animator& lead = animators_.front();
+  std::vector<Parameter> all;
+  for (std::uint32_t index = 0; index < lead.parameter_count(); ++index) {
+    const ParameterInfo info = lead.parameter_info(ParameterIndex{index});
+    // A slider must get past the numbers that conditions compare with.
+    const float stretch = info.type == ParameterType::kFloat ? 1.25F : 1;
+    all.push_back({std::string(info.name), info.type, require(lead.get(ParameterIndex{index})),
+                   info.min * stretch, info.max * stretch});
+  }
+  return all;
+}
+
+std::vector<LayerStatus> Director::layer_states() const {
+  std::vector<LayerStatus> states(state_machine_ ? animators_.front().layer_count() : 0);
+  for (std::uint32_t layer = 0; layer < states.size(); ++layer) {
+    states[layer] = animators_.front().layer_status(layer);
+  }
+  return states;
+}
+
+}  // namespace osteon::viewer

@@ -1,0 +1,49 @@
+// Turns the controls into a list of pose operations for each character.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "osteon/animator.hpp"
+#include "viewer/scene/controls.hpp"
+
+namespace osteon::viewer {
+
+class Director {
+ public:
+  explicit Director(const Asset& asset);
+
+  /// Moves the time in `controls` on, and takes its triggers. The lead is member 0.
+  std::span<const CrowdMember> advance(Controls& controls, float delta_seconds);
+
+  /// Appends the events that the lead crossed in the last advance.
+  void gather_events(std::vector<Event>& events) const;
+  /// Where in its clip a member is, from 0 to 1. Extras are spread evenly over it.
+  [[nodiscard]] double phase_of(std::size_t member) const;
+  [[nodiscard]] std::vector<Parameter> parameters() const;
+  [[nodiscard]] std::vector<LayerStatus> layer_states() const;
+
+ private:
+  void play_clips(Controls& controls, double step_seconds);
+  void run_state_machines(Controls& controls, float step_seconds);
+  void add_animator();
+
+  Asset asset_;
+  std::vector<CrowdMember> members_;
+
+  std::optional<Clip> clip_;
+  Playhead playhead_;
+  TimeSpan crossed_;
+  std::vector<std::array<PoseOp, 3>> ops_;
+
+  bool state_machine_ = false;
+  Buffer scratch_;
+  std::vector<Animator> animators_;
+};
+
+/// The clip at `index`, if there is one.
+std::optional<Clip> chosen_clip(const Asset& asset, std::optional<std::uint32_t> index);
+
+}  // namespace osteon::viewer

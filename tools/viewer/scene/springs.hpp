@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "osteon/character.hpp"
+#include "osteon/spring.hpp"
+
+namespace osteon::viewer {
+
+/// The top joints of the chains that are named like tails or hair.
+std::vector<JointIndex> find_spring_roots(const Skeleton& skeleton);
+
+class Springs {
+ public:
+  /// Swings the longest chain below each root. They start at rest whenever the roots change.
+  void swing(std::span<const JointIndex> roots, float delta_seconds, Character& character);
+  void reset() { *this = {}; }
+
+ private:
+  struct Chain {
+    std::vector<JointIndex> joints;
+    std::vector<SpringState> states;
+  };
+
+  std::vector<JointIndex> roots_;
+  std::vector<Chain> chains_;
+};
+
+}  // namespace osteon::viewer

@@ -1,0 +1,38 @@
+// Plays a clip through once, to learn how much room it needs and where it goes.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "osteon/character.hpp"
+#include "viewer/scene/extent.hpp"
+
+namespace osteon::viewer {
+
+struct Survey {
+  /// The joints that are drawn as a bone from their parent.
+  std::vector<JointIndex> bone_tips;
+  /// The topmost joint that moves, and its places at even steps from the start to the end.
+  JointIndex carrier = 0;
+  std::vector<glm::vec3> path;
+  /// Whether it goes so far that the camera should go along.
+  bool travels = false;
+  /// Around every pose. If it travels, that is measured from the ground below the carrier.
+  Extent room;
+  float ground_height = 0;
+
+  /// How far it has travelled at a phase from 0 to 1.
+  [[nodiscard]] glm::vec3 travel_at(double phase) const;
+};
+
+inline glm::vec3 leveled(const glm::vec3& point) { return {point.x, 0, point.z}; }
+
+bool has_triangles(const Asset& asset);
+
+/// With no clip, surveys the rest pose.
+Survey survey_clip(const Asset& asset, const std::optional<Clip>& clip);
+
+/// A tight box around the posed vertices, or with no mesh around the bones.
+Extent measure_pose(const Asset& asset, const Character& character, const Survey& survey);
+
+}  // namespace osteon::viewer
