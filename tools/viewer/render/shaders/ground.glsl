@@ -2,12 +2,12 @@
 
 VARYING vec2 on_disc;
 
-vec3 ground_position() { return ground_center + ground_radius * vec3(on_disc.x, 0, -on_disc.y); }
+vec3 ground_position(vec2 at) { return ground_center + ground_radius * vec3(at.x, 0, -at.y); }
 
 #ifdef VERTEX
 vec3 place_vertex() {
   on_disc = square_corner();
-  return ground_position();
+  return ground_position(on_disc);
 }
 
 #else
@@ -20,7 +20,7 @@ float chequer(vec2 cell) {
 }
 
 Point surface() {
-  vec3 position = ground_position();
+  vec3 position = ground_position(on_disc);
   float shade = cell_size > 0.0 ? chequer(position.xz / cell_size) : 0.0;
   Point p = matt_point(position, vec3(0, 1, 0), vec3(0.17, 0.175, 0.19) * (1.0 + 0.09 * shade));
   p.presence = 1.0 - smoothstep(0.35, 1.0, length(on_disc));
