@@ -78,10 +78,8 @@ void stage_character(Studio& studio) {
 /// A unit square on one joint. It faces +Y, with u along +X and v along +Z.
 RawCharacter card(const Surface& surface = {}) {
   return {.joints = {{.name = "card"}, {.name = "idle", .parent = 0}},
-          .meshes = {{.positions = {{-0.5F, 0, -0.5F},
-                                    {-0.5F, 0, 0.5F},
-                                    {0.5F, 0, 0.5F},
-                                    {0.5F, 0, -0.5F}},
+          .meshes = {{.positions =
+                          {{-0.5F, 0, -0.5F}, {-0.5F, 0, 0.5F}, {0.5F, 0, 0.5F}, {0.5F, 0, -0.5F}},
                       .normals = std::vector<Vec3>(4, {0, 1, 0}),
                       .tangents = std::vector<Vec4>(4, {1, 0, 0, 1}),
                       .uv_sets = {{{0, 0}, {0, 1}, {1, 1}, {1, 0}}},
@@ -293,6 +291,39 @@ TEST(Picture, MirroringKeepsTheFrontAndOnlyDoubleSidedHasABack) {
   }
 }
 
+TEST(Picture, OneMeshShowsBothItsMirroredAndItsOtherPart) {
+  RawCharacter raw = card();
+  RawMesh& mesh = raw.meshes[0];
+  mesh.positions = {{1, 0, -1}, {1, 0, 1}, {2, 0, 0}, {1, 0, -1}, {1, 0, 1}, {2, 0, 0}};
+  mesh.normals.assign(6, {0, 1, 0});
+  mesh.tangents.clear();
+  mesh.uv_sets.clear();
+  mesh.indices = {0, 1, 2, 3, 4, 5};
+  mesh.bones = {{.joint = 0}, {.joint = 1}};
+  mesh.influences_per_vertex = 1;
+  mesh.influences = {{0, 1}, {0, 1}, {0, 1}, {1, 1}, {1, 1}, {1, 1}};
+  raw.joints[1].rest.scale.x = -1;
+  Studio studio(raw);
+  studio.look_down();
+  const Picture picture = studio.shoot();
+  EXPECT_GT(light_at(picture, 1.3F, 0), 0.5);
+  EXPECT_EQ(color_at(picture, -1.3F, 0), color_at(picture, 1.3F, 0));
+}
+
+TEST(Picture, MaskCutsTheShadowToo) {
+  RawCharacter raw = card({.alpha_mode = AlphaMode::kMask});
+  raw.meshes[0].color_sets = {{{1, 1, 1, 0}, {1, 1, 1, 1}, {1, 1, 1, 1}, {1, 1, 1, 0}}};
+  Studio studio(raw);
+  studio.look_down();
+  studio.place({.translation = {1, 2, 0}});
+  studio.frame.ground = Ground{.radius = 100};
+  studio.frame.sun.towards = {1, 1, 0};
+  studio.frame.ambient = 0;
+  const Picture picture = studio.shoot();
+  EXPECT_GT(light_at(picture, -1, -0.25F), 0.05);
+  EXPECT_EQ(light_at(picture, -1, 0.25F), 0);
+}
+
 TEST(Picture, TextureKeepsItsColoursAndObeysItsSetTransformAndWrap) {
   const Texture map{.image = 0,
                     .uv_set = 1,
@@ -315,9 +346,8 @@ TEST(Picture, TextureKeepsItsColoursAndObeysItsSetTransformAndWrap) {
 }
 
 TEST(Picture, VertexAlphaMasksOrBlends) {
-  for (const auto& [mode, share] : {std::pair{AlphaMode::kOpaque, 1.0},
-                                    {AlphaMode::kMask, 0.0},
-                                    {AlphaMode::kBlend, 0.25}}) {
+  for (const auto& [mode, share] :
+       {std::pair{AlphaMode::kOpaque, 1.0}, {AlphaMode::kMask, 0.0}, {AlphaMode::kBlend, 0.25}}) {
     RawCharacter raw = card({.emissive = {0.6F, 0, 0}, .alpha_mode = mode});
     raw.meshes[0].color_sets = {std::vector<Vec4>(4, {1, 1, 1, 0.25F})};
     Studio studio(raw);

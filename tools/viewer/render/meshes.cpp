@@ -1,13 +1,12 @@
 #include "viewer/render/meshes.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 #include <limits>
-
-#include "headless/backend.hpp"
-#include "osteon/character.hpp"
+#include <set>
 
 namespace osteon::viewer {
 namespace {
@@ -55,6 +54,20 @@ Vec2 kept_alphas(const Surface& surface, Layer layer) {
   return {layer == Layer::kShadow ? 0.5F : kSolid, kAny};
 }
 
+std::vector<std::uint32_t> bones_of(const Mesh& mesh) {
+  std::set<std::uint32_t> bones;
+  std::vector<Influence> influences(mesh.max_influences());
+  for (std::uint32_t vertex = 0; vertex < mesh.vertex_count(); ++vertex) {
+    mesh.influences(vertex, influences);
+    for (const auto [bone, weight] : influences) {
+      if (weight > 0) {
+        bones.insert(bone);
+      }
+    }
+  }
+  return {bones.begin(), bones.end()};
+}
+
 bool mirrors(const Mat3x4& matrix) {
   const auto row = [&](int i) {
     return glm::vec3(matrix.rows[i][0], matrix.rows[i][1], matrix.rows[i][2]);
@@ -66,7 +79,6 @@ bool mirrors(const Mat3x4& matrix) {
 
 Meshes::Meshes(const Asset& asset, const DecodedImages& images)
     : asset_(asset), materials_(asset, images), parts_(asset.mesh_count()) {
-  const Character rest = headless::require(Character::create(asset));
   for (std::uint32_t index = 0; Part & part : parts_) {
     const Mesh mesh = asset.mesh(index++);
     glBindVertexArray(part.vertex_array);
@@ -81,10 +93,7 @@ Meshes::Meshes(const Asset& asset, const DecodedImages& images)
       set_attribute(kUvAttributes + map, 2, sizeof(Paint),
                     offsetof(Paint, uvs) + map * sizeof(Vec2));
     }
-    Influence heaviest;
-    mesh.influences(0, {&heaviest, 1});
-    part.bone = heaviest.bone;
-    part.mirrored_at_rest = mesh.vertex_count() > 0 && mirrors(rest.palette()[part.bone]);
+    part.bones = bones_of(mesh);
   }
 }
 
@@ -117,10 +126,7 @@ void Meshes::show_weights(JointIndex joint) {
 }
 
 void Meshes::draw(const SkinnedBatch& batch, std::span<const Instance> instances, Layer layer,
-                  GLuint program) const {
-  const GLint world = glGetUniformLocation(program, "world");
-  glUniform1i(glGetUniformLocation(program, "shows_weights"),
-              static_cast<GLint>(weights_of_ != kNoJoint));
+                  Programs& programs, std::string_view pass) const {
   for (std::uint32_t index = 0; index < parts_.size(); ++index) {
     const Mesh mesh = asset_.mesh(index);
     const Surface& surface = materials_.surface(mesh);
@@ -128,19 +134,28 @@ void Meshes::draw(const SkinnedBatch& batch, std::span<const Instance> instances
         (layer == Layer::kTranslucent && surface.alpha_mode != AlphaMode::kBlend)) {
       continue;
     }
+    const bool cutout = layer == Layer::kShadow && surface.alpha_mode != AlphaMode::kOpaque;
+    const GLuint program = programs.use("mesh", cutout ? "shadow_cutout" : pass);
     materials_.bind(mesh, program);
     const Vec2 alphas = kept_alphas(surface, layer);
     glUniform2f(glGetUniformLocation(program, "kept_alphas"), alphas.x, alphas.y);
-    (surface.double_sided || layer == Layer::kShadow ? glDisable : glEnable)(GL_CULL_FACE);
+    glUniform1i(glGetUniformLocation(program, "shows_weights"),
+                static_cast<GLint>(weights_of_ != kNoJoint));
+    const GLint world = glGetUniformLocation(program, "world");
+    const GLint sides_by_normals = glGetUniformLocation(program, "sides_by_normals");
     const Part& part = parts_[index];
     glBindVertexArray(part.vertex_array);
 
     for (std::size_t slot = 0; slot < instances.size(); ++slot) {
       const Instance& instance = instances[slot];
       if (instance.visible || layer == Layer::kShadow) {
-        const bool turned = mirrors(instance.palette[part.bone]) != part.mirrored_at_rest;
-        const bool inside_out = turned != (glm::determinant(glm::mat3(instance.world)) < 0);
-        glFrontFace(inside_out ? GL_CW : GL_CCW);
+        // Where some bones mirror, triangles may be wound either way. Normals still point outwards.
+        const bool by_normals = std::ranges::any_of(
+            part.bones, [&](std::uint32_t bone) { return mirrors(instance.palette[bone]); });
+        const bool both_sides = by_normals || surface.double_sided || layer == Layer::kShadow;
+        (both_sides ? glDisable : glEnable)(GL_CULL_FACE);
+        glFrontFace(glm::determinant(glm::mat3(instance.world)) < 0 ? GL_CW : GL_CCW);
+        glUniform1i(sides_by_normals, static_cast<GLint>(by_normals));
         glUniformMatrix4fv(world, 1, GL_FALSE, &instance.world[0][0]);
         batch.bind(index, slot);
         glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices().size()), GL_UNSIGNED_INT,

@@ -7,6 +7,7 @@
 #include "osteon/asset.hpp"
 #include "viewer/render/frame.hpp"
 #include "viewer/render/materials.hpp"
+#include "viewer/render/programs.hpp"
 #include "viewer/render/skinned_batch.hpp"
 
 namespace osteon::viewer {
@@ -23,18 +24,15 @@ class Meshes {
   [[nodiscard]] bool any_translucent() const;
   /// Gives each vertex the weight with which it follows `joint`.
   void show_weights(JointIndex joint);
-  /// Draws the instances that `batch` has skinned, with the current program.
+  /// Draws the instances that `batch` has skinned.
   void draw(const SkinnedBatch& batch, std::span<const Instance> instances, Layer layer,
-            GLuint program) const;
+            Programs& programs, std::string_view pass) const;
 
  private:
   struct Part {
     GlVertexArray vertex_array;
     GlBuffer indices, paint, weights;
-    /// Triangles are wound for the rest pose. They turn over if this bone comes to mirror
-    /// otherwise.
-    std::uint32_t bone = 0;
-    bool mirrored_at_rest = false;
+    std::vector<std::uint32_t> bones;  ///< Those that its vertices follow.
   };
 
   Asset asset_;

@@ -169,8 +169,7 @@ class Renderer::Passes {
   }
 
   void cast_shadows_of_batch() {
-    cast_shadows(
-        [&] { meshes_.draw(batch_, skinned_, Layer::kShadow, programs_.use("mesh", "shadow")); });
+    cast_shadows([&] { meshes_.draw(batch_, skinned_, Layer::kShadow, programs_, "shadow"); });
   }
 
   void cast_shadows_of_bones() {
@@ -183,7 +182,7 @@ class Renderer::Passes {
     if (layer == Layer::kOpaque) {
       target_->draw_to_all();
     }
-    meshes_.draw(batch_, skinned_, layer, programs_.use("mesh", pass));
+    meshes_.draw(batch_, skinned_, layer, programs_, pass);
     charge(stats_.geometry_ms);
   }
 

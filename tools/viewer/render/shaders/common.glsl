@@ -121,7 +121,7 @@ vec3 sky(vec3 direction, vec3 to_eye, float blur) {
 
 vec3 daylight(Point p) {
   vec3 to_eye = towards_eye(p);
-  float grazing = pow(clamp(1.0 - dot(p.normal, to_eye), 0.0, 1.0), 5.0);
+  float grazing = 0.5 * pow(max(1.0 - abs(dot(p.normal, to_eye)), 0.0), 5.0);
   vec3 fresnel = mix(specular_color(p), vec3(1), grazing * pow(1.0 - min(p.roughness, 1.0), 2.0));
   vec3 from_sky = diffuse_color(p) * sky(p.normal, to_eye, 1.0) +
                   1.5 * fresnel * sky(reflect(-to_eye, p.normal), to_eye, p.roughness);

@@ -37,7 +37,7 @@ vec3 place_vertex() {
 #else
 uniform sampler2D maps[5];
 uniform bool has_map[5];
-uniform bool has_normals, shows_weights;
+uniform bool has_normals, sides_by_normals, shows_weights;
 uniform vec4 base_color;
 uniform vec3 emissive;
 uniform float metallic, roughness, normal_scale, occlusion_strength;
@@ -53,8 +53,10 @@ vec3 mapped_normal(vec3 normal) {
 }
 
 Point surface() {
-  float side = gl_FrontFacing ? 1.0 : -1.0;
-  vec3 outwards = has_normals ? unit(v.normal) : face_normal(v.position) * side;
+  vec3 seen = face_normal(v.position);
+  bool front = sides_by_normals && has_normals ? dot(seen, v.normal) >= 0.0 : gl_FrontFacing;
+  float side = front ? 1.0 : -1.0;
+  vec3 outwards = has_normals ? unit(v.normal) : seen * side;
   vec4 metal = MAP(kMetalMap);
 
   Point p;

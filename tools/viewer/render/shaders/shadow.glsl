@@ -3,5 +3,5 @@
 #ifdef VERTEX
 void main() { gl_Position = world_to_sun * vec4(place_vertex(), 1); }
 #else
-void main() { surface(); }  // It may discard.
+void main() {}
 #endif
