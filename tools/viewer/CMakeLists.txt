@@ -65,3 +65,4 @@ osteon_group_units_by_folder(osteon_viewer)
 # `osteon render` and `osteon view` hand over to this. The window defines OSTEON_HAS_WINDOW for it.
 osteon_add_executable(osteon-viewer main.cpp)
 target_link_libraries(osteon-viewer PRIVATE osteon_viewer)
+add_subdirectory(window)

@@ -1,0 +1,252 @@
+"""Drives `osteon view` in a real window, and judges it by screenshots.
+
+The model is a coloured card, whose place and size on screen say what the viewer did. Every check
+waits for its condition, so a slow machine only takes longer.
+"""
+
+import base64
+import json
+import math
+import os
+import struct
+import subprocess
+import time
+from typing import NamedTuple
+
+from desktop import Desktop
+from support import OSTEON, CommandTest
+
+WIDTH, HEIGHT = 900, 400
+LEFT, RIGHT, BOTTOM = 250, WIDTH - 250, HEIGHT - 92  # Where the panels end.
+RED, GREEN, BLUE = range(3)
+PATIENCE_SECONDS = 60
+
+
+def card(colour):
+    """A square that faces +Z. Its side goes from 1 to 4 in the clip "grow", and is 2 in "hold"."""
+    arrays = [
+        ("VEC3", [x / 2 for x in (-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0)]),
+        ("SCALAR", [0, 2]),
+        ("VEC3", [1, 1, 1, 4, 4, 4]),
+        ("VEC3", [2] * 6),
+    ]
+    packed = [struct.pack(f"<{len(values)}f", *values) for _, values in arrays]
+    return json.dumps({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"name": "base", "children": [1]}, {"name": "card", "mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"doubleSided": True, "pbrMetallicRoughness": {
+            "baseColorFactor": [int(colour == each) for each in range(3)] + [1],
+            "metallicFactor": 0}}],
+        "animations": [
+            {"name": name, "samplers": [{"input": 1, "output": output}],
+             "channels": [{"sampler": 0, "target": {"node": 1, "path": "scale"}}]}
+            for name, output in (("grow", 2), ("hold", 3))],
+        "buffers": [
+            {"byteLength": len(data),
+             "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}
+            for data in packed],
+        "bufferViews": [{"buffer": i, "byteLength": len(data)} for i, data in enumerate(packed)],
+        "accessors": [
+            {"bufferView": i, "componentType": 5126, "type": kind,
+             "count": len(values) // (3 if kind == "VEC3" else 1)}
+            for i, (kind, values) in enumerate(arrays)],
+    }).encode()
+
+
+def columns_of(colour, screenshot, y):
+    return [x for x, pixel in enumerate(screenshot.row(y, LEFT, RIGHT), LEFT)
+            if pixel[colour] - 70 > pixel[colour - 1] and pixel[colour] - 70 > pixel[colour - 2]]
+
+
+class Patch(NamedTuple):
+    area: int
+    x: float
+    y: float
+
+    @staticmethod
+    def of(colour, screenshot):
+        points = [(x, y) for y in range(BOTTOM) for x in columns_of(colour, screenshot, y)]
+        count = max(len(points), 1)
+        return Patch(len(points), sum(x for x, _ in points) / count,
+                     sum(y for _, y in points) / count)
+
+    def magnifies(self, other, factor):
+        return abs(self.area / other.area / factor ** 2 - 1) < 0.1
+
+    def near(self, other):
+        return (abs(self.area - other.area) <= 0.02 * other.area
+                and abs(self.x - other.x) < 1.5 and abs(self.y - other.y) < 1.5)
+
+
+class NoDisplay(CommandTest):
+    def test_points_to_render(self):
+        bare = {"PATH": os.environ["PATH"], "XDG_RUNTIME_DIR": str(self.folder)}
+        for driver in ({}, {"SDL_VIDEODRIVER": "offscreen"}, {"SDL_VIDEODRIVER": "dummy"}):
+            done = subprocess.run(
+                [OSTEON, "view"], env=bare | driver, capture_output=True, text=True, timeout=60)
+            self.assertEqual(done.returncode, 1)
+            self.assertRegex(done.stderr, "no display.*osteon render")
+
+
+class Window(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.desktop = Desktop(self.folder, WIDTH, HEIGHT)
+        self.addCleanup(self.desktop.close)
+        self.send = self.desktop.xdotool
+
+    def start(self, *arguments):
+        with open(self.folder / "errors", "wb") as errors:
+            self.viewer = subprocess.Popen(
+                [OSTEON, "view", "--size", f"{WIDTH}x{HEIGHT}", "--fps", "30", *arguments],
+                cwd=self.folder, stdin=subprocess.PIPE, stderr=errors, text=True,
+                env=self.desktop.environment | {
+                    "LD_PRELOAD": os.environ["OSTEON_EVENT_INJECTOR"],
+                    "ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"})
+        self.addCleanup(self.viewer.communicate)
+        self.addCleanup(self.viewer.kill)
+
+    def open_card(self):
+        """Paused at the start of "grow". Returns where it shows."""
+        self.start(self.write("card.gltf", card(GREEN)), "--time", "0")
+        patch = self.expect("the card", lambda now: now.area > 1000)
+        self.window = self.send("search --name card.gltf")
+        self.send(f"windowfocus --sync {self.window}")
+        return patch
+
+    def inject(self, *lines):
+        print(*lines, sep="\n", file=self.viewer.stdin, flush=True)
+
+    def touch(self, *events):
+        self.inject(*(f"{kind} {id} {x / WIDTH} {y / HEIGHT}" for kind, id, x, y in events))
+
+    def drag(self, button, start, end):
+        self.send("mousemove {} {} mousedown {} mousemove {} {} mouseup {}".format(
+            *start, button, *end, button))
+
+    def wait_for(self, what, look, accept):
+        """Needs the same look twice, because a screenshot can catch half a frame."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        last = None
+        while time.monotonic() < deadline and self.viewer.poll() is None:
+            now = look(self.desktop.screenshot())
+            if now == last and accept(now):
+                return now
+            last = now
+            time.sleep(0.015)
+        self.fail(f"never saw {what}, but {last}. {self.read('errors').decode()}")
+
+    def expect(self, what, accept, colour=GREEN):
+        return self.wait_for(what, lambda shot: Patch.of(colour, shot), accept)
+
+    def expect_error(self, shown):
+        self.wait_for(f"the error notice {shown=}", lambda shot: len(columns_of(RED, shot, 2)),
+                      lambda width: width == (RIGHT - LEFT if shown else 0))
+
+    def quit(self):
+        self.send("key q")
+        self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 0)
+
+    def test_mouse_and_touch(self):
+        home = self.open_card()
+        self.drag(3, (450, 200), (490, 180))
+        self.expect("a pan", lambda now: math.dist(now[1:], (home.x + 40, home.y - 20)) < 3)
+        self.touch(("down", 1, 440, 180), ("down", 2, 540, 180), ("move", 1, 400, 200),
+                   ("move", 2, 500, 200), ("up", 1, 400, 200), ("up", 2, 500, 200))
+        self.expect("two fingers panning back",
+                    lambda now: now.magnifies(home, 1) and math.dist(now[1:], home[1:]) < 10)
+        self.send("click --repeat 3 --delay 1 4")
+        self.expect("a wheel zoom", lambda now: now.magnifies(home, 1.15 ** 3))
+        self.send("key f")
+        self.expect("the first view", home.near)
+
+        self.drag(1, (450, 200), (410, 200))
+        turned = self.expect("an orbit", lambda now: now.area < 0.8 * home.area)
+        self.touch(("down", 1, 410, 200), ("move", 1, 450, 200), ("up", 1, 450, 200))
+        self.expect("one finger orbiting back", home.near)
+
+        self.touch(("down", 1, 400, 200), ("down", 2, 500, 200), ("move", 1, 350, 200),
+                   ("move", 2, 550, 200), ("up", 1, 350, 200), ("up", 2, 550, 200))
+        self.expect("a pinch", lambda now: now.magnifies(home, 2))
+        self.send("key f")
+        self.expect("the first view", home.near)
+
+        # Hiding the window cancels the first finger. If it stayed, the next would pinch, not orbit.
+        self.touch(("down", 1, 450, 200), ("move", 1, 410, 200))
+        self.expect("the same orbit by touch", turned.near)
+        self.send(f"windowunmap --sync {self.window} windowmap --sync {self.window} "
+                  f"windowfocus --sync {self.window} mousemove 450 200 click 5")
+        self.expect("the window again", lambda now: 0 < now.area < 0.85 * turned.area)
+        self.touch(("down", 2, 410, 200), ("move", 2, 450, 200), ("up", 2, 450, 200))
+        self.send("click 4")
+        self.expect("an orbit after the cancel", home.near)
+        self.quit()
+
+    def test_keys_and_panels(self):
+        home = self.open_card()
+        self.send("key Down")
+        held = self.expect("the next clip", lambda now: now.magnifies(home, 2))
+        self.send("mousemove 60 107 click 1")
+        self.expect("a click on the first clip", home.near)
+        self.touch(("down", 1, 60, 127), ("up", 1, 60, 127))
+        self.expect("a tap on the second clip", held.near)
+
+        self.send("key Up")
+        self.drag(1, (270, HEIGHT - 30), (450, HEIGHT - 30))
+        halfway = self.expect("scrubbing", lambda now: now.magnifies(home, 2.5))
+        self.send("key Home")
+        self.expect("the start", home.near)
+        self.send("key --repeat 30 --delay 1 Right")
+        self.expect("30 steps reaching the same time", halfway.near)
+        self.send("key Home")
+        self.expect("the start", home.near)
+        self.send("key space")
+        self.wait_for("playing", lambda shot: Patch.of(GREEN, shot).area > 2 * home.area, bool)
+        self.send("key space key Home")
+        self.expect("a pause at the start", home.near)
+
+        # The card looks the same whichever way it is skinned and shaded.
+        for y in (174, 200, 226):
+            x = WIDTH - (120 if y == 174 else 50)
+            self.send(f"mousemove {x} {y} click 1")
+            self.wait_for("a lit switch", lambda shot: shot.row(y - 8, x, x + 1)[0][BLUE] > 120, bool)
+        self.send("key Down")
+        self.expect("CPU, dual-quaternion and deferred", lambda now: now.magnifies(home, 2))
+
+        self.send("key h")
+        self.wait_for("no panels", lambda shot: len(set(shot.row(2, 0, WIDTH))),
+                      lambda colours: colours == 1)
+        self.quit()
+
+    def test_files(self):
+        home = self.open_card()
+        self.drag(3, (450, 200), (480, 200))
+        moved = self.expect("a pan", lambda now: now.x > home.x + 20)
+        self.write("card.gltf", card(BLUE))
+        self.expect("a reload that keeps the view", moved.near, BLUE)
+
+        self.write("card.gltf", card(BLUE)[:200])
+        self.expect_error(True)
+        self.expect("the old model", moved.near, BLUE)
+        self.assertIn(b"error: card.gltf", self.read("errors"))
+        self.write("card.gltf", card(GREEN))
+        self.expect("the mended file", moved.near)
+        self.expect_error(False)
+
+        self.inject(f"drop {self.folder / self.write('notes.fbx', b'no model')}")
+        self.expect_error(True)
+        self.expect("the old model", moved.near)
+        self.inject(f"drop {self.folder / self.write('blue card.gltf', card(BLUE))}")
+        self.wait_for("a dropped file", lambda shot: Patch.of(BLUE, shot).area > 0, bool)
+        self.expect_error(False)
+        self.send("key space key Home")
+        self.expect("a dropped file, framed anew", home.near, BLUE)
+        self.assertEqual(self.send(f"getwindowname {self.window}"), "blue card.gltf - osteon")
+        self.quit()
+
+    def test_a_bad_first_file_ends_the_command(self):
+        self.start(self.write("empty.glb", b""))
+        self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 1)
+        self.assertIn(b"error: empty.glb", self.read("errors"))

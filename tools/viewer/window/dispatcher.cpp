@@ -1,0 +1,115 @@
+#include "viewer/window/dispatcher.hpp"
+
+#include <cctype>
+#include <cmath>
+
+namespace osteon::viewer {
+namespace {
+
+constexpr double kKeyStepSeconds = 1.0 / 30;
+
+void step_time(double seconds, Scene& scene) {
+  scene.controls.paused = true;
+  if (const double duration = scene.duration_seconds(); duration > 0) {
+    const double time = scene.controls.time_seconds + seconds;
+    scene.controls.time_seconds = time - std::floor(time / duration) * duration;
+  }
+}
+
+/// Goes round the clip list, in which the rest pose is first.
+void step_clip(bool forwards, Scene& scene) {
+  const std::uint32_t rows = scene.model().asset.clip_count() + 1;
+  const std::uint32_t current = scene.controls.clip ? *scene.controls.clip + 1 : 0;
+  const std::uint32_t row = (current + (forwards ? 1 : rows - 1)) % rows;
+  choose_clip(row == 0 ? std::nullopt : std::optional(row - 1), scene.controls);
+}
+
+}  // namespace
+
+void Dispatcher::handle(const MouseEvent& event) {
+  const bool taken = gui_.handle(event);
+  if (!taken || event.phase != Phase::kBegin) {
+    move_camera(gestures_.handle(event));
+  }
+}
+
+void Dispatcher::handle(const WheelEvent& event) {
+  if (!gui_.handle(event)) {
+    move_camera(Gestures::handle(event));
+  }
+}
+
+void Dispatcher::handle(const TouchEvent& event) {
+  const MouseEvent as_mouse{event.phase, event.at};
+  if (finger_on_panel_ == event.finger) {
+    gui_.handle(as_mouse);
+    if (event.phase == Phase::kEnd || event.phase == Phase::kCancel) {
+      finger_on_panel_.reset();
+    }
+    return;
+  }
+  if (event.phase == Phase::kBegin && !finger_on_panel_ && !gestures_.active()) {
+    if (gui_.handle(as_mouse)) {
+      finger_on_panel_ = event.finger;
+      return;
+    }
+    gui_.handle(MouseEvent{Phase::kCancel, {}});
+  }
+  move_camera(gestures_.handle(event));
+}
+
+void Dispatcher::handle(const KeyEvent& event) {
+  if (gui_.handle(event) || !event.down) {
+    return;
+  }
+  Scene& scene = *state_.scene;
+  switch (event.key) {
+    case Key::kSpace:
+      scene.controls.paused = !scene.controls.paused;
+      break;
+    case Key::kLeft:
+    case Key::kRight:
+      step_time(event.key == Key::kRight ? kKeyStepSeconds : -kKeyStepSeconds, scene);
+      break;
+    case Key::kUp:
+    case Key::kDown:
+      step_clip(event.key == Key::kDown, scene);
+      break;
+    case Key::kHome:
+      scene.controls.time_seconds = 0;
+      break;
+    case Key::kEscape:
+      state_.error.clear();
+      break;
+    default:
+      break;
+  }
+}
+
+void Dispatcher::handle(const TextEvent& event) {
+  if (gui_.handle(event)) {
+    return;
+  }
+  Overlays& overlays = state_.scene->controls.overlays;
+  const std::pair<char, bool*> switches[] = {
+      {'s', &overlays.skeleton},  {'n', &state_.joint_names}, {'b', &overlays.bounds},
+      {'r', &overlays.root_path}, {'h', &state_.panels},
+  };
+  for (const unsigned char typed : event.utf8) {
+    const int letter = std::tolower(typed);
+    for (const auto& [key, on] : switches) {
+      *on = *on != (letter == key);
+    }
+    state_.reframe = state_.reframe || letter == 'f';
+    state_.open = state_.open && letter != 'q';
+  }
+}
+
+void Dispatcher::move_camera(const CameraMove& move) {
+  const auto height = static_cast<float>(state_.height);
+  state_.camera.orbit(move.orbit.x / height, move.orbit.y / height);
+  state_.camera.pan(move.pan.x / height, move.pan.y / height);
+  state_.camera.zoom(move.zoom);
+}
+
+}  // namespace osteon::viewer

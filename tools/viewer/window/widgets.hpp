@@ -1,0 +1,75 @@
+// Rows that the panels share. Names from a file are drawn as plain text, never as ImGui labels, in
+// which "##" has a meaning and equal names clash.
+#pragma once
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace osteon::viewer {
+
+inline std::string name_or_number(std::string_view name, std::uint32_t index) {
+  return name.empty() ? fmt::format("#{}", index) : std::string(name);
+}
+
+inline void plain_text(std::string_view text) {
+  ImGui::TextUnformatted(text.data(), text.data() + text.size());
+}
+
+inline void heading(const char* title) {
+  ImGui::Spacing();
+  ImGui::Separator();
+  ImGui::TextDisabled("%s", title);
+}
+
+/// Dim text at the right end of the last row.
+inline void right_note(const std::string& text) {
+  ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(text.c_str()).x);
+  ImGui::TextDisabled("%s", text.c_str());
+}
+
+/// Starts a row with its name. The next widget fills the rest.
+inline void row_name(std::string_view name) {
+  constexpr float kColumn = 92;
+  ImGui::AlignTextToFramePadding();
+  plain_text(name);
+  if (ImGui::GetItemRectSize().x < kColumn - ImGui::GetStyle().WindowPadding.x) {
+    ImGui::SameLine(kColumn);
+  }
+  ImGui::SetNextItemWidth(-1);
+}
+
+/// A row of a list. Returns whether it was clicked.
+inline bool list_row(int id, std::string_view name, bool selected) {
+  ImGui::PushID(id);
+  const float start = ImGui::GetCursorPosX();
+  const bool clicked = ImGui::Selectable("##row", selected);
+  ImGui::SameLine(start + 4);
+  plain_text(name);
+  ImGui::PopID();
+  return clicked;
+}
+
+/// Chooses one of `count` named things, or none, which is -1. Returns whether `index` changed.
+template <class NameOf>
+bool optional_choice(const char* id, std::uint32_t count, const NameOf& name_of, int& index) {
+  const auto label = [&](int each) {
+    const auto number = static_cast<std::uint32_t>(each);
+    return each < 0 ? "None" : name_or_number(name_of(number), number);
+  };
+  const int before = index;
+  if (ImGui::BeginCombo(id, label(index).c_str(), ImGuiComboFlags_HeightLarge)) {
+    for (int each = -1; each < static_cast<int>(count); ++each) {
+      if (list_row(each, label(each), each == before)) {
+        index = each;
+      }
+    }
+    ImGui::EndCombo();
+  }
+  return index != before;
+}
+
+}  // namespace osteon::viewer
