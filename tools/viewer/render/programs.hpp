@@ -15,9 +15,9 @@ std::string_view shader_text(std::string_view name);
 enum Unit : GLuint {
   kMaterialUnits = 0,
   kShadowUnit = 5,
-  kLightsUnit,
-  kRadianceUnit,
-  kGeometryUnits,  ///< Four, for the G-buffer.
+  kLightsUnit = 6,
+  kRadianceUnit = 7,
+  kGeometryUnits = 8,  ///< Four, for the G-buffer.
 };
 
 inline void bind_texture(GLuint unit, GLuint texture, GLenum target = GL_TEXTURE_2D) {
