@@ -20,9 +20,7 @@ void lay_out_clips(const Asset& asset, Controls& controls) {
                  !controls.state_machine && controls.clip == index)) {
       choose_clip(index, controls);
     }
-    if (ImGui::GetItemRectSize().x < ImGui::GetContentRegionMax().x - 64) {
-      right_note(fmt::format("{:.2f} s ", clip.duration_seconds()));
-    }
+    right_note(fmt::format("{:.2f} s ", clip.duration_seconds()));
   }
   ImGui::EndChild();
 }

@@ -56,6 +56,8 @@ void lay_out_track(Scene& scene) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled(track.low, track.high, ImGui::GetColorU32(ImGuiCol_FrameBg), 4);
   if (scene.controls.state_machine) {
+    canvas.AddText({track.low.x + 12, track.low.y + 13}, ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                   "The graph is playing. Choose a clip to scrub.");
     return;
   }
   if (ImGui::IsItemActive()) {
@@ -79,9 +81,9 @@ void lay_out_timeline(Scene& scene) {
   ImGui::SameLine();
   ImGui::SetNextItemWidth(160);
   ImGui::SliderFloat("##speed", &controls.speed, -2, 4, "Speed %.1f", ImGuiSliderFlags_AlwaysClamp);
-  right_note(controls.state_machine ? "The graph is playing"
-                                    : fmt::format("{:.2f} / {:.2f} s", controls.time_seconds,
-                                                  scene.duration_seconds()));
+  if (!controls.state_machine) {
+    right_note(fmt::format("{:.2f} / {:.2f} s", controls.time_seconds, scene.duration_seconds()));
+  }
   lay_out_track(scene);
 }
 

@@ -25,10 +25,13 @@ inline void heading(const char* title) {
   ImGui::TextDisabled("%s", title);
 }
 
-/// Dim text at the right end of the last row.
+/// Dim text at the right end of the last row, if there is room.
 inline void right_note(const std::string& text) {
-  ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(text.c_str()).x);
-  ImGui::TextDisabled("%s", text.c_str());
+  const float left = ImGui::GetContentRegionMax().x - ImGui::CalcTextSize(text.c_str()).x;
+  if (ImGui::GetItemRectMax().x + 6 < ImGui::GetWindowPos().x + left) {
+    ImGui::SameLine(left);
+    ImGui::TextDisabled("%s", text.c_str());
+  }
 }
 
 /// Starts a row with its name. The next widget fills the rest.
