@@ -4,6 +4,8 @@ The model is a coloured card, whose place and size on screen say what the viewer
 waits for its condition, so a slow machine only takes longer.
 """
 
+from __future__ import annotations
+
 import base64
 import json
 import math
@@ -11,9 +13,10 @@ import os
 import struct
 import subprocess
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-from desktop import Desktop
+from desktop import Desktop, Screenshot
 from support import OSTEON, CommandTest
 
 WIDTH, HEIGHT = 900, 400
@@ -21,10 +24,12 @@ LEFT, RIGHT, BOTTOM = 250, WIDTH - 250, HEIGHT - 92  # Where the panels end.
 RED, GREEN, BLUE = range(3)
 PATIENCE_SECONDS = 60
 
+Seen = TypeVar("Seen")
 
-def card(colour):
+
+def card(colour: int) -> bytes:
     """A square that faces +Z. Its side goes from 1 to 4 in the clip "grow", and is 2 in "hold"."""
-    arrays = [
+    arrays: list[tuple[str, list[float]]] = [
         ("VEC3", [x / 2 for x in (-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0)]),
         ("SCALAR", [0, 2]),
         ("VEC3", [1, 1, 1, 4, 4, 4]),
@@ -55,7 +60,7 @@ def card(colour):
     }).encode()
 
 
-def columns_of(colour, screenshot, y):
+def columns_of(colour: int, screenshot: Screenshot, y: int) -> list[int]:
     return [x for x, pixel in enumerate(screenshot.row(y, LEFT, RIGHT), LEFT)
             if pixel[colour] - 70 > pixel[colour - 1] and pixel[colour] - 70 > pixel[colour - 2]]
 
@@ -66,22 +71,22 @@ class Patch(NamedTuple):
     y: float
 
     @staticmethod
-    def of(colour, screenshot):
+    def of(colour: int, screenshot: Screenshot) -> Patch:
         points = [(x, y) for y in range(BOTTOM) for x in columns_of(colour, screenshot, y)]
         count = max(len(points), 1)
         return Patch(len(points), sum(x for x, _ in points) / count,
                      sum(y for _, y in points) / count)
 
-    def magnifies(self, other, factor):
+    def magnifies(self, other: Patch, factor: float) -> bool:
         return abs(self.area / other.area / factor ** 2 - 1) < 0.1
 
-    def near(self, other):
+    def near(self, other: Patch) -> bool:
         return (abs(self.area - other.area) <= 0.02 * other.area
                 and abs(self.x - other.x) < 1.5 and abs(self.y - other.y) < 1.5)
 
 
 class NoDisplay(CommandTest):
-    def test_points_to_render(self):
+    def test_points_to_render(self) -> None:
         bare = {"PATH": os.environ["PATH"], "XDG_RUNTIME_DIR": str(self.folder)}
         for driver in ({}, {"SDL_VIDEODRIVER": "offscreen"}, {"SDL_VIDEODRIVER": "dummy"}):
             done = subprocess.run(
@@ -91,13 +96,13 @@ class NoDisplay(CommandTest):
 
 
 class Window(CommandTest):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         self.desktop = Desktop(self.folder, WIDTH, HEIGHT)
         self.addCleanup(self.desktop.close)
         self.send = self.desktop.xdotool
 
-    def start(self, *arguments):
+    def start(self, *arguments: str) -> None:
         with open(self.folder / "errors", "wb") as errors:
             self.viewer = subprocess.Popen(
                 [OSTEON, "view", "--size", f"{WIDTH}x{HEIGHT}", "--fps", "30", *arguments],
@@ -108,7 +113,7 @@ class Window(CommandTest):
         self.addCleanup(self.viewer.communicate)
         self.addCleanup(self.viewer.kill)
 
-    def open_card(self):
+    def open_card(self) -> Patch:
         """Paused at the start of "grow". Returns where it shows."""
         self.start(self.write("card.gltf", card(GREEN)), "--time", "0")
         patch = self.expect("the card", lambda now: now.area > 1000)
@@ -116,17 +121,19 @@ class Window(CommandTest):
         self.send(f"windowfocus --sync {self.window}")
         return patch
 
-    def inject(self, *lines):
+    def inject(self, *lines: str) -> None:
         print(*lines, sep="\n", file=self.viewer.stdin, flush=True)
 
-    def touch(self, *events):
+    def touch(self, *events: tuple[str, int, int, int]) -> None:
         self.inject(*(f"{kind} {id} {x / WIDTH} {y / HEIGHT}" for kind, id, x, y in events))
 
-    def drag(self, button, start, end):
+    def drag(self, button: int, start: tuple[int, int], end: tuple[int, int]) -> None:
         self.send("mousemove {} {} mousedown {} mousemove {} {} mouseup {}".format(
             *start, button, *end, button))
 
-    def wait_for(self, what, look, accept):
+    def wait_for(
+        self, what: str, look: Callable[[Screenshot], Seen], accept: Callable[[Seen], bool]
+    ) -> Seen:
         """Needs the same look twice, because a screenshot can catch half a frame."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         last = None
@@ -138,18 +145,18 @@ class Window(CommandTest):
             time.sleep(0.015)
         self.fail(f"never saw {what}, but {last}. {self.read('errors').decode()}")
 
-    def expect(self, what, accept, colour=GREEN):
+    def expect(self, what: str, accept: Callable[[Patch], bool], colour: int = GREEN) -> Patch:
         return self.wait_for(what, lambda shot: Patch.of(colour, shot), accept)
 
-    def expect_error(self, shown):
+    def expect_error(self, shown: bool) -> None:
         self.wait_for(f"the error notice {shown=}", lambda shot: len(columns_of(RED, shot, 2)),
                       lambda width: width == (RIGHT - LEFT if shown else 0))
 
-    def quit(self):
+    def quit(self) -> None:
         self.send("key q")
         self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 0)
 
-    def test_mouse_and_touch(self):
+    def test_mouse_and_touch(self) -> None:
         home = self.open_card()
         self.drag(3, (450, 200), (490, 180))
         self.expect("a pan", lambda now: math.dist(now[1:], (home.x + 40, home.y - 20)) < 3)
@@ -184,7 +191,7 @@ class Window(CommandTest):
         self.expect("an orbit after the cancel", home.near)
         self.quit()
 
-    def test_keys_and_panels(self):
+    def test_keys_and_panels(self) -> None:
         home = self.open_card()
         self.send("key Down")
         held = self.expect("the next clip", lambda now: now.magnifies(home, 2))
@@ -211,7 +218,8 @@ class Window(CommandTest):
         for y in (174, 200, 226):
             x = WIDTH - (120 if y == 174 else 50)
             self.send(f"mousemove {x} {y} click 1")
-            self.wait_for("a lit switch", lambda shot: shot.row(y - 8, x, x + 1)[0][BLUE] > 120, bool)
+            self.wait_for("a lit switch",
+                          lambda shot: shot.row(y - 8, x, x + 1)[0][BLUE] > 120, bool)
         self.send("key Down")
         self.expect("CPU, dual-quaternion and deferred", lambda now: now.magnifies(home, 2))
 
@@ -220,7 +228,7 @@ class Window(CommandTest):
                       lambda colours: colours == 1)
         self.quit()
 
-    def test_files(self):
+    def test_files(self) -> None:
         home = self.open_card()
         self.drag(3, (450, 200), (480, 200))
         moved = self.expect("a pan", lambda now: now.x > home.x + 20)
@@ -246,7 +254,7 @@ class Window(CommandTest):
         self.assertEqual(self.send(f"getwindowname {self.window}"), "blue card.gltf - osteon")
         self.quit()
 
-    def test_a_bad_first_file_ends_the_command(self):
+    def test_a_bad_first_file_ends_the_command(self) -> None:
         self.start(self.write("empty.glb", b""))
         self.assertEqual(self.viewer.wait(PATIENCE_SECONDS), 1)
         self.assertIn(b"error: empty.glb", self.read("errors"))

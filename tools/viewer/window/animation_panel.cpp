@@ -104,9 +104,9 @@ void lay_out_animation_panel(ViewState& state) {
     vertices += asset.mesh(mesh).vertex_count();
   }
   plain_text(scene.model().name);
-  ImGui::TextDisabled(
-      "%s",
-      fmt::format("{} joints, {} vertices", asset.skeleton().joint_count(), vertices).c_str());
+  const std::uint32_t joints = asset.skeleton().joint_count();
+  ImGui::TextDisabled("%u joint%s, %s vertices", joints, joints == 1 ? "" : "s",
+                      std::to_string(vertices).c_str());
 
   lay_out_clips(asset, scene.controls);
   if (asset.clip_count() > 1) {

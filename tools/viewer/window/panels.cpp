@@ -30,7 +30,8 @@ void draw_joint_names(const ViewState& state, ImVec2 screen) {
   std::vector<std::pair<ImVec2, ImVec2>> taken;
   const auto draw_name = [&](JointIndex joint, ImU32 color) {
     const glm::vec4 clip = to_clip * glm::vec4(state.scene->joint_position(joint), 1);
-    if (!(std::abs(clip.x) < clip.w && std::abs(clip.y) < clip.w)) {
+    const bool in_view = std::abs(clip.x) < clip.w && std::abs(clip.y) < clip.w;
+    if (!in_view) {
       return;
     }
     const ImVec2 at((1 + clip.x / clip.w) * screen.x / 2, (1 - clip.y / clip.w) * screen.y / 2);
