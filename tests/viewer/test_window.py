@@ -88,9 +88,10 @@ class Patch(NamedTuple):
 class NoDisplay(CommandTest):
     def test_points_to_render(self) -> None:
         bare = {"PATH": os.environ["PATH"], "XDG_RUNTIME_DIR": str(self.folder)}
-        for driver in ({}, {"SDL_VIDEODRIVER": "offscreen"}, {"SDL_VIDEODRIVER": "dummy"}):
+        for driver in ("", "offscreen", "dummy"):
+            chosen = {"SDL_VIDEODRIVER": driver} if driver else {}
             done = subprocess.run(
-                [OSTEON, "view"], env=bare | driver, capture_output=True, text=True, timeout=60)
+                [OSTEON, "view"], env=bare | chosen, capture_output=True, text=True, timeout=60)
             self.assertEqual(done.returncode, 1)
             self.assertRegex(done.stderr, "no display.*osteon render")
 
