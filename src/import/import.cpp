@@ -50,7 +50,7 @@ void finish_geometry(Shading shading, RawCharacter& character) {
       generate_tangents(tangent_uv_set(mesh, character), mesh);
     }
   }
-  reverse_mirrored_meshes(character);
+  reverse_mirrored_triangles(character);
 }
 
 RawCharacter read_format(const ModelFile& file, std::string_view format, Importer importer) {

@@ -144,9 +144,22 @@ TEST(Winding, IsReversedWhereTheRestPoseMirrors) {
   character.joints[0].rest.scale.x = character.joints[1].rest.scale.y = -1;
   character.meshes.assign(2, open_book());
   character.meshes[1].bones[0].joint = 1;
-  reverse_mirrored_meshes(character);
+  reverse_mirrored_triangles(character);
   EXPECT_EQ(character.meshes[0].indices[1], 3);
   EXPECT_EQ(character.meshes[1].indices, open_book().indices);
+}
+
+TEST(Winding, FollowsTheHeavierSideInAMeshThatIsPartlyMirrored) {
+  RawCharacter character = arm();
+  character.joints[1].rest.scale.y = -1;
+  RawMesh& mesh =
+      character.meshes.emplace_back(RawMesh{.positions = std::vector<Vec3>(4),
+                                            .indices = {0, 1, 2, 1, 2, 3},
+                                            .bones = {{0}, {1}},
+                                            .influences_per_vertex = 1,
+                                            .influences = {{0, 1}, {0, 1}, {1, 1}, {1, 1}}});
+  reverse_mirrored_triangles(character);
+  EXPECT_THAT(mesh.indices, testing::ElementsAre(0, 1, 2, 1, 3, 2));
 }
 
 class Weights : public testing::Test {

@@ -33,8 +33,8 @@ float determinant(const Mat3x4& matrix) {
          a[2] * (b[0] * c[1] - b[1] * c[0]);
 }
 
-/// Importing reverses the triangles of a mesh that all its bones mirror at rest; this undoes it.
-std::vector<std::uint32_t> gltf_indices(const Mesh& mesh, const Bones& bones, const Asset& asset) {
+/// Importing reverses the triangles that are mostly mirrored at rest; this undoes it.
+std::vector<std::uint32_t> gltf_indices(const Mesh& mesh, const Asset& asset) {
   const Skeleton skeleton = asset.skeleton();
   std::vector<Mat3x4> model(skeleton.joint_count());
   if (const Status status = local_to_model(skeleton, make_pose(skeleton), model); !status.ok()) {
@@ -42,11 +42,18 @@ std::vector<std::uint32_t> gltf_indices(const Mesh& mesh, const Bones& bones, co
   }
   const Skin skin = asset.skin();
   std::vector<std::uint32_t> indices(mesh.indices().begin(), mesh.indices().end());
-  if (std::ranges::all_of(bones, [&](const auto& bone) {
-        return determinant(model[skin.joints[bone.first]]) * determinant(skin.offsets[bone.first]) <
-               0;
-      })) {
-    for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
+  std::vector<Influence> influences(mesh.max_influences());
+  for (std::size_t first = 0; first + 2 < indices.size(); first += 3) {
+    float handedness = 0;
+    for (const std::uint32_t vertex : std::span(indices).subspan(first, 3)) {
+      mesh.influences(vertex, influences);
+      for (const auto& [bone, weight] : influences) {
+        const float volume =
+            determinant(model[skin.joints[bone]]) * determinant(skin.offsets[bone]);
+        handedness += volume < 0 ? -weight : weight;
+      }
+    }
+    if (handedness < 0) {
       std::swap(indices[first + 1], indices[first + 2]);
     }
   }
@@ -173,7 +180,7 @@ void write_mesh(const Mesh& mesh, const Bones& bones, GlbExport& glb) {
       write_uvs_and_colors(mesh, glb);
       write_influences(mesh, bones, glb);
     });
-    json.key("indices").value(glb.file.add_indices(gltf_indices(mesh, bones, glb.asset)));
+    json.key("indices").value(glb.file.add_indices(gltf_indices(mesh, glb.asset)));
     if (mesh.material() != kNoMaterial) {
       json.key("material").value(mesh.material());
     }

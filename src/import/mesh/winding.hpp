@@ -4,8 +4,8 @@
 
 namespace osteon {
 
-/// Reverses the triangles of each mesh that all its bones mirror at rest, such as a left boot made
-/// from the right one, so that they are counter-clockwise once posed.
-void reverse_mirrored_meshes(RawCharacter& character);
+/// Reverses each triangle whose weight is mostly on bones that mirror at rest, as in a left boot
+/// made from the right one, so that it is counter-clockwise once posed.
+void reverse_mirrored_triangles(RawCharacter& character);
 
 }  // namespace osteon
