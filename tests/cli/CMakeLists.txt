@@ -15,6 +15,10 @@ foreach(topic awkward_files bad_input combine convert demo export graph info mir
   osteon_add_command_test(cli-${topic} test_${topic})
 endforeach()
 
+if(TARGET osteon-viewer)
+  osteon_add_command_test(cli-render test_render)
+endif()
+
 set(routes direct converted)
 if(TARGET osteon_gl)
   osteon_add_command_test(cli-gl test_gpu.OpenGl)

@@ -5,6 +5,7 @@ endif()
 
 osteon_add_test(viewer
   picture_test.cpp
+  scene_test.cpp
 )
 target_link_libraries(test-viewer PRIVATE osteon_viewer)
 

@@ -52,17 +52,13 @@ void draw_text(Picture& picture, std::string text, int left, int top, int scale)
 
 }  // namespace
 
-void label(Picture& picture, std::string_view left, std::string_view right) {
+void label(Picture& picture, std::string_view title, std::string_view note) {
+  constexpr int kLetterHeight = 8;
   const int scale = 1 + std::min(picture.width, picture.height) / 360;
   const int margin = 5 * scale;
-  std::string name = drawable(left);
-  std::string note = drawable(right);
-  const int note_left = picture.width - margin - scale * stb_easy_font_width(note.data());
-  while (!name.empty() && 2 * margin + scale * stb_easy_font_width(name.data()) > note_left) {
-    name.pop_back();
-  }
-  draw_text(picture, name, margin, margin, scale);
-  draw_text(picture, note, note_left, margin, scale);
+  draw_text(picture, drawable(title), margin, margin, scale);
+  draw_text(picture, drawable(note), margin, picture.height - margin - kLetterHeight * scale,
+            scale);
 }
 
 Picture tile(std::span<const Picture> cells, std::size_t columns) {
@@ -76,6 +72,9 @@ Picture tile(std::span<const Picture> cells, std::size_t columns) {
       const std::size_t first = ((cell / columns * height + y) * columns + cell % columns) * width;
       std::copy_n(&cells[cell].rgba[4 * y * width], 4 * width, &sheet.rgba[4 * first]);
     }
+  }
+  for (int x = cells.front().width; x < sheet.width; x += cells.front().width) {
+    fill(sheet, x, 0, x + 1, sheet.height, 0);
   }
   return sheet;
 }

@@ -10,9 +10,9 @@
 
 namespace osteon::viewer {
 
-/// Writes `left` and `right` in the top corners. `left` is cut where it would not fit, and a
-/// question mark stands for each character that is not ASCII.
-void label(Picture& picture, std::string_view left, std::string_view right);
+/// Writes a title at the top and a note at the bottom. A question mark stands for each character
+/// that is not ASCII.
+void label(Picture& picture, std::string_view title, std::string_view note);
 
 /// Lays pictures of one size out in rows.
 Picture tile(std::span<const Picture> cells, std::size_t columns);

@@ -8,14 +8,6 @@
 namespace osteon::viewer {
 namespace {
 
-std::unique_ptr<headless::GlContext> open_context() {
-  try {
-    return std::make_unique<headless::GlContext>(headless::kGl33);
-  } catch (const Error& error) {
-    throw Error(std::string("cannot draw without an OpenGL driver: ") + error.what());
-  }
-}
-
 DecodedImages images_of(const Model& model) {
   DecodedImages images = decode_images(model.asset);
   for (const std::string& warning : images.warnings) {
@@ -29,7 +21,7 @@ DecodedImages images_of(const Model& model) {
 Studio::Studio(std::shared_ptr<const Model> model, const Look& look)
     : scene(std::move(model)),
       look_(look),
-      context_(open_context()),
+      context_(headless::kGl33),
       device_(headless::require(gl::Device::create(headless::gl_function))),
       renderer_(device_, scene.model().asset, images_of(scene.model())) {}
 

@@ -37,7 +37,7 @@ class Studio {
   void play_up_to(double time_seconds);
 
   Look look_;
-  std::unique_ptr<headless::GlContext> context_;
+  headless::GlContext context_;
   gl::Device device_;
   Renderer renderer_;
 };

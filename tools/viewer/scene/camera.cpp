@@ -25,20 +25,28 @@ glm::mat3 axes_of(const Camera& camera) {
 
 }  // namespace
 
-void Camera::frame(const Box& box, float aspect) {
-  constexpr float kFilled = 0.93F;
-  const Extent extent = Extent::of(box);
-  if (extent.empty()) {
+void Camera::frame(std::span<const glm::vec3> points, float aspect) {
+  constexpr float kFilled = 0.9F;
+  const glm::mat3 axes = axes_of(*this);
+  const glm::vec3 slopes = glm::vec3(aspect, 1, 0) * (kHalfHeight * kFilled);
+  // Slide each side of the frustum in until it touches a point. The eye is where the sides meet.
+  Extent seen;
+  Extent for_low_sides;
+  Extent for_high_sides;
+  for (const glm::vec3& point : points) {
+    const glm::vec3 local = point * axes;
+    seen.add(local);
+    for_low_sides.add(local - slopes * local.z);
+    for_high_sides.add(local + slopes * local.z);
+  }
+  if (seen.diagonal() == 0) {
     return;
   }
-  target = extent.center();
-  distance = extent.diagonal() > 0 ? extent.diagonal() * 0.6F : 1;
-  const glm::mat3 axes = axes_of(*this);
-  for (const glm::vec3& corner : extent.corners()) {
-    const glm::vec3 seen = (corner - target) * axes;
-    const float off_axis = std::max(std::abs(seen.x) / aspect, std::abs(seen.y));
-    distance = std::max(distance, seen.z + off_axis / (kHalfHeight * kFilled));
-  }
+  const Extent sides{for_low_sides.min, for_high_sides.max};
+  const glm::vec2 depths = glm::vec2(sides.max - sides.min) / (2.0F * glm::vec2(slopes));
+  const glm::vec3 middle(sides.center().x, sides.center().y, seen.center().z);
+  target = axes * middle;
+  distance = std::max(std::max(depths.x, depths.y) - middle.z, 0.6F * seen.diagonal());
 }
 
 void Camera::orbit(float right, float down) {

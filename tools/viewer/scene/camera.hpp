@@ -2,8 +2,7 @@
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
-
-#include "osteon/math.hpp"
+#include <span>
 
 namespace osteon::viewer {
 
@@ -14,8 +13,8 @@ struct Camera {
   float yaw_radians = 0.5F;    ///< 0 looks from +Z, at a glTF character's face.
   float pitch_radians = 0.2F;  ///< Above 0 looks down.
 
-  /// Keeps the angles, and comes as near as shows all of `box`.
-  void frame(const Box& box, float aspect);
+  /// Keeps the angles, and comes as near as shows all of `points`.
+  void frame(std::span<const glm::vec3> points, float aspect);
 
   /// These two take a drag, right and down, in heights of the picture. The model follows it.
   void orbit(float right, float down);

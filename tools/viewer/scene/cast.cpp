@@ -2,7 +2,6 @@
 
 #include "headless/backend.hpp"
 #include "viewer/scene/controls.hpp"
-#include "viewer/scene/survey.hpp"
 
 #ifdef OSTEON_HAS_OPENMP
 #include "osteon/openmp.hpp"
@@ -73,13 +72,11 @@ std::span<const Mat3x4> Cast::model_matrices(std::size_t member) const {
                      : share_of(member, model_matrices_, matrices_per_extra_);
 }
 
-Extent Cast::bounds(std::size_t member) const {
-  Extent extent;
+Extent Cast::bounds(std::size_t member, const Survey& survey) const {
   if (matrices_per_extra_ > 0) {
-    for (const Mat3x4& joint : model_matrices(member)) {
-      extent.add(vec3_of(joint.translation()));
-    }
+    return measure_bones(asset_.skeleton(), model_matrices(member), survey);
   }
+  Extent extent;
   for (std::uint32_t mesh = 0; mesh < asset_.mesh_count(); ++mesh) {
     extent.add(
         Extent::of(require(skinned_bounds(asset_.mesh(mesh), palette(member), channels(member)))));

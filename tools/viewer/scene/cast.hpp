@@ -7,7 +7,7 @@
 
 #include "osteon/character.hpp"
 #include "osteon/crowd.hpp"
-#include "viewer/scene/extent.hpp"
+#include "viewer/scene/survey.hpp"
 
 namespace osteon::viewer {
 
@@ -28,7 +28,7 @@ class Cast {
   /// An extra has these only if it is drawn as bones.
   [[nodiscard]] std::span<const Mat3x4> model_matrices(std::size_t member) const;
   /// In model space, from the bones' boxes and no vertex.
-  [[nodiscard]] Extent bounds(std::size_t member) const;
+  [[nodiscard]] Extent bounds(std::size_t member, const Survey& survey) const;
 
  private:
   Asset asset_;

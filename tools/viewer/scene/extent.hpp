@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
+#include <span>
 
 #include "osteon/math.hpp"
 
@@ -19,6 +20,13 @@ struct Extent {
   glm::vec3 max{std::numeric_limits<float>::lowest()};
 
   static Extent of(const Box& box) { return {vec3_of(box.min), vec3_of(box.max)}; }
+  static Extent around(std::span<const glm::vec3> points) {
+    Extent extent;
+    for (const glm::vec3& point : points) {
+      extent.add(point);
+    }
+    return extent;
+  }
   [[nodiscard]] Box box() const { return {{min.x, min.y, min.z}, {max.x, max.y, max.z}}; }
 
   void add(const glm::vec3& point) {

@@ -53,6 +53,7 @@ Model load_sample(cli::ImportSettings settings) {
   if (settings.graph_file.empty() && clips_keep_their_names) {
     settings.graph_file = folder.write("character.graph.json", cli::embedded_graph());
   }
+  settings.root_motion = true;  // Her graph blends clips, so they must play in place.
   Model model = load_file(folder.write("character.glb", cli::embedded_character()), settings);
   model.name = "the sample character";
   model.files.clear();

@@ -58,7 +58,8 @@ void Scene::animate(float delta_seconds) {
 void Scene::physics(float delta_seconds) {
   if (controls.springs) {
     const float step_seconds = controls.paused ? 0 : delta_seconds * std::abs(controls.speed);
-    springs_.swing(controls.spring_roots, step_seconds, cast_.lead());
+    const glm::vec3 way = travel();
+    springs_.swing(controls.spring_roots, {way.x, way.y, way.z}, step_seconds, cast_.lead());
   } else {
     springs_.reset();
   }
@@ -86,8 +87,9 @@ void Scene::cull(const Camera& camera, float aspect) {
   visible_count_ = 0;
   for (std::size_t member = 0; member < member_count_; ++member) {
     const glm::vec3 place = place_of(member);
-    // The margin is for the bulges of dual quaternions, and the thickness of bones.
-    const Extent box = cast_.bounds(member).grown(survey_.room.diagonal() / 30).moved(place);
+    // The margin is for the bulges of dual quaternions.
+    const Extent box =
+        cast_.bounds(member, survey_).grown(survey_.room.diagonal() / 30).moved(place);
     if (box.empty() || !frustum.may_see(with_shadow(box, sun_, survey_.ground_height))) {
       continue;
     }
@@ -108,7 +110,7 @@ Frame Scene::describe(const Camera& camera, float aspect) {
   lines_.clear();
   if (controls.overlays.bounds) {
     for (std::size_t member = 0; member < member_count_; ++member) {
-      add_box(cast_.bounds(member).moved(place_of(member)), lines_);
+      add_box(cast_.bounds(member, survey_).moved(place_of(member)), lines_);
     }
   }
   if (const std::optional<Clip> clip = chosen_clip(model_->asset, surveyed_clip_);
@@ -143,20 +145,25 @@ void Scene::frame(Camera& camera, float aspect) {
   if (surveyed_clip_ != controls.clip || member_count_ != controls.crowd_size) {
     animate(0);
   }
-  frame_around(survey_.room.moved(travel()), camera, aspect);
+  frame_around(survey_.room.moved(travel()).corners(), camera, aspect);
 }
 
 void Scene::frame_pose(Camera& camera, float aspect) {
-  const Extent pose = measure_pose(model_->asset, cast_.lead(), survey_);
-  frame_around(pose.diagonal() > 0 ? pose : survey_.room.moved(travel()), camera, aspect);
+  const std::vector<glm::vec3> pose = outline_pose(model_->asset, cast_.lead(), survey_);
+  if (Extent::around(pose).diagonal() > 0) {
+    frame_around(pose, camera, aspect);
+  } else {
+    frame(camera, aspect);
+  }
 }
 
-void Scene::frame_around(const Extent& lead, Camera& camera, float aspect) {
-  Extent everyone = lead;
+void Scene::frame_around(std::span<const glm::vec3> lead, Camera& camera, float aspect) {
+  std::vector<glm::vec3> points(lead.begin(), lead.end());
   for (std::size_t extra = 1; extra < member_count_; ++extra) {
-    everyone.add(survey_.room.moved(travel() + seed_place(extra) * spacing()));
+    const Extent room = survey_.room.moved(travel() + seed_place(extra) * spacing());
+    std::ranges::copy(room.corners(), std::back_inserter(points));
   }
-  camera.frame(everyone.box(), aspect);
+  camera.frame(points, aspect);
   followed_ = travel();
 }
 

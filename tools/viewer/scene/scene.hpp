@@ -63,7 +63,7 @@ class Scene {
   [[nodiscard]] std::uint32_t visible_count() const { return visible_count_; }
 
  private:
-  void frame_around(const Extent& lead, Camera& camera, float aspect);
+  void frame_around(std::span<const glm::vec3> lead, Camera& camera, float aspect);
   [[nodiscard]] glm::vec3 place_of(std::size_t member) const;
   [[nodiscard]] glm::vec3 travel() const;
   [[nodiscard]] float spacing() const;

@@ -51,7 +51,8 @@ std::vector<JointIndex> find_spring_roots(const Skeleton& skeleton) {
   return roots;
 }
 
-void Springs::swing(std::span<const JointIndex> roots, float delta_seconds, Character& character) {
+void Springs::swing(std::span<const JointIndex> roots, const Vec3& travel, float delta_seconds,
+                    Character& character) {
   const PosedSkeleton posed = character.posed();
   if (!std::ranges::equal(roots, roots_)) {
     roots_.assign(roots.begin(), roots.end());
@@ -69,8 +70,9 @@ void Springs::swing(std::span<const JointIndex> roots, float delta_seconds, Char
       }
     }
   }
+  const Transform back{.translation = {-travel.x, -travel.y, -travel.z}};
   for (Chain& chain : chains_) {
-    headless::require(update_springs(posed, {chain.joints}, {}, delta_seconds, chain.states));
+    headless::require(update_springs(posed, {chain.joints}, back, delta_seconds, chain.states));
   }
   character.update_palette();
 }

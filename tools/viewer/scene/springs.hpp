@@ -14,7 +14,9 @@ std::vector<JointIndex> find_spring_roots(const Skeleton& skeleton);
 class Springs {
  public:
   /// Swings the longest chain below each root. They start at rest whenever the roots change.
-  void swing(std::span<const JointIndex> roots, float delta_seconds, Character& character);
+  /// They do not feel `travel`, since that jumps wherever a clip starts again.
+  void swing(std::span<const JointIndex> roots, const Vec3& travel, float delta_seconds,
+             Character& character);
   void reset() { *this = {}; }
 
  private:

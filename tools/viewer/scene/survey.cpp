@@ -25,13 +25,7 @@ void for_each_pose(const std::optional<Clip>& clip, Character& character, const 
   }
 }
 
-float reach_of(const std::vector<glm::vec3>& trail) {
-  Extent extent;
-  for (const glm::vec3& place : trail) {
-    extent.add(place);
-  }
-  return extent.diagonal();
-}
+float reach_of(const std::vector<glm::vec3>& trail) { return Extent::around(trail).diagonal(); }
 
 JointIndex find_carrier(const Trails& trails) {
   std::vector<float> reaches(trails.size());
@@ -43,8 +37,7 @@ JointIndex find_carrier(const Trails& trails) {
   return found == reaches.end() ? 0 : static_cast<JointIndex>(found - reaches.begin());
 }
 
-/// A link from a node that stands still to one that moves away from it is no part of the body.
-bool is_tether(const std::vector<glm::vec3>& parent, const std::vector<glm::vec3>& child) {
+bool link_stretches(const std::vector<glm::vec3>& parent, const std::vector<glm::vec3>& child) {
   float shortest = std::numeric_limits<float>::max();
   float longest = 0;
   for (std::size_t step = 0; step < child.size(); ++step) {
@@ -52,10 +45,10 @@ bool is_tether(const std::vector<glm::vec3>& parent, const std::vector<glm::vec3
     shortest = std::min(shortest, length);
     longest = std::max(longest, length);
   }
-  return reach_of(parent) == 0 && shortest < 0.98F * longest;
+  return shortest < 0.98F * longest;
 }
 
-/// A skin's joints, their leaves and what lies between them; or with no skin, every joint.
+/// A skin's joints and all below them, or with no skin every joint.
 std::vector<bool> find_body(const Asset& asset) {
   const std::span<const JointIndex> parents = asset.skeleton().parents();
   std::vector<bool> body(parents.size(), asset.skin().joints.size() < 2);
@@ -71,11 +64,18 @@ std::vector<bool> find_body(const Asset& asset) {
 std::vector<JointIndex> find_bone_tips(const Asset& asset, const Trails& trails) {
   const std::span<const JointIndex> parents = asset.skeleton().parents();
   const std::vector<bool> body = find_body(asset);
+  std::vector<bool> is_leaf(parents.size(), true);
   std::vector<JointIndex> tips;
-  for (std::size_t joint = 0; joint < parents.size(); ++joint) {
+  for (std::size_t joint = parents.size(); joint-- > 0;) {
     const JointIndex parent = parents[joint];
-    if (parent != kNoJoint && body[parent] && trails[parent] != trails[joint] &&
-        !is_tether(trails[parent], trails[joint])) {
+    if (parent == kNoJoint) {
+      continue;
+    }
+    is_leaf[parent] = false;
+    // Such a link leads from the origin to the hips, or from them to a marker on the floor.
+    const bool is_tether = (is_leaf[joint] || reach_of(trails[parent]) == 0) &&
+                           link_stretches(trails[parent], trails[joint]);
+    if (body[parent] && trails[parent] != trails[joint] && !is_tether) {
       tips.push_back(static_cast<JointIndex>(joint));
     }
   }
@@ -102,29 +102,37 @@ bool has_triangles(const Asset& asset) {
   return false;
 }
 
-Extent measure_pose(const Asset& asset, const Character& character, const Survey& survey) {
+Extent measure_bones(const Skeleton& skeleton, std::span<const Mat3x4> model,
+                     const Survey& survey) {
   Extent extent;
-  if (has_triangles(asset)) {
-    std::vector<Vec3> positions;
-    for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
-      positions.resize(asset.mesh(mesh).vertex_count());
-      require(character.skin(mesh, {.positions = positions}));
-      for (const Vec3& position : positions) {
-        extent.add(vec3_of(position));
-      }
-    }
-    return extent;
-  }
-  const std::span<const Mat3x4> model = character.model_matrices();
   for (const JointIndex tip : survey.bone_tips) {
     extent.add(vec3_of(model[tip].translation()));
-    extent.add(vec3_of(model[asset.skeleton().parents()[tip]].translation()));
+    extent.add(vec3_of(model[skeleton.parents()[tip]].translation()));
   }
-  if (extent.empty()) {
-    extent = Extent::of(character.bounds());
+  if (survey.bone_tips.empty()) {
+    for (const Mat3x4& joint : model) {
+      extent.add(vec3_of(joint.translation()));
+    }
   }
   // Bones have thickness.
   return extent.grown(extent.diagonal() > 0 ? extent.diagonal() / 60 : 0.5F);
+}
+
+std::vector<glm::vec3> outline_pose(const Asset& asset, const Character& character,
+                                    const Survey& survey) {
+  if (!has_triangles(asset)) {
+    const auto corners =
+        measure_bones(asset.skeleton(), character.model_matrices(), survey).corners();
+    return {corners.begin(), corners.end()};
+  }
+  std::vector<glm::vec3> points;
+  for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
+    const std::size_t first = points.size();
+    const std::size_t count = asset.mesh(mesh).vertex_count();
+    points.resize(first + count);
+    require(character.skin(mesh, {.positions = {points.data() + first, count, sizeof(glm::vec3)}}));
+  }
+  return points;
 }
 
 Survey survey_clip(const Asset& asset, const std::optional<Clip>& clip) {
@@ -143,7 +151,7 @@ Survey survey_clip(const Asset& asset, const std::optional<Clip>& clip) {
 
   Extent around_carrier;
   for_each_pose(clip, character, [&](std::size_t step) {
-    const Extent pose = measure_pose(asset, character, survey);
+    const Extent pose = Extent::around(outline_pose(asset, character, survey));
     survey.room.add(pose);
     around_carrier.add(pose.moved(-leveled(survey.path[step])));
   });

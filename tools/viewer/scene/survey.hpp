@@ -32,7 +32,11 @@ bool has_triangles(const Asset& asset);
 /// With no clip, surveys the rest pose.
 Survey survey_clip(const Asset& asset, const std::optional<Clip>& clip);
 
-/// A tight box around the posed vertices, or with no mesh around the bones.
-Extent measure_pose(const Asset& asset, const Character& character, const Survey& survey);
+/// Leaves out nodes that are no part of the body, such as cameras.
+Extent measure_bones(const Skeleton& skeleton, std::span<const Mat3x4> model, const Survey& survey);
+
+/// The posed vertices, or with no mesh the corners of a box around the bones.
+std::vector<glm::vec3> outline_pose(const Asset& asset, const Character& character,
+                                    const Survey& survey);
 
 }  // namespace osteon::viewer
