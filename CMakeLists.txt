@@ -10,6 +10,7 @@ option(OSTEON_BUILD_VIEWER "Build the viewer with the command, if its libraries 
 option(OSTEON_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_BENCHMARKS "Build osteon-bench" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(OSTEON_BUILD_PLATFORM_TESTS "With no importers, build the tests that any platform can run" OFF)
 option(OSTEON_BUILD_FUZZERS "Instrument for libFuzzer and build its targets; needs Clang" OFF)
 option(OSTEON_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
@@ -38,6 +39,9 @@ if(OSTEON_BUILD_TESTS)
   add_subdirectory(tests/races)
 endif()
 if(NOT OSTEON_BUILD_IMPORT)
+  if(OSTEON_BUILD_PLATFORM_TESTS)
+    include(cmake/platform_tests.cmake)
+  endif()
   return()
 endif()
 

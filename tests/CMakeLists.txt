@@ -1,4 +1,6 @@
-find_package(GTest REQUIRED)
+if(NOT TARGET GTest::gmock)
+  find_package(GTest REQUIRED)
+endif()
 
 add_library(osteon_test_support STATIC
   support/baked.cpp
@@ -24,6 +26,9 @@ endfunction()
 
 add_subdirectory(runtime)
 add_subdirectory(animator)
+if(NOT OSTEON_BUILD_IMPORT)
+  return()
+endif()
 add_subdirectory(bake)
 add_subdirectory(import)
 add_subdirectory(gpu)

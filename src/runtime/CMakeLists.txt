@@ -55,12 +55,13 @@ set_source_files_properties(dual_quaternion/skin.cpp kernels/dual_quaternion.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only Highway's headers are used, so the runtime links to nothing.
-find_path(OSTEON_HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/host_headers.cmake)
+osteon_find_host_headers(OSTEON_HIGHWAY_INCLUDE_DIR hwy/highway.h highway_headers)
 
 # Compiles osteon_kernel_sources into namespace osteon::<isa>, with the given definitions.
 function(osteon_add_kernels isa simd)
   osteon_add_library(kernels_${isa} OBJECT ${osteon_kernel_sources})
-  target_include_directories(osteon_kernels_${isa} SYSTEM PRIVATE ${OSTEON_HIGHWAY_INCLUDE_DIR})
+  target_include_directories(osteon_kernels_${isa} SYSTEM PRIVATE ${highway_headers})
   target_compile_definitions(osteon_kernels_${isa} PRIVATE
     OSTEON_ISA=${isa} OSTEON_SIMD=${simd} HWY_DISABLE_PCLMUL_AES ${ARGN})
   # Highway's emulated vectors are miscompiled under g++ 12's strict aliasing.
