@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(osteon VERSION 0.1.0 DESCRIPTION "Skeletal animation and skinning" LANGUAGES C CXX)
 
-option(OSTEON_BUILD_IMPORT "Build the baker and the importers" ON)
+# Inside another project, only what needs no other library is on.
+option(OSTEON_BUILD_IMPORT "Build the baker and the importers" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_OPENMP "Build the OpenMP executor" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_GL "Build the OpenGL back ends" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_VULKAN "Build the Vulkan back end; needs glslang" ${PROJECT_IS_TOP_LEVEL})
@@ -12,6 +13,7 @@ option(OSTEON_BUILD_BENCHMARKS "Build osteon-bench" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_PLATFORM_TESTS "With no importers, build the tests that any platform can run" OFF)
 option(OSTEON_BUILD_FUZZERS "Instrument for libFuzzer and build its targets; needs Clang" OFF)
+option(OSTEON_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -22,6 +24,11 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/targets.cmake)
+include(cmake/osteon-assets.cmake)
+if(OSTEON_INSTALL)
+  # Last, when every target is known.
+  cmake_language(DEFER CALL include cmake/install.cmake)
+endif()
 
 add_subdirectory(src/runtime)
 add_subdirectory(src/animator)

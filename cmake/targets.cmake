@@ -17,7 +17,7 @@ function(osteon_configure_target target)
   endif()
 endfunction()
 
-# Adds the library osteon::<name>.
+# Adds the library osteon::<name>. Unless it is an OBJECT library, it is a component of the package.
 function(osteon_add_library name)
   add_library(osteon_${name} ${ARGN})
   add_library(osteon::${name} ALIAS osteon_${name})
@@ -29,6 +29,28 @@ function(osteon_add_library name)
   target_include_directories(osteon_${name}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(NOT MSVC)
+    # Lets a game's linker drop what the game does not call.
+    target_compile_options(osteon_${name} PRIVATE -ffunction-sections -fdata-sections)
+  endif()
+  if(BUILD_SHARED_LIBS)
+    target_compile_definitions(osteon_${name} PUBLIC OSTEON_SHARED PRIVATE OSTEON_EXPORTS)
+  endif()
+  if(NOT "OBJECT" IN_LIST ARGN)
+    osteon_make_component(${name})
+  endif()
+endfunction()
+
+function(osteon_make_component name)
+  set_property(GLOBAL APPEND PROPERTY OSTEON_COMPONENTS ${name})
+  set_target_properties(osteon_${name} PROPERTIES
+    EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  if(BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME MATCHES "Linux|Android|BSD")
+    target_link_options(osteon_${name} PRIVATE
+      "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map" LINKER:--gc-sections)
+  endif()
 endfunction()
 
 function(osteon_add_executable name)

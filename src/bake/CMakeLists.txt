@@ -53,4 +53,4 @@ osteon_add_library(bake
   validate.cpp
   vertex_weights.cpp
 )
-target_link_libraries(osteon_bake PUBLIC osteon::runtime PRIVATE osteon_glm fmt::fmt)
+target_link_libraries(osteon_bake PUBLIC osteon::runtime PRIVATE $<BUILD_INTERFACE:osteon_glm> fmt::fmt)

@@ -13,7 +13,9 @@ osteon_add_library(import
   read_events.cpp
   resources.cpp
 )
-target_link_libraries(osteon_import PUBLIC osteon::bake PRIVATE osteon_glm Eigen3::Eigen fmt::fmt)
+target_link_libraries(osteon_import
+  PUBLIC osteon::bake
+  PRIVATE $<BUILD_INTERFACE:osteon_glm> $<BUILD_INTERFACE:Eigen3::Eigen> fmt::fmt)
 
 add_subdirectory(assimp)
 add_subdirectory(fbx)

@@ -45,6 +45,8 @@ osteon_add_executable(osteon
   timeline.cpp
   trace.cpp
 )
+add_executable(osteon::command ALIAS osteon)
+set_target_properties(osteon PROPERTIES EXPORT_NAME command)
 target_link_libraries(osteon PRIVATE osteon::animator osteon_command)
 if(TARGET osteon_headless)
   target_link_libraries(osteon PRIVATE osteon_headless)

@@ -20,4 +20,5 @@ target_sources(osteon_import PRIVATE
   read.cpp
 )
 target_link_libraries(osteon_import
-  PRIVATE assimp::assimp pugixml::pugixml ${OSTEON_MINIZIP_LIBRARY} ZLIB::ZLIB)
+  PRIVATE assimp::assimp pugixml::pugixml ZLIB::ZLIB
+          $<BUILD_INTERFACE:${OSTEON_MINIZIP_LIBRARY}> $<INSTALL_INTERFACE:minizip>)

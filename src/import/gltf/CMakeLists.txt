@@ -18,4 +18,5 @@ target_sources(osteon_import PRIVATE
   scene.cpp
 )
 target_link_libraries(osteon_import
-  PRIVATE draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+  PRIVATE draco::draco meshoptimizer::meshoptimizer
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
