@@ -147,6 +147,7 @@ TEST_F(SampleScene, CullingKeepsWhatIsInViewAndWhatShadesIt) {
     heads.push_back(instance.world * glm::vec4(0, 1.4F, 0, 1));
   }
   ASSERT_EQ(scene_.visible_count(), 300U);
+  EXPECT_GT(camera_.target.y, 0) << "zooming in would end underground";
 
   camera_ = {.distance = 12, .pitch_radians = 1.4F};
   const Frame frame = step(0);

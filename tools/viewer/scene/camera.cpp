@@ -44,7 +44,12 @@ void Camera::frame(std::span<const glm::vec3> points, float aspect) {
   }
   const Extent sides{for_low_sides.min, for_high_sides.max};
   const glm::vec2 depths = glm::vec2(sides.max - sides.min) / (2.0F * glm::vec2(slopes));
-  const glm::vec3 middle(sides.center().x, sides.center().y, seen.center().z);
+  glm::vec3 middle(sides.center().x, sides.center().y, seen.center().z);
+  // Looking down on a crowd, that may be underground, where zooming in would find nothing.
+  const Extent world = Extent::around(points);
+  if (const float height = (axes * middle).y; height < world.min.y && axes[2].y > 0) {
+    middle.z = std::min(middle.z + (world.center().y - height) / axes[2].y, seen.max.z);
+  }
   target = axes * middle;
   distance = std::max(std::max(depths.x, depths.y) - middle.z, 0.6F * seen.diagonal());
 }
