@@ -32,6 +32,7 @@ endif()
 
 add_subdirectory(src/runtime)
 add_subdirectory(src/animator)
+add_subdirectory(src/c)
 add_subdirectory(src/gpu)
 if(OSTEON_BUILD_GL)
   add_subdirectory(src/gl)

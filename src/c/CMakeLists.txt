@@ -1,0 +1,12 @@
+osteon_add_library(c
+  animator.cpp
+  asset.cpp
+  crowd.cpp
+  ik.cpp
+  mesh.cpp
+  pose.cpp
+  skinning.cpp
+)
+set_target_properties(osteon_c PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(osteon_c PRIVATE osteon::animator osteon::runtime)
+target_compile_options(osteon_c PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>)

@@ -1,0 +1,207 @@
+// What a renderer reads once: meshes, materials and images.
+#include <algorithm>
+#include <cstring>
+
+#include "c/handles.hpp"
+
+using namespace osteon;
+using namespace osteon::c;
+
+namespace {
+
+static_assert(static_cast<int>(Wrap::kClamp) == OSTEON_WRAP_CLAMP &&
+              static_cast<int>(Wrap::kMirror) == OSTEON_WRAP_MIRROR);
+static_assert(static_cast<int>(Filter::kNearest) == OSTEON_FILTER_NEAREST);
+static_assert(static_cast<int>(AlphaMode::kMask) == OSTEON_ALPHA_MASK &&
+              static_cast<int>(AlphaMode::kBlend) == OSTEON_ALPHA_BLEND);
+
+osteon_texture describe(const Texture& texture) {
+  return {.image = index_or_none(texture.image, kNoImage),
+          .uv_set = texture.uv_set,
+          .wrap_u = static_cast<uint32_t>(texture.wrap_u),
+          .wrap_v = static_cast<uint32_t>(texture.wrap_v),
+          .filter = static_cast<uint32_t>(texture.filter),
+          .offset = to_c(texture.offset),
+          .scale = to_c(texture.scale),
+          .rotation_radians = texture.rotation_radians};
+}
+
+struct AttributeShape {
+  uint32_t set_count = 0;
+  size_t value_size = 0;
+};
+
+AttributeShape shape_of(const Mesh& mesh, uint32_t attribute) {
+  switch (attribute) {
+    case OSTEON_MESH_INDICES:
+    case OSTEON_MESH_SOURCE_VERTICES:
+      return {1, sizeof(uint32_t)};
+    case OSTEON_MESH_POSITIONS:
+      return {1, sizeof(Vec3)};
+    case OSTEON_MESH_NORMALS:
+      return {one_if(mesh.has_normals()), sizeof(Vec3)};
+    case OSTEON_MESH_TANGENTS:
+      return {one_if(mesh.has_tangents()), sizeof(Vec4)};
+    case OSTEON_MESH_UVS:
+      return {mesh.uv_set_count(), sizeof(Vec2)};
+    case OSTEON_MESH_COLORS:
+      return {mesh.color_set_count(), sizeof(Vec4)};
+    case OSTEON_MESH_MORPH_POSITIONS:
+      return {mesh.morph_target_count(), sizeof(Vec3)};
+    case OSTEON_MESH_MORPH_NORMALS:
+      return {mesh.has_normals() ? mesh.morph_target_count() : 0, sizeof(Vec3)};
+    case OSTEON_MESH_MORPH_TANGENTS:
+      return {mesh.has_tangents() ? mesh.morph_target_count() : 0, sizeof(Vec3)};
+    default:
+      return {};
+  }
+}
+
+/// Copies the first `size` bytes of one value.
+void copy_value(const Mesh& mesh, uint32_t attribute, uint32_t set, uint32_t index, size_t size,
+                void* place) {
+  const auto copy = [&](const auto& value) {
+    std::memcpy(place, &value, std::min(size, sizeof(value)));
+  };
+  switch (attribute) {
+    case OSTEON_MESH_INDICES:
+      copy(mesh.indices()[index]);
+      break;
+    case OSTEON_MESH_SOURCE_VERTICES:
+      copy(mesh.source_vertices()[index]);
+      break;
+    case OSTEON_MESH_POSITIONS:
+      copy(mesh.vertex(index).position);
+      break;
+    case OSTEON_MESH_NORMALS:
+      copy(mesh.vertex(index).normal);
+      break;
+    case OSTEON_MESH_TANGENTS:
+      copy(mesh.vertex(index).tangent);
+      break;
+    case OSTEON_MESH_UVS:
+      copy(mesh.uvs(set)[index]);
+      break;
+    case OSTEON_MESH_COLORS:
+      copy(mesh.colors(set)[index]);
+      break;
+    case OSTEON_MESH_MORPH_POSITIONS:
+      copy(mesh.morph_delta(set, index).position);
+      break;
+    case OSTEON_MESH_MORPH_NORMALS:
+      copy(mesh.morph_delta(set, index).normal);
+      break;
+    default:
+      copy(mesh.morph_delta(set, index).tangent);
+  }
+}
+
+}  // namespace
+
+osteon_status osteon_asset_get_mesh(const osteon_asset* asset, uint32_t mesh,
+                                    osteon_mesh_info* info) {
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_STRUCT(info);
+  OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
+  const Mesh source = asset->view.mesh(mesh);
+  *info = {.struct_size = sizeof(*info),
+           .material = index_or_none(source.material(), kNoMaterial),
+           .vertex_count = source.vertex_count(),
+           .index_count = static_cast<uint32_t>(source.indices().size()),
+           .has_normals = one_if(source.has_normals()),
+           .has_tangents = one_if(source.has_tangents()),
+           .uv_set_count = source.uv_set_count(),
+           .color_set_count = source.color_set_count(),
+           .morph_target_count = source.morph_target_count(),
+           .max_influences = source.max_influences(),
+           .name = to_c(source.name())};
+  return kSuccess;
+}
+
+osteon_status osteon_asset_get_attribute(const osteon_asset* asset, uint32_t mesh,
+                                         uint32_t attribute, uint32_t set,
+                                         const osteon_strided* values) {
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_POINTER(values);
+  OSTEON_CHECK_ARRAY(values->first, values->count);
+  OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
+  const Mesh source = asset->view.mesh(mesh);
+  const auto [set_count, value_size] = shape_of(source, attribute);
+  OSTEON_REFUSE(set >= set_count, "the mesh lacks that attribute, or that set of it");
+  OSTEON_REFUSE(values->stride_bytes < value_size, "values->stride_bytes is less than a value");
+  const size_t count =
+      attribute == OSTEON_MESH_INDICES ? source.indices().size() : source.vertex_count();
+  OSTEON_FAIL_IF(values->count < count, OSTEON_BUFFER_TOO_SMALL,
+                 "values->count is less than the mesh has");
+  for (uint32_t index = 0; index < count; ++index) {
+    copy_value(source, attribute, set, index, value_size,
+               static_cast<std::byte*>(values->first) + index * values->stride_bytes);
+  }
+  return kSuccess;
+}
+
+osteon_status osteon_asset_get_influences(const osteon_asset* asset, uint32_t mesh,
+                                          uint32_t per_vertex, osteon_influence* influences,
+                                          size_t count) {
+  static_assert(sizeof(Influence) == sizeof(osteon_influence) &&
+                offsetof(Influence, weight) == offsetof(osteon_influence, weight));
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_ARRAY(influences, count);
+  OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
+  OSTEON_REFUSE(per_vertex == 0, "per_vertex is 0");
+  const Mesh source = asset->view.mesh(mesh);
+  OSTEON_FAIL_IF(count / per_vertex < source.vertex_count(), OSTEON_BUFFER_TOO_SMALL,
+                 "there is no room for every vertex's influences");
+  const std::span all(reinterpret_cast<Influence*>(influences), count);
+  for (uint32_t vertex = 0; vertex < source.vertex_count(); ++vertex) {
+    source.influences(vertex, all.subspan(size_t{vertex} * per_vertex, per_vertex));
+  }
+  return kSuccess;
+}
+
+osteon_status osteon_asset_get_morph_target(const osteon_asset* asset, uint32_t mesh,
+                                            uint32_t target, osteon_morph_target_info* info) {
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_STRUCT(info);
+  OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
+  const Mesh source = asset->view.mesh(mesh);
+  OSTEON_CHECK_BELOW(target, source.morph_target_count());
+  const MorphTarget morph = source.morph_target(target);
+  *info = {sizeof(*info), morph.channel, to_c(morph.name)};
+  return kSuccess;
+}
+
+osteon_status osteon_asset_get_material(const osteon_asset* asset, uint32_t material,
+                                        osteon_material_info* info) {
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_STRUCT(info);
+  OSTEON_CHECK_BELOW(material, asset->view.material_count());
+  const auto [name, surface] = asset->view.material(material);
+  *info = {.struct_size = sizeof(*info),
+           .alpha_mode = static_cast<uint32_t>(surface.alpha_mode),
+           .double_sided = one_if(surface.double_sided),
+           .alpha_cutoff = surface.alpha_cutoff,
+           .name = to_c(name),
+           .base_color = to_c(surface.base_color),
+           .emissive = to_c(surface.emissive),
+           .metallic = surface.metallic,
+           .roughness = surface.roughness,
+           .normal_scale = surface.normal_scale,
+           .occlusion_strength = surface.occlusion_strength,
+           .base_color_texture = describe(surface.base_color_texture),
+           .metallic_roughness_texture = describe(surface.metallic_roughness_texture),
+           .normal_texture = describe(surface.normal_texture),
+           .occlusion_texture = describe(surface.occlusion_texture),
+           .emissive_texture = describe(surface.emissive_texture)};
+  return kSuccess;
+}
+
+osteon_status osteon_asset_get_image(const osteon_asset* asset, uint32_t image,
+                                     osteon_image_info* info) {
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_STRUCT(info);
+  OSTEON_CHECK_BELOW(image, asset->view.image_count());
+  const auto [name, mime_type, bytes] = asset->view.image(image);
+  *info = {sizeof(*info), to_c(name), to_c(mime_type), bytes.data(), bytes.size()};
+  return kSuccess;
+}

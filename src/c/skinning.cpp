@@ -1,0 +1,74 @@
+// Skinning and bounds of one pose.
+#include "c/handles.hpp"
+
+using namespace osteon;
+using namespace osteon::c;
+
+namespace {
+
+template <class T>
+Strided<T> strided(const osteon_strided& values) {
+  return {values.first, values.count, values.stride_bytes};
+}
+
+/// Checks the arguments, and builds the bones that `method` reads.
+osteon_status prepare_bones(osteon_pose* pose, uint32_t mesh, uint32_t method) {
+  OSTEON_CHECK_POINTER(pose);
+  OSTEON_CHECK_BELOW(mesh, pose->asset.mesh_count());
+  OSTEON_CHECK_AT_MOST(method, OSTEON_METHOD_DUAL_QUATERNION);
+  if (pose->is_lent()) {
+    return kLentPose;
+  }
+  if (!pose->has_palette) {
+    OSTEON_TRY(build_palette(pose->asset.skin(), pose->posed.model, pose->palette));
+    pose->has_palette = true;
+  }
+  if (method == OSTEON_METHOD_DUAL_QUATERNION && !pose->has_dual_quaternions) {
+    OSTEON_TRY(build_dual_quaternions(pose->palette, pose->dual_quaternions));
+    pose->has_dual_quaternions = true;
+  }
+  return kSuccess;
+}
+
+}  // namespace
+
+osteon_status osteon::c::from_c(const osteon_skin_output& output, SkinOutput& converted) noexcept {
+  OSTEON_CHECK_FLAGS(output.flags, OSTEON_SKIN_FAST_NORMALS | OSTEON_SKIN_STREAMING);
+  OSTEON_CHECK_ARRAY(output.positions.first, output.positions.count);
+  OSTEON_CHECK_ARRAY(output.normals.first, output.normals.count);
+  OSTEON_CHECK_ARRAY(output.tangents.first, output.tangents.count);
+  const bool fast = (output.flags & OSTEON_SKIN_FAST_NORMALS) != 0;
+  converted = {.positions = strided<Vec3>(output.positions),
+               .normals = strided<Vec3>(output.normals),
+               .tangents = strided<Vec4>(output.tangents),
+               .normal_mode = fast ? NormalMode::kFast : NormalMode::kExact,
+               .streaming = (output.flags & OSTEON_SKIN_STREAMING) != 0};
+  return kSuccess;
+}
+
+osteon_status osteon_pose_skin(osteon_pose* pose, uint32_t mesh, uint32_t method,
+                               const osteon_skin_output* output) {
+  OSTEON_CHECK_POINTER(output);
+  SkinOutput vertices;
+  OSTEON_TRY(from_c(*output, vertices));
+  OSTEON_TRY(prepare_bones(pose, mesh, method));
+  const Mesh source = pose->asset.mesh(mesh);
+  const std::span<const float> channels = pose->posed.pose.channels();
+  return to_c(method == OSTEON_METHOD_LINEAR
+                  ? skin(source, pose->palette, channels, vertices)
+                  : skin(source, pose->dual_quaternions, channels, vertices));
+}
+
+osteon_status osteon_pose_get_bounds(osteon_pose* pose, uint32_t mesh, uint32_t method,
+                                     osteon_box* bounds) {
+  OSTEON_CHECK_POINTER(bounds);
+  OSTEON_TRY(prepare_bones(pose, mesh, method));
+  const Mesh source = pose->asset.mesh(mesh);
+  const std::span<const float> channels = pose->posed.pose.channels();
+  const Result<Box> box = method == OSTEON_METHOD_LINEAR
+                              ? skinned_bounds(source, pose->palette, channels)
+                              : skinned_bounds(source, pose->dual_quaternions, channels);
+  OSTEON_TRY(box.status());
+  *bounds = {to_c(box.value().min), to_c(box.value().max)};
+  return kSuccess;
+}
