@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(osteon VERSION 0.1.0 DESCRIPTION "Skeletal animation and skinning" LANGUAGES C CXX)
+project(osteon VERSION 1.0.0 DESCRIPTION "Skeletal animation and skinning" LANGUAGES C CXX)
 
 # Inside another project, only what needs no other library is on.
 option(OSTEON_BUILD_IMPORT "Build the baker and the importers" ${PROJECT_IS_TOP_LEVEL})

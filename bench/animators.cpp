@@ -12,7 +12,6 @@
 #include "osteon/import.hpp"
 #include "osteon/locomotion.hpp"
 #include "osteon/osteon.hpp"
-#include "osteon/read_graph.hpp"
 #include "require_ok.hpp"
 
 namespace osteon::bench {

@@ -91,7 +91,7 @@ class GlCases {
         output_(headless::create_gl_buffer(scene.vertices() * kGlVertexBytes)),
         mesh_bytes_(require(gpu::pack_mesh(scene.mesh)).texels.bytes().size()) {}
 
-  [[nodiscard]] GpuCase compute(const char* name, gpu::Method method) const {
+  [[nodiscard]] GpuCase compute(const char* name, SkinMethod method) const {
     const auto mesh = shared(gl::SkinnedMesh::create(device_, scene_.mesh, gl::Stage::kCompute));
     const auto poses = uploaded_poses(method, gl::Stage::kCompute);
     const auto skinner = shared(gl::ComputeSkinner::create(device_, method));
@@ -105,7 +105,7 @@ class GlCases {
             })};
   }
 
-  [[nodiscard]] GpuCase vertex_shader(const char* name, gpu::Method method) const {
+  [[nodiscard]] GpuCase vertex_shader(const char* name, SkinMethod method) const {
     const auto poses = uploaded_poses(method, gl::Stage::kVertex);
     return captured(name, "", poses, pose_bytes(*poses));
   }
@@ -140,7 +140,7 @@ class GlCases {
     return require(gpu::packed_size(poses.format(), poses.count()));
   }
 
-  [[nodiscard]] std::shared_ptr<gl::Poses> uploaded_poses(gpu::Method method,
+  [[nodiscard]] std::shared_ptr<gl::Poses> uploaded_poses(SkinMethod method,
                                                           gl::Stage stage) const {
     const std::size_t bones = scene_.asset.skin().joints.size();
     const std::uint32_t channels = scene_.asset.skeleton().channel_count();
@@ -196,10 +196,10 @@ void print_gl_cases(const GpuScene& scene) {
   OSTEON_GL(glEnable)(GL_RASTERIZER_DISCARD);
   const GlCases make(scene);
   const GpuCase cases[] = {
-      make.compute("Compute, linear", gpu::Method::kLinear),
-      make.compute("Compute, dual quaternions", gpu::Method::kDualQuaternion),
-      make.vertex_shader("Vertex shader, linear", gpu::Method::kLinear),
-      make.vertex_shader("Vertex shader, dual quaternions", gpu::Method::kDualQuaternion),
+      make.compute("Compute, linear", SkinMethod::kLinear),
+      make.compute("Compute, dual quaternions", SkinMethod::kDualQuaternion),
+      make.vertex_shader("Vertex shader, linear", SkinMethod::kLinear),
+      make.vertex_shader("Vertex shader, dual quaternions", SkinMethod::kDualQuaternion),
       make.baked_clips("Vertex shader, baked clips")};
   print_gpu_cases(scene, {"OpenGL", context.renderer(), is_software_renderer()},
                   gl_copy_case(gpu_copy_size(scene)), cases);

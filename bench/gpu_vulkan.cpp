@@ -59,9 +59,9 @@ struct VulkanCrowd {
 };
 
 VulkanCrowd upload_vulkan_crowd(const GpuScene& scene, const vulkan::Device& device,
-                                gpu::Method method) {
-  const gpu::PoseFormat format{static_cast<std::uint32_t>(scene.asset.skin().joints.size()),
-                               scene.asset.skeleton().channel_count(), method};
+                                SkinMethod method) {
+  const gpu::PoseFormat format{scene.asset.bone_count(), scene.asset.skeleton().channel_count(),
+                               method};
   std::vector<gpu::InstancePose> instances;
   instances.reserve(scene.instances);
   for (std::size_t index = 0; index < scene.instances; ++index) {
@@ -89,8 +89,8 @@ void print_vulkan_cases(const GpuScene& scene) {
   VulkanTimer timer(renderer);
   vulkan::Device device = require(vulkan::Device::create(renderer.host()));
   const vulkan::SkinnedMesh mesh = headless::upload_mesh(renderer, device, scene.mesh);
-  VulkanCrowd linear = upload_vulkan_crowd(scene, device, gpu::Method::kLinear);
-  VulkanCrowd dual = upload_vulkan_crowd(scene, device, gpu::Method::kDualQuaternion);
+  VulkanCrowd linear = upload_vulkan_crowd(scene, device, SkinMethod::kLinear);
+  VulkanCrowd dual = upload_vulkan_crowd(scene, device, SkinMethod::kDualQuaternion);
 
   const gpu::Job job{.output = dense_vulkan_layout(scene.mesh), .instance_count = scene.instances};
   const std::size_t size = scene.vertices() * job.output.positions.stride_bytes;

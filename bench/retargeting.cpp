@@ -9,7 +9,6 @@
 
 #include "clock.hpp"
 #include "osteon/bake.hpp"
-#include "osteon/bake_retarget_map.hpp"
 #include "osteon/combine.hpp"
 #include "osteon/import.hpp"
 #include "osteon/osteon.hpp"

@@ -21,14 +21,16 @@ void check(const osteon::Status& status) {
 void play_clips(Animator& hero) {
   check(hero.play("walk"));
   check(hero.play("run", 0.3F));  // Fades over 0.3 s.
-  check(hero.play("wave", {.fade_seconds = 0.2F, .loop = osteon::Loop::kOnce, .inertial = true}));
+  check(hero.play(
+      "wave",
+      {.fade_seconds = 0.2F, .loop = osteon::Loop::kOnce, .fade = osteon::Fade::kInertial}));
   check(hero.seek(1.5F));
   check(hero.set_speed(-0.5F));
 }
 
 Animator add_a_layer(const osteon::Asset& asset) {
   const osteon::AnimatorLayer layers[] = {
-      {.name = "aim", .mask_root = "Chest", .model_space = true}};
+      {.name = "aim", .mask_root = "Chest", .space = osteon::LayerSpace::kModel}};
   Animator hero = Animator::create(asset, {.layers = layers}).value();
   check(hero.play("wave", {.fade_seconds = 0.2F, .layer = hero.find_layer("aim").value()}));
   return hero;
@@ -57,7 +59,7 @@ std::size_t move_crowd(const osteon::Asset& asset) {
   }
   osteon::Crowd crowd = osteon::Crowd::create(asset, {.capacity = kCount}).value();
   std::vector<osteon::CrowdMember> members(kCount);
-  std::vector<osteon::Mat3x4> palettes(kCount * asset.skin().joints.size());
+  std::vector<osteon::Mat3x4> palettes(kCount * asset.bone_count());
 
   // Each frame.
   check(Animator::advance_all(animators, kStep, members));

@@ -50,7 +50,7 @@ bool move_crowd(const osteon::Asset& asset, const osteon::Clip& walk, const oste
   osteon::Crowd crowd = osteon::Crowd::create(asset, options).value();
   std::vector<osteon::CrowdMember> members(kCount);
   std::vector<std::array<PoseOp, 3>> ops(kCount);
-  std::vector<osteon::Mat3x4> palettes(kCount * asset.skin().joints.size());
+  std::vector<osteon::Mat3x4> palettes(kCount * asset.bone_count());
 
   // Each frame.
   for (std::size_t i = 0; i < kCount; ++i) {

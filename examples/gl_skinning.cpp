@@ -98,7 +98,7 @@ void main() {
 )";
 
 gpu::PoseFormat pose_format(const osteon::Asset& asset) {
-  const gpu::PoseFormat format{.bone_count = static_cast<std::uint32_t>(asset.skin().joints.size()),
+  const gpu::PoseFormat format{.bone_count = asset.bone_count(),
                                .channel_count = asset.skeleton().channel_count()};
   return format;
 }

@@ -55,7 +55,7 @@ int main() {
 
   osteon::Pose pose = osteon::Pose::create(asset.skeleton()).value();
   std::vector<osteon::Mat3x4> model(asset.skeleton().joint_count());
-  std::vector<osteon::Mat3x4> palette(asset.skin().joints.size());
+  std::vector<osteon::Mat3x4> palette(asset.bone_count());
   std::vector<EngineVertex> vertices(asset.mesh(0).vertex_count());
   const osteon::SkinOutput output{
       .positions = {vertices[0].position, vertices.size(), sizeof(EngineVertex)},

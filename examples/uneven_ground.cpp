@@ -87,7 +87,7 @@ osteon::Mat3x4 Hero::adapt() {
                                      .legs = legs,
                                      .model_to_world = placement,
                                      .find_ground = find_ground,
-                                     .delta_seconds = kStep};
+                                     .step_seconds = kStep};
   check(osteon::place_feet(posed, stance, feet));
 
   const Vec3 lamp = minus(kLamp, placement.translation);

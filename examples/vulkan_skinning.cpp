@@ -53,7 +53,7 @@ Skinning start(const Renderer& renderer, const osteon::Asset& asset) {
       .frames_in_flight = 2,
   }));
   const gpu::PoseFormat format{
-      .bone_count = static_cast<std::uint32_t>(asset.skin().joints.size()),
+      .bone_count = asset.bone_count(),
       .channel_count = asset.skeleton().channel_count(),
   };
   vulkan::ComputeSkinner skinner = checked(vulkan::ComputeSkinner::create(device, format.method));

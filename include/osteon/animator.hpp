@@ -12,6 +12,7 @@
 #include "osteon/blend.hpp"
 #include "osteon/crowd.hpp"
 #include "osteon/export.hpp"
+#include "osteon/graph.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/playback.hpp"
 #include "osteon/pose_op.hpp"
@@ -25,10 +26,10 @@ struct AnimatorLayer {
   std::string_view mask_root{};
   Mask mask{};  ///< Not copied, so animators can share it.
   float weight = 1;
-  /// Adds each clip's difference from its own first frame, instead of overriding.
-  bool additive = false;
-  /// Overrides rotations in model space, so that an aim does not sway with the hips.
-  bool model_space = false;
+  /// kAdditive adds each clip's difference from its own first frame.
+  LayerMode mode = LayerMode::kOverride;
+  /// With kModel, which only overrides, an aim does not sway with the hips.
+  LayerSpace space = LayerSpace::kLocal;
 };
 
 /// How much of the pose an Animator takes care of. Events and root motion are the same in each.
@@ -58,8 +59,7 @@ struct PlayOptions {
   std::optional<Loop> loop{};
   /// Multiplies a state's own speed. Below zero, playing starts at the end.
   float speed = 1;
-  /// Samples only the new motion, and lets the jump to it die away over the fade.
-  bool inertial = false;
+  Fade fade = Fade::kCross;
 };
 
 struct AnimatorEvent {
@@ -101,6 +101,7 @@ class OSTEON_API Animator {
   static Result<Animator> create(const Asset& asset, const AnimatorOptions& options = {},
                                  const Allocator& allocator = {}) noexcept;
 
+  /// The size of `AnimatorOptions::scratch`.
   static std::size_t scratch_bytes(const Skeleton& skeleton) noexcept;
 
   /// Starts the layer's state of that name, or else the clip, fading from the pose on screen.
@@ -117,6 +118,7 @@ class OSTEON_API Animator {
   Status play(const Clip& clip, const PlayOptions& options) noexcept;
   /// Fades a layer out. Layer 0 fades to the rest pose.
   Status stop(std::uint32_t layer, float fade_seconds = 0) noexcept;
+  Status stop(std::floating_point auto fade_seconds) = delete;  // The layer comes first.
   /// Moves what a layer plays to a time, with no events and no root motion.
   Status seek(float time_seconds, std::uint32_t layer = 0) noexcept;
   /// Scales a layer's playback by any finite number. Fades keep their pace.
@@ -128,6 +130,7 @@ class OSTEON_API Animator {
   [[nodiscard]] bool paused() const noexcept;
 
   [[nodiscard]] std::uint32_t layer_count() const noexcept;
+  /// The first layer of that name. Fails with kNotFound.
   Result<std::uint32_t> find_layer(std::string_view name) const noexcept;
   [[nodiscard]] LayerStatus layer_status(std::uint32_t layer = 0) const noexcept;
 

@@ -7,7 +7,6 @@
 
 #include "osteon/clip.hpp"
 #include "osteon/export.hpp"
-#include "osteon/graph.hpp"
 #include "osteon/material.hpp"
 #include "osteon/mesh.hpp"
 #include "osteon/skeleton.hpp"
@@ -15,6 +14,10 @@
 #include "osteon/status.hpp"
 
 namespace osteon {
+
+namespace format {
+struct Graph;
+}
 
 /// The bytes of an .osteon file, used in place. A view: cheap to copy, thread-safe.
 /// It and every view that it hands out are valid for as long as the bytes stay unchanged.
@@ -30,6 +33,8 @@ class OSTEON_API Asset {
   /// The bones of all the meshes, so that one palette serves the whole character.
   [[nodiscard]] Skin skin() const noexcept;
 
+  /// The entries of `skin()`, and so of a palette.
+  [[nodiscard]] std::uint32_t bone_count() const noexcept;
   [[nodiscard]] std::uint32_t clip_count() const noexcept { return clips_.count; }
   [[nodiscard]] std::uint32_t mesh_count() const noexcept { return meshes_.count; }
   [[nodiscard]] std::uint32_t material_count() const noexcept { return materials_.count; }
@@ -44,10 +49,11 @@ class OSTEON_API Asset {
   /// The first clip of that name. Fails with kNotFound.
   Result<Clip> find_clip(std::string_view name) const noexcept;
 
-  /// The animation graph, which an Animator runs, or null. Its type is opaque.
-  [[nodiscard]] const format::Graph* graph() const noexcept;
+  /// Whether it holds an animation graph, for an Animator to run.
+  [[nodiscard]] bool has_graph() const noexcept { return graph_ != nullptr; }
 
  private:
+  friend struct Access;
   friend class AssetReader;
   /// Consecutive entries of the file's section table.
   struct Sections {
@@ -59,7 +65,8 @@ class OSTEON_API Asset {
   const T& section(Sections sections, std::uint32_t index) const noexcept;
 
   const std::byte* bytes_ = nullptr;
-  Sections skeleton_, skin_, clips_, meshes_, materials_, images_, graph_;
+  const format::Graph* graph_ = nullptr;
+  Sections skeleton_, skin_, clips_, meshes_, materials_, images_;
 };
 
 }  // namespace osteon

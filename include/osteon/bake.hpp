@@ -1,9 +1,12 @@
+// Editable characters to the bytes that the runtime opens.
 #pragma once
 
+#include "osteon/asset.hpp"
 #include "osteon/error.hpp"
 #include "osteon/export.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/raw.hpp"
+#include "osteon/rig_map.hpp"
 
 namespace osteon {
 
@@ -30,5 +33,13 @@ OSTEON_API double default_max_error(const RawCharacter& character, double units_
 /// The bytes of an .osteon file, ready for `Asset::open` or `write_file`. The same input gives the
 /// same bytes. Throws an Error if `character` fails `validate` or an option is out of range.
 OSTEON_API Buffer bake(const RawCharacter& character, const BakeOptions& options = {});
+
+/// The bytes for `RetargetMap::open`. They fit the skeletons that `bake` makes of these two
+/// characters. Throws an Error if a character is invalid or `map` does not fit them.
+OSTEON_API Buffer bake_retarget_map(const RawCharacter& source, const RawCharacter& target,
+                                    const RigMap& map);
+
+/// The asset's graph as it plays, to show or edit. It has no layers if the asset has no graph.
+OSTEON_API RawGraph unbake_graph(const Asset& asset);
 
 }  // namespace osteon

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "osteon/asset.hpp"
+#include "osteon/dual_quaternion.hpp"
 #include "osteon/export.hpp"
 #include "osteon/ik.hpp"
 #include "osteon/memory.hpp"
@@ -13,12 +14,19 @@
 
 namespace osteon {
 
+struct CharacterOptions {
+  SkinMethod method = SkinMethod::kLinear;  ///< For `skin` and `bounds`.
+};
+
 /// One posed instance of an Asset: its pose, model matrices and palette, in one allocation.
 /// A convenience over the free functions. The asset's bytes must outlive it.
 class OSTEON_API Character {
  public:
   /// Starts in the rest pose, matrices included. Fails with kOutOfMemory.
-  static Result<Character> create(const Asset& asset, const Allocator& allocator = {}) noexcept;
+  static Result<Character> create(const Asset& asset, const CharacterOptions& options = {},
+                                  const Allocator& allocator = {}) noexcept {
+    return lay_out(asset, detail::functions_for(options.method), allocator);
+  }
 
   /// Samples `clip` and updates the matrices. Fails as `osteon::sample` does.
   Status sample(const Clip& clip, float time_seconds) noexcept;
@@ -36,6 +44,7 @@ class OSTEON_API Character {
   [[nodiscard]] PosedSkeleton posed() noexcept { return {asset_.skeleton(), pose_, model_}; }
   void update_palette() noexcept;
 
+  /// Joint-to-model for each joint, and what `build_palette` makes of that for each bone.
   [[nodiscard]] std::span<const Mat3x4> model_matrices() const noexcept { return model_; }
   [[nodiscard]] std::span<const Mat3x4> palette() const noexcept { return palette_; }
 
@@ -48,12 +57,16 @@ class OSTEON_API Character {
 
  private:
   explicit Character(const Asset& asset) noexcept : asset_(asset) {}
+  static Result<Character> lay_out(const Asset& asset, const detail::DualQuaternionFunctions* dual,
+                                   const Allocator& allocator) noexcept;
 
   Asset asset_;
   Buffer memory_;
   PoseView pose_;
   std::span<Mat3x4> model_, palette_;
   std::span<std::byte> scratch_;
+  const detail::DualQuaternionFunctions* dual_ = nullptr;
+  std::span<DualQuaternionBone> dual_bones_;
 };
 
 }  // namespace osteon

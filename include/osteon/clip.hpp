@@ -16,11 +16,25 @@ namespace format {
 struct Clip;
 }
 
+/// A named moment of a clip. The texts are views into the Asset's bytes.
+struct Event {
+  std::string_view name{};
+  std::string_view payload{};
+  float time_seconds = 0;
+};
+
+enum class Foot : std::uint32_t { kLeft, kRight };
+
+/// The moment at which a foot is planted. Blends line these up to keep their clips in step.
+struct FootMarker {
+  float time_seconds = 0;
+  Foot foot = Foot::kLeft;
+  friend bool operator==(const FootMarker&, const FootMarker&) = default;
+};
+
 /// A compressed animation. A view into an Asset's bytes: cheap to copy, thread-safe.
 class OSTEON_API Clip {
  public:
-  explicit Clip(const format::Clip& data) noexcept : data_(&data) {}
-
   [[nodiscard]] std::string_view name() const noexcept;
   /// Zero for a clip that is a single pose.
   [[nodiscard]] float duration_seconds() const noexcept;
@@ -37,9 +51,17 @@ class OSTEON_API Clip {
   /// The `Skeleton::id()` that this clip was baked for.
   [[nodiscard]] std::uint64_t skeleton_id() const noexcept;
 
+  [[nodiscard]] std::uint32_t event_count() const noexcept;
+  /// In order of time, and empty past the count. An EventCursor finds those that a step crosses.
+  [[nodiscard]] Event event(std::uint32_t index) const noexcept;
+  /// In order of time, and within the clip.
+  [[nodiscard]] std::span<const FootMarker> foot_markers() const noexcept;
+  [[nodiscard]] bool has_root_motion() const noexcept;
+
  private:
   friend struct Access;
   friend class PoseOp;
+  explicit Clip(const format::Clip& data) noexcept : data_(&data) {}
   const format::Clip* data_;
 };
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "osteon/asset.hpp"
+#include "osteon/dual_quaternion.hpp"
 #include "osteon/executor.hpp"
 #include "osteon/export.hpp"
 #include "osteon/memory.hpp"
@@ -44,6 +45,7 @@ struct CrowdOptions {
   /// Copied by `Crowd::create`.
   std::span<const DetailLevel> detail_levels{};
   Simd simd = Simd::kBest;
+  SkinMethod method = SkinMethod::kLinear;  ///< For `CrowdOutput::meshes`.
 };
 
 /// One of the asset's meshes, skinned for every member into one buffer.
@@ -57,7 +59,7 @@ struct CrowdMesh {
 /// Where an update writes, member after member. What belongs to a member that is not updated is
 /// left as it was, so pass the same memory each time if any `update_period` is above 1.
 struct CrowdOutput {
-  /// `asset.skin().joints.size()` matrices a member.
+  /// `asset.bone_count()` matrices a member.
   std::span<Mat3x4> palettes{};
   /// Optional: one matrix for each joint of each member.
   std::span<Mat3x4> model_matrices{};
@@ -78,7 +80,9 @@ class OSTEON_API Crowd {
  public:
   /// Allocates once. Fails with kOutOfMemory, kUnsupported or kInvalidArgument.
   static Result<Crowd> create(const Asset& asset, const CrowdOptions& options,
-                              const Allocator& allocator = {}) noexcept;
+                              const Allocator& allocator = {}) noexcept {
+    return lay_out(asset, options, detail::functions_for(options.method), allocator);
+  }
 
   /// Updates the members that are due. A member's result depends on no other member, and has the
   /// same bits at any thread count. One update may run at a time.
@@ -90,6 +94,9 @@ class OSTEON_API Crowd {
 
  private:
   explicit Crowd(Buffer memory) noexcept;
+  static Result<Crowd> lay_out(const Asset& asset, const CrowdOptions& options,
+                               const detail::DualQuaternionFunctions* dual,
+                               const Allocator& allocator) noexcept;
 
   Buffer memory_;
 };

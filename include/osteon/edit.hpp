@@ -1,6 +1,7 @@
-// Changes to a whole RawCharacter. Each takes one that passes `validate`, and leaves it so.
+// Changes to a RawCharacter or its clips. Each takes one that passes `validate`, and leaves it so.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 
@@ -46,5 +47,13 @@ OSTEON_API void trim_clip(double start_seconds, double end_seconds, RawClip& cli
 /// Joints and channels stay, so the skeleton keeps its id. Returns how many meshes went.
 OSTEON_API std::size_t remove_meshes(const std::function<bool(const RawMesh&)>& unwanted,
                                      RawCharacter& character);
+
+/// `clip` as a mirror shows it, on the same rig, which must pass `validate`. Each joint departs
+/// from rest as its twin did, whatever their axes; twins are found by name, else by rest geometry.
+/// Root motion is reflected. Channels, foot markers and the words "left" and "right" in events
+/// change sides. Keys keep their times, and mirroring twice gives the clip back.
+/// `on_warning` is told of twins that are not mirror images of each other at rest.
+OSTEON_API RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
+                               const WarningHandler& on_warning = {});
 
 }  // namespace osteon

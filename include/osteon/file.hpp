@@ -1,3 +1,4 @@
+// Files, for tools. A game, which does not link osteon::bake, has `Buffer::load`.
 #pragma once
 
 #include <cstddef>

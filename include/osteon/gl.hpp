@@ -40,14 +40,12 @@ enum class Stage : std::uint8_t {
 
 struct Context;
 
-/// Owns one GL object, and deletes it.
+/// One GL object of osteon's, which the host may bind by its `name`. It is deleted with its owner.
 class OSTEON_API Object {
  public:
   enum class Kind : std::uint8_t { kBuffer, kTexture, kProgram };
 
   Object() noexcept = default;
-  Object(const Context& context, Kind kind, std::uint32_t name) noexcept
-      : context_(&context), name_(name), kind_(kind) {}
   Object(Object&& other) noexcept { *this = std::move(other); }
   Object& operator=(Object&& other) noexcept;
   Object(const Object&) = delete;
@@ -56,9 +54,12 @@ class OSTEON_API Object {
 
   [[nodiscard]] std::uint32_t name() const noexcept { return name_; }
   [[nodiscard]] Kind kind() const noexcept { return kind_; }
-  [[nodiscard]] const Context& context() const noexcept { return *context_; }
 
  private:
+  friend struct Context;
+  Object(const Context& context, Kind kind, std::uint32_t name) noexcept
+      : context_(&context), name_(name), kind_(kind) {}
+
   const Context* context_ = nullptr;
   std::uint32_t name_ = 0;
   Kind kind_ = Kind::kBuffer;
@@ -78,10 +79,8 @@ class OSTEON_API Device {
   /// The driver's words on the last shader that failed to compile or link.
   [[nodiscard]] std::string_view compile_log() const noexcept;
 
-  /// For osteon's own use.
-  [[nodiscard]] Context& context() const noexcept { return *context_; }
-
  private:
+  friend struct Context;
   Device(Buffer memory, Context& context) noexcept
       : memory_(std::move(memory)), context_(&context) {}
   static Result<Device> adopt(Result<Buffer> memory) noexcept;
@@ -196,7 +195,7 @@ class OSTEON_API ComputeSkinner {
  public:
   /// Compiles the shader. Fails with kUnsupported if the context has no compute shaders, or with
   /// kDeviceError, after which `device.compile_log()` has the driver's reason.
-  static Result<ComputeSkinner> create(const Device& device, gpu::Method method) noexcept;
+  static Result<ComputeSkinner> create(const Device& device, SkinMethod method) noexcept;
 
   /// Writes the job's instances to the GL buffer `output`. After the last job, the host calls
   /// glMemoryBarrier for the way it will read, such as GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT.
@@ -209,11 +208,11 @@ class OSTEON_API ComputeSkinner {
               std::uint32_t output) const noexcept;
 
  private:
-  ComputeSkinner(Object program, gpu::Method method) noexcept
+  ComputeSkinner(Object program, SkinMethod method) noexcept
       : program_(std::move(program)), method_(method) {}
 
   Object program_;
-  gpu::Method method_;
+  SkinMethod method_;
 };
 
 }  // namespace osteon::gl

@@ -11,6 +11,7 @@
 #include "osteon/math.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/mesh.hpp"
+#include "osteon/skinning.hpp"
 #include "osteon/status.hpp"
 
 namespace osteon::gpu {
@@ -42,17 +43,12 @@ struct PackedMesh {
 /// Fails with kOutOfMemory, or with kUnsupported past 65,536 bones or 2 GiB.
 OSTEON_API Result<PackedMesh> pack_mesh(const Mesh& mesh, const Allocator& allocator = {}) noexcept;
 
-enum class Method : std::uint8_t {
-  kLinear,          ///< A bone takes 48 bytes.
-  kDualQuaternion,  ///< As osteon/dual_quaternion.hpp defines it. A bone takes 80 bytes.
-};
-
 /// What is sent for each instance. All meshes of an Asset can share one set of poses.
 struct PoseFormat {
-  std::uint32_t bone_count = 0;     ///< `asset.skin().joints.size()`.
+  std::uint32_t bone_count = 0;     ///< `asset.bone_count()`.
   std::uint32_t channel_count = 0;  ///< `asset.skeleton().channel_count()`, or 0 with no morphs.
-  Method method = Method::kLinear;
-  bool previous_frame = false;  ///< Sends the frame before too, for motion vectors.
+  SkinMethod method = SkinMethod::kLinear;  ///< A bone takes 48 bytes, or 80 if not linear.
+  bool previous_frame = false;              ///< Sends the frame before too, for motion vectors.
 };
 
 /// One instance's frame, as `skin` takes it. Spans may be longer than the format needs.

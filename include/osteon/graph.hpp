@@ -5,10 +5,6 @@
 
 namespace osteon {
 
-namespace format {
-struct Graph;
-}  // namespace format
-
 enum class ParameterType : std::uint8_t {
   kFloat,
   kBool,     ///< 0 or 1.

@@ -155,7 +155,7 @@ struct FootPlacement {
   float max_tilt_radians = 0.7F;
   /// With state, the length a second by which a foot follows a sudden change of ground.
   float max_speed = 2.5F;
-  float delta_seconds = 0;
+  float step_seconds = 0;
   float weight = 1;
 };
 

@@ -1,7 +1,9 @@
+// Files to editable characters.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 
 #include "osteon/edit.hpp"
 #include "osteon/error.hpp"
@@ -39,5 +41,17 @@ struct ImportOptions {
 /// Throws an Error that names the file and the cause. Threads may import at the same time.
 OSTEON_API RawCharacter import_model(const std::filesystem::path& path,
                                      const ImportOptions& options = {});
+
+/// Reads a graph from the JSON that docs/graph.md describes, and checks it against the clips and
+/// joints of `character`, which passes `validate`. Store the result in `RawCharacter::graph`.
+/// Throws an Error that gives the file, the line, the cause and a hint.
+OSTEON_API RawGraph read_graph(const std::filesystem::path& path, const RawCharacter& character);
+
+/// Adds events to the clips of `character`, from JSON that lists them by clip:
+///
+///     {"attack": [{"name": "hit", "time": 0.4, "payload": "sword"}]}
+///
+/// Throws an Error that gives the file, the line, the cause and a hint, and then adds nothing.
+OSTEON_API void read_events(const std::filesystem::path& path, RawCharacter& character);
 
 }  // namespace osteon

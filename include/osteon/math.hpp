@@ -43,6 +43,7 @@ struct Mat3x4 {
 /// An axis-aligned box. It is empty when `min` exceeds `max` on any axis.
 struct Box {
   Vec3 min{}, max{};
+  friend bool operator==(const Box&, const Box&) = default;
 };
 
 }  // namespace osteon

@@ -23,6 +23,9 @@ class OSTEON_API Buffer {
 
   /// Allocates `size` zeroed bytes. Fails with kOutOfMemory.
   static Result<Buffer> create(std::size_t size, const Allocator& allocator = {}) noexcept;
+  /// Reads a whole file, for a game with no file system of its own; `path` is as `fopen` takes it.
+  /// Nothing else in the runtime touches a file. Fails with kNotFound, kUnreadable or kOutOfMemory.
+  static Result<Buffer> load(const char* path, const Allocator& allocator = {}) noexcept;
 
   Buffer() noexcept = default;
   Buffer(Buffer&& other) noexcept;

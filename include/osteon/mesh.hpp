@@ -39,8 +39,6 @@ struct MorphTarget {
 /// Vertices are in the order that `skin` writes them. An index past its count gives an empty value.
 class OSTEON_API Mesh {
  public:
-  explicit Mesh(const format::Mesh& data) noexcept : data_(&data) {}
-
   [[nodiscard]] std::string_view name() const noexcept;
   [[nodiscard]] std::uint32_t vertex_count() const noexcept;
   /// Three a triangle, counter-clockwise seen from outside.
@@ -71,6 +69,7 @@ class OSTEON_API Mesh {
 
  private:
   friend struct Access;
+  explicit Mesh(const format::Mesh& data) noexcept : data_(&data) {}
   const format::Mesh* data_;
 };
 

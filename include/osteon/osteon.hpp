@@ -1,4 +1,5 @@
-// The whole runtime. Importing and baking have their own headers: import.hpp and bake.hpp.
+// All of osteon::runtime. Each other target has its own headers, and the first of them are
+// animator.hpp, openmp.hpp, gpu.hpp, gl.hpp, vulkan.hpp, bake.hpp and import.hpp.
 #pragma once
 
 #include "osteon/asset.hpp"
@@ -7,6 +8,7 @@
 #include "osteon/character.hpp"
 #include "osteon/clip.hpp"
 #include "osteon/crowd.hpp"
+#include "osteon/dual_quaternion.hpp"
 #include "osteon/executor.hpp"
 #include "osteon/ik.hpp"
 #include "osteon/material.hpp"
@@ -22,3 +24,4 @@
 #include "osteon/skinning.hpp"
 #include "osteon/spring.hpp"
 #include "osteon/status.hpp"
+#include "osteon/version.hpp"

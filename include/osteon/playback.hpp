@@ -4,8 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
-#include <string_view>
 
 #include "osteon/clip.hpp"
 #include "osteon/export.hpp"
@@ -41,17 +39,6 @@ struct Playhead {
   OSTEON_API TimeSpan advance(double step_seconds, double duration_seconds, Loop loop) noexcept;
 };
 
-/// A named moment of a clip. The texts are views into the Asset's bytes.
-struct Event {
-  std::string_view name{};
-  std::string_view payload{};
-  float time_seconds = 0;
-};
-
-[[nodiscard]] OSTEON_API std::uint32_t event_count(const Clip& clip) noexcept;
-/// A clip's events are in order of time. Empty past the count.
-[[nodiscard]] OSTEON_API Event event_at(const Clip& clip, std::uint32_t index) noexcept;
-
 /// The events that a span crosses, in that order. Consecutive spans give each crossing once: an
 /// event belongs to the step that reaches it.
 ///
@@ -79,18 +66,6 @@ class OSTEON_API EventCursor {
   Pass pass_;
 };
 
-enum class Foot : std::uint32_t { kLeft, kRight };
-
-/// The moment at which a foot is planted. Blends line these up to keep their clips in step.
-struct FootMarker {
-  float time_seconds = 0;
-  Foot foot = Foot::kLeft;
-  friend bool operator==(const FootMarker&, const FootMarker&) = default;
-};
-
-/// In order of time, and within the clip. A view into the Asset's bytes.
-[[nodiscard]] OSTEON_API std::span<const FootMarker> foot_markers(const Clip& clip) noexcept;
-
 /// How a character moves over a step, in its own frame at the start of that step. The default
 /// stands still. Apply it with `placement = compose(placement, motion)`.
 struct RootMotion {
@@ -98,8 +73,6 @@ struct RootMotion {
   Quat rotation{};
   friend bool operator==(const RootMotion&, const RootMotion&) = default;
 };
-
-[[nodiscard]] OSTEON_API bool has_root_motion(const Clip& clip) noexcept;
 
 /// The motion over `span`, at a cost logarithmic in its wraps. Each repeat sets out from where the
 /// last one ended, and playing backward retraces the path.

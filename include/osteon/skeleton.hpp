@@ -32,8 +32,6 @@ enum class Inherit : std::uint8_t {
 /// Names may repeat or be empty. An index past the count gives an empty name.
 class OSTEON_API Skeleton {
  public:
-  explicit Skeleton(const format::Skeleton& data) noexcept : data_(&data) {}
-
   [[nodiscard]] std::uint32_t joint_count() const noexcept;
   [[nodiscard]] std::string_view joint_name(JointIndex joint) const noexcept;
   /// The first joint of that name, or kNoJoint.
@@ -55,6 +53,7 @@ class OSTEON_API Skeleton {
 
  private:
   friend struct Access;
+  explicit Skeleton(const format::Skeleton& data) noexcept : data_(&data) {}
   const format::Skeleton* data_;
 };
 

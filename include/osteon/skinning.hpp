@@ -21,6 +21,12 @@ struct Skin {
   std::span<const Mat3x4> offsets;
 };
 
+/// How a vertex blends its bones.
+enum class SkinMethod : std::uint8_t {
+  kLinear,
+  kDualQuaternion,  ///< Keeps the volume of a twisted or bent joint. See dual_quaternion.hpp.
+};
+
 /// Writes `model[skin.joints[bone]] * skin.offsets[bone]` for each bone.
 ///
 /// Fails with kBufferTooSmall if `palette` has fewer entries than bones or `model` lacks a joint;

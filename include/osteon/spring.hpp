@@ -33,7 +33,7 @@ struct SpringState {
 /// Advances the chain and turns its joints. Call it once a frame on a freshly sampled pose, after
 /// IK. `state` has an entry a joint. A frame longer than a quarter of a second counts as a quarter.
 OSTEON_API Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
-                                 const Transform& model_to_world, float delta_seconds,
+                                 const Transform& model_to_world, float step_seconds,
                                  std::span<SpringState> state) noexcept;
 
 }  // namespace osteon

@@ -8,6 +8,7 @@
 
 namespace osteon {
 
+/// Later releases may add codes at the end.
 enum class Code : std::uint8_t {
   kOk,
   kInvalidArgument,   ///< A value is out of range or not finite.
@@ -22,6 +23,7 @@ enum class Code : std::uint8_t {
   kCorrupt,           ///< The file is damaged.
   kDeviceError,       ///< A graphics driver failed, or could not compile a shader.
   kDeviceLost,        ///< The graphics device or context was reset, and must be made again.
+  kUnreadable,        ///< A file could not be opened or read.
 };
 
 /// Success, or what went wrong.

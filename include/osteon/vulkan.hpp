@@ -33,9 +33,11 @@ struct Host {
   const VkAllocationCallbacks* callbacks = nullptr;  ///< Must outlive the Device.
 };
 
+namespace detail {
 /// The private part of each class below. Moving an object does not move it.
 template <class State>
 using Owned = std::unique_ptr<State, void (*)(State*)>;
+}  // namespace detail
 
 /// The functions and limits of the host's device, and the count of frames.
 class OSTEON_API Device {
@@ -54,9 +56,9 @@ class OSTEON_API Device {
   friend class SkinnedMesh;
   friend class Poses;
   friend class ComputeSkinner;
-  explicit Device(Owned<State> state) noexcept : state_(std::move(state)) {}
+  explicit Device(detail::Owned<State> state) noexcept : state_(std::move(state)) {}
 
-  Owned<State> state_;
+  detail::Owned<State> state_;
 };
 
 /// A mesh's vertices, weights and morphs in device-local memory. Its indices and UVs stay with the
@@ -80,9 +82,9 @@ class OSTEON_API SkinnedMesh {
 
  private:
   friend class ComputeSkinner;
-  explicit SkinnedMesh(Owned<State> state) noexcept : state_(std::move(state)) {}
+  explicit SkinnedMesh(detail::Owned<State> state) noexcept : state_(std::move(state)) {}
 
-  Owned<State> state_;
+  detail::Owned<State> state_;
 };
 
 /// The palettes and morph weights of some instances, in a ring of mapped memory.
@@ -108,9 +110,9 @@ class OSTEON_API Poses {
 
  private:
   friend class ComputeSkinner;
-  explicit Poses(Owned<State> state) noexcept : state_(std::move(state)) {}
+  explicit Poses(detail::Owned<State> state) noexcept : state_(std::move(state)) {}
 
-  Owned<State> state_;
+  detail::Owned<State> state_;
 };
 
 /// A buffer of the host's with VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.
@@ -127,7 +129,7 @@ class OSTEON_API ComputeSkinner {
 
   /// Makes the pipeline, and descriptor sets for `jobs_per_frame` calls of `skin`. A job that is
   /// split at the storage buffer range counts once for each part.
-  static Result<ComputeSkinner> create(const Device& device, gpu::Method method,
+  static Result<ComputeSkinner> create(const Device& device, SkinMethod method,
                                        std::uint32_t jobs_per_frame = 1024) noexcept;
 
   /// Records the job outside a render pass. The host orders its writes
@@ -142,9 +144,9 @@ class OSTEON_API ComputeSkinner {
               const gpu::Job& job, const Output& output) noexcept;
 
  private:
-  explicit ComputeSkinner(Owned<State> state) noexcept : state_(std::move(state)) {}
+  explicit ComputeSkinner(detail::Owned<State> state) noexcept : state_(std::move(state)) {}
 
-  Owned<State> state_;
+  detail::Owned<State> state_;
 };
 
 }  // namespace osteon::vulkan

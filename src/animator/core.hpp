@@ -10,6 +10,7 @@
 #include "animator/phase.hpp"
 #include "animator/state.hpp"
 #include "osteon/animator.hpp"
+#include "runtime/access.hpp"
 #include "runtime/arena.hpp"
 #include "runtime/prefetch.hpp"
 
@@ -60,7 +61,7 @@ struct TrackOutput {
 
 class Core {
  public:
-  explicit Core(const Asset& from) noexcept : graph(from.graph()), asset(from) {}
+  explicit Core(const Asset& from) noexcept : graph(Access::graph(from)), asset(from) {}
 
   // create.cpp
   void lay_out(const AnimatorOptions& options, Arena& arena) noexcept;

@@ -27,11 +27,12 @@ Status check(const AnimatorLayer& layer, const Skeleton& skeleton) noexcept {
   if (!layer.mask_root.empty() && skeleton.find_joint(layer.mask_root) == kNoJoint) {
     return {Code::kNotFound, "no joint has the name of a layer's mask_root"};
   }
-  if (layer.additive && layer.model_space) {
+  const bool additive = layer.mode == LayerMode::kAdditive;
+  if (additive && layer.space == LayerSpace::kModel) {
     return {Code::kInvalidArgument, "an additive layer cannot be in model space"};
   }
-  return (layer.additive ? check_add : check_overlay)(
-      layer.weight, layer.mask.size(), {skeleton.joint_count(), skeleton.channel_count()});
+  return (additive ? check_add : check_overlay)(layer.weight, layer.mask.size(),
+                                                {skeleton.joint_count(), skeleton.channel_count()});
 }
 
 Status check(const AnimatorOptions& options, const Skeleton& skeleton) noexcept {
@@ -86,7 +87,7 @@ void Core::lay_out(const AnimatorOptions& options, Arena& arena) noexcept {
   }
   std::size_t mask_size = 0;
   for (const AnimatorLayer& layer : options.layers) {
-    op_capacity += max_ops(layer.additive);
+    op_capacity += max_ops(layer.mode == LayerMode::kAdditive);
     mask_size += layer.mask_root.empty() ? 0 : skeleton.joint_count();
   }
   const std::size_t first_parameter = sizeof(StateHeader) + layer_count * sizeof(LayerState);
@@ -158,7 +159,8 @@ void Core::set_up(const AnimatorOptions& options) noexcept {
   std::size_t layer = layers.size() - options.layers.size();
   std::span<float> free_masks = masks_;
   for (const AnimatorLayer& own : options.layers) {
-    setups[layer] = {nullptr, own.mask, own.additive, own.model_space, own.name};
+    setups[layer] = {nullptr, own.mask, own.mode == LayerMode::kAdditive,
+                     own.space == LayerSpace::kModel, own.name};
     if (!own.mask_root.empty()) {
       setups[layer].mask = free_masks.first(skeleton.joint_count());
       static_cast<void>(mask_subtree(skeleton, skeleton.find_joint(own.mask_root), 1, free_masks));

@@ -126,8 +126,8 @@ bool Core::heavier_part_has(const Track& track, std::size_t part,
       continue;
     }
     const Clip heavier = clip(rival.clip);
-    for (std::uint32_t event = 0; event < osteon::event_count(heavier); ++event) {
-      if (event_at(heavier, event).name == name) {
+    for (std::uint32_t event = 0; event < heavier.event_count(); ++event) {
+      if (heavier.event(event).name == name) {
         return true;
       }
     }
@@ -210,7 +210,7 @@ void Core::step_blend(double seconds, Track& track, const TrackOutput& output) n
     track.part_slots[part].time_seconds = static_cast<float>(to.seconds);
     TimeSpan span = pacing.span(pacing.place(from, clock_from), to, seconds < 0);
     span.began = track.started == 0 && seconds != 0;
-    report(track, part, Clip(pacing.clip()), span, output);
+    report(track, part, Access::make<Clip>(pacing.clip()), span, output);
   }
   track.started = seconds != 0 ? 1 : track.started;
   add_played(seconds, cycle_seconds(track, pacings), track);

@@ -47,8 +47,8 @@ void Core::start(Track track, const PlayOptions& options) noexcept {
   track.played = 0;
 
   // An offset cannot stand for a change in how much of the layers below shows.
-  const bool inertial = options.inertial && options.fade_seconds > 0 && track.coverage == 1 &&
-                        shares_after(layer.tracks(), 0).total == 1;
+  const bool inertial = options.fade == Fade::kInertial && options.fade_seconds > 0 &&
+                        track.coverage == 1 && shares_after(layer.tracks(), 0).total == 1;
   if (inertial || options.fade_seconds == 0) {
     const LayerState before = layer;
     layer = {.weight = before.weight, .speed = before.speed, .track_slots = {track}};
@@ -112,9 +112,7 @@ void Core::take(const format::GraphTransition& transition, std::uint32_t layer) 
     }
   }
   start(state_track(setups[layer].graph->states.first + transition.to),
-        {.fade_seconds = transition.duration_seconds,
-         .layer = layer,
-         .inertial = transition.fade == Fade::kInertial});
+        {.fade_seconds = transition.duration_seconds, .layer = layer, .fade = transition.fade});
 }
 
 OSTEON_OUT_OF_LINE LayerOutput Core::advance_through_changes(double seconds,

@@ -18,6 +18,7 @@ osteon_add_library(bake
   graph/graph_baker.cpp
   graph/hint.cpp
   graph/triangulation.cpp
+  graph/unbake.cpp
   inheritance.cpp
   mesh_baker.cpp
   mesh_runs.cpp

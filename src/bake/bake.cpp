@@ -10,6 +10,7 @@
 #include "bake/influences.hpp"
 #include "bake/mesh_baker.hpp"
 #include "bake/sections.hpp"
+#include "runtime/access.hpp"
 #include "runtime/rig_format.hpp"
 
 namespace osteon {
@@ -97,7 +98,8 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, const Bake
                                ? options.max_error
                                : max_error_for_size(rest_size(character), options.units_per_metre);
   const double millimetres = 1000 / options.units_per_metre;
-  const Rig rig{character, Skeleton(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
+  const Rig rig{character,
+                Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
                 find_probes(character, kShellMetres * options.units_per_metre)};
   for (const RawClip& clip : character.clips) {
     BakedClip baked;

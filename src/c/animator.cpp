@@ -44,10 +44,12 @@ AnimatorOptions copy_options(const osteon_animator_options& options, Arena& aren
     const std::span mask = arena.take<float>(layer.mask_count);
     if (!layers.empty()) {
       std::copy_n(layer.mask, mask.size(), mask.begin());
-      layers[index] = {.mask_root = layer.mask_root ? layer.mask_root : "",
-                       .mask = mask,
-                       .additive = layer.mode == OSTEON_LAYER_ADDITIVE,
-                       .model_space = layer.mode == OSTEON_LAYER_MODEL_SPACE};
+      layers[index] = {
+          .mask_root = layer.mask_root ? layer.mask_root : "",
+          .mask = mask,
+          .mode = layer.mode == OSTEON_LAYER_ADDITIVE ? LayerMode::kAdditive : LayerMode::kOverride,
+          .space =
+              layer.mode == OSTEON_LAYER_MODEL_SPACE ? LayerSpace::kModel : LayerSpace::kLocal};
     }
   }
   const std::span room = arena.take<std::byte>(options.clip_library_count * sizeof(Asset));
@@ -75,7 +77,7 @@ osteon_status read_play_options(const osteon_play_options* options, PlayOptions&
           .layer = options->layer,
           .loop = kLoops[options->loop],
           .speed = options->speed != 0 ? options->speed : 1,
-          .inertial = (options->flags & OSTEON_PLAY_INERTIAL) != 0};
+          .fade = (options->flags & OSTEON_PLAY_INERTIAL) != 0 ? Fade::kInertial : Fade::kCross};
   return kSuccess;
 }
 

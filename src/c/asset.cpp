@@ -126,8 +126,8 @@ osteon_status osteon_asset_get_clip(const osteon_asset* asset, uint32_t clip,
   const Clip source = asset->view.clip(clip);
   *info = {.struct_size = sizeof(*info),
            .duration_seconds = source.duration_seconds(),
-           .event_count = event_count(source),
-           .has_root_motion = one_if(has_root_motion(source)),
+           .event_count = source.event_count(),
+           .has_root_motion = one_if(source.has_root_motion()),
            .name = to_c(source.name())};
   return kSuccess;
 }
@@ -138,7 +138,7 @@ osteon_status osteon_asset_get_event(const osteon_asset* asset, uint32_t clip, u
   OSTEON_CHECK_STRUCT(info);
   OSTEON_CHECK_BELOW(clip, asset->view.clip_count());
   const Clip source = asset->view.clip(clip);
-  OSTEON_CHECK_BELOW(event, event_count(source));
-  *info = to_c(event_at(source, event), 1, 0);
+  OSTEON_CHECK_BELOW(event, source.event_count());
+  *info = to_c(source.event(event), 1, 0);
   return kSuccess;
 }

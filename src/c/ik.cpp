@@ -123,7 +123,7 @@ osteon_status osteon_pose_place_feet(osteon_pose* pose, const osteon_foot_placem
                                 .max_step = feet->max_step,
                                 .max_tilt_radians = feet->max_tilt_radians,
                                 .max_speed = feet->max_speed,
-                                .delta_seconds = feet->step_seconds,
+                                .step_seconds = feet->step_seconds,
                                 .weight = weight};
   OSTEON_TRY(place_feet(pose->edit(), placement, own));
   for (size_t index = 0; index < own.size(); ++index) {

@@ -4,7 +4,7 @@
 namespace osteon::gl {
 
 Result<BakedPoses> BakedPoses::create(const Device& device, const gpu::BakedClips& clips) noexcept {
-  const Context& gl = device.context();
+  const Context& gl = Context::of(device);
   if (const Status status = gl.begin_creating(Stage::kVertex); !status.ok()) {
     return status;
   }

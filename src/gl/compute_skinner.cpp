@@ -35,7 +35,7 @@ Status compile_and_link(Context& gl, std::span<const char* const> sources, Name 
 class Slices {
  public:
   Slices(const SkinnedMesh& mesh, const Poses& poses, const gpu::Job& job)
-      : gl_(mesh.storage().context()), mesh_(mesh.info()), poses_(poses), job_(job) {}
+      : gl_(Context::of(mesh.storage())), mesh_(mesh.info()), poses_(poses), job_(job) {}
 
   /// How many instances a slice may have. 0 if even one is too many.
   [[nodiscard]] std::uint32_t longest() const {
@@ -109,17 +109,17 @@ Status check_output_buffer(const Context& gl, Name buffer, std::size_t needed_by
 
 }  // namespace
 
-Result<ComputeSkinner> ComputeSkinner::create(const Device& device, gpu::Method method) noexcept {
-  Context& gl = device.context();
+Result<ComputeSkinner> ComputeSkinner::create(const Device& device, SkinMethod method) noexcept {
+  Context& gl = Context::of(device);
   if (const Status status = gl.begin_creating(Stage::kCompute); !status.ok()) {
     return status;
   }
   const std::array sources{device.glsl_version(Stage::kCompute),
-                           method == gpu::Method::kLinear ? "#define OSTEON_DUAL_QUATERNION false\n"
-                                                          : "#define OSTEON_DUAL_QUATERNION true\n",
+                           method == SkinMethod::kLinear ? "#define OSTEON_DUAL_QUATERNION false\n"
+                                                         : "#define OSTEON_DUAL_QUATERNION true\n",
                            gpu::compute_head_glsl(), gpu::skinning_glsl(),
                            gpu::compute_main_glsl()};
-  Object program(gl, Object::Kind::kProgram, gl.create_program());
+  Object program = gl.own(Object::Kind::kProgram, gl.create_program());
   const Status built = compile_and_link(gl, sources, program.name());
   const Status driver = gl.take_errors();
   if (const Status status = built.ok() || gl.lost ? driver : built; !status.ok()) {
@@ -130,7 +130,7 @@ Result<ComputeSkinner> ComputeSkinner::create(const Device& device, gpu::Method 
 
 Status ComputeSkinner::skin(const SkinnedMesh& mesh, const Poses& poses, const gpu::Job& job,
                             std::uint32_t output) const noexcept {
-  const Context& gl = program_.context();
+  const Context& gl = Context::of(program_);
   if (gl.lost) {
     return gl.alive();
   }

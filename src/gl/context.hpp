@@ -118,6 +118,12 @@ struct Context {
   mutable bool lost = false;
   std::array<char, 2048> compile_log{};
 
+  static Context& of(const Device& device) noexcept { return *device.context_; }
+  static const Context& of(const Object& object) noexcept { return *object.context_; }
+  [[nodiscard]] Object own(Object::Kind kind, Name name) const noexcept {
+    return {*this, kind, name};
+  }
+
   [[nodiscard]] Int integer(Enum name) const noexcept {
     Int value = 0;
     get_integerv(name, &value);

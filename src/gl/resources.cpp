@@ -5,7 +5,7 @@ namespace osteon::gl {
 
 Result<SkinnedMesh> SkinnedMesh::create(const Device& device, const Mesh& mesh,
                                         Stage stage) noexcept {
-  const Context& gl = device.context();
+  const Context& gl = Context::of(device);
   if (const Status status = gl.begin_creating(stage); !status.ok()) {
     return status;
   }
@@ -23,7 +23,7 @@ Result<SkinnedMesh> SkinnedMesh::create(const Device& device, const Mesh& mesh,
 
 Result<Poses> Poses::create(const Device& device, const gpu::PoseFormat& format,
                             std::uint32_t capacity, Stage stage) noexcept {
-  const Context& gl = device.context();
+  const Context& gl = Context::of(device);
   const Result<std::size_t> size = gpu::packed_size(format, capacity);
   if (const Status status = size.ok() ? gl.begin_creating(stage) : size.status(); !status.ok()) {
     return status;
@@ -50,7 +50,7 @@ Result<Poses> Poses::create(const Device& device, const gpu::PoseFormat& format,
 }
 
 Status Poses::upload(std::span<const gpu::InstancePose> instances) noexcept {
-  if (const Status status = storage().context().poll_reset(); !status.ok()) {
+  if (const Status status = Context::of(storage()).poll_reset(); !status.ok()) {
     return status;
   }
   if (instances.size() > capacity_) {

@@ -29,7 +29,7 @@ class ScopedBuffer {
 class ScopedUpload {
  public:
   ScopedUpload(const Object& texture, Name source_buffer)
-      : gl_(texture.context()),
+      : gl_(Context::of(texture)),
         source_(gl_, kPixelUnpackBuffer, kPixelUnpackBufferBinding, source_buffer),
         texture_before_(static_cast<Name>(gl_.integer(kTextureBinding2d))) {
     gl_.bind_texture(kTexture2d, texture.name());
@@ -95,7 +95,7 @@ Result<Object> create_texture(const Context& gl, TexelType type, std::size_t siz
   }
   Name name = 0;
   gl.gen_textures(1, &name);
-  Object texture(gl, Object::Kind::kTexture, name);
+  Object texture = gl.own(Object::Kind::kTexture, name);
   const ScopedUpload upload(texture, 0);
   // With any other filter, a texture of integers or 32-bit floats is incomplete and reads as zero.
   gl.tex_parameteri(kTexture2d, kTextureMinFilter, kNearest);
@@ -127,12 +127,12 @@ Object create_buffer(const Context& gl, std::size_t size, const std::byte* bytes
   const ScopedBuffer bound(gl, kCopyWriteBuffer, kCopyWriteBuffer, name);
   gl.buffer_data(kCopyWriteBuffer, static_cast<Size>(size), bytes,
                  bytes == nullptr ? kStreamDraw : kStaticDraw);
-  return {gl, Object::Kind::kBuffer, name};
+  return gl.own(Object::Kind::kBuffer, name);
 }
 
 void refill_buffer(const Object& buffer, std::size_t capacity,
                    std::span<const std::byte> bytes) noexcept {
-  const Context& gl = buffer.context();
+  const Context& gl = Context::of(buffer);
   const ScopedBuffer bound(gl, kCopyWriteBuffer, kCopyWriteBuffer, buffer.name());
   gl.buffer_data(kCopyWriteBuffer, static_cast<Size>(capacity), nullptr, kStreamDraw);
   gl.buffer_sub_data(kCopyWriteBuffer, 0, static_cast<Size>(bytes.size()), bytes.data());

@@ -15,7 +15,7 @@ bool is_linked(const Context& gl, Name program) {
 }
 
 void bind_to_unit(const Object& texture, std::uint32_t unit) {
-  const Context& gl = texture.context();
+  const Context& gl = Context::of(texture);
   gl.active_texture(kTexture0 + unit);
   gl.bind_texture(kTexture2d, texture.name());
   gl.bind_sampler(unit, 0);  // The host's could filter, which makes the texture incomplete.
@@ -25,7 +25,7 @@ void bind_to_unit(const Object& texture, std::uint32_t unit) {
 
 Result<VertexSkinner> VertexSkinner::create(const Device& device, std::uint32_t program,
                                             TextureUnits units) noexcept {
-  const Context& gl = device.context();
+  const Context& gl = Context::of(device);
   if (const Status status = gl.begin_creating(Stage::kVertex); !status.ok()) {
     return status;
   }

@@ -193,8 +193,8 @@ FrameLayout choose_frame_layout(const Asset& asset, const BakedClipsOptions& opt
 
 Result<Buffer> bake_texels(const Asset& asset, const BakedClipsOptions& options,
                            const Allocator& allocator, std::span<BakedClip> clips) noexcept {
-  Result<Character> one = Character::create(asset, allocator);
-  Result<Character> other = Character::create(asset, allocator);
+  Result<Character> one = Character::create(asset, {}, allocator);
+  Result<Character> other = Character::create(asset, {}, allocator);
   if (!one.ok() || !other.ok()) {
     return one.ok() ? other.status() : one.status();
   }
@@ -269,7 +269,7 @@ Result<BakedClips> BakedClips::create(const Asset& asset, const BakedClipsOption
   BakedClips baked;
   baked.clips_ = std::move(table).value();
   baked.texels_ = std::move(texels).value();
-  baked.bone_count_ = static_cast<std::uint32_t>(asset.skin().joints.size());
+  baked.bone_count_ = asset.bone_count();
   baked.channel_count_ = asset.skeleton().channel_count();
   return baked;
 }

@@ -13,7 +13,7 @@ namespace {
 /// Counts of texels.
 struct PoseSizes {
   explicit PoseSizes(const PoseFormat& format)
-      : bone((format.method == Method::kLinear ? sizeof(Mat3x4) : sizeof(DualQuaternionBone)) /
+      : bone((format.method == SkinMethod::kLinear ? sizeof(Mat3x4) : sizeof(DualQuaternionBone)) /
              kTexelBytes),
         bones(bone * format.bone_count),
         frame(bones + (std::uint64_t{format.channel_count} + 3) / 4),
@@ -43,8 +43,8 @@ std::byte* append_frame(const PoseFormat& format, std::span<const Mat3x4> palett
                         std::span<const float> channels, std::byte* out) {
   std::byte* const end = out + PoseSizes(format).frame * kTexelBytes;
   palette = palette.first(format.bone_count);
-  out = format.method == Method::kLinear ? append_values(palette, out)
-                                         : append_dual_quaternions(palette, out);
+  out = format.method == SkinMethod::kLinear ? append_values(palette, out)
+                                             : append_dual_quaternions(palette, out);
   out = append_values(channels.first(channels.empty() ? 0 : format.channel_count), out);
   std::fill(out, end, std::byte{});
   return end;

@@ -1,4 +1,4 @@
-#include "osteon/read_events.hpp"
+#include "osteon/import.hpp"
 
 #include <fmt/core.h>
 

@@ -21,6 +21,7 @@ osteon_add_library(runtime
   ik/look_at.cpp
   ik/spring.cpp
   ik/two_bone.cpp
+  load.cpp
   material_format.cpp
   memory.cpp
   mesh.cpp
@@ -37,6 +38,7 @@ osteon_add_library(runtime
   simd.cpp
   skeleton.cpp
   skinning.cpp
+  version.cpp
 )
 target_compile_options(osteon_runtime PRIVATE
   $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno>)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "osteon/asset.hpp"
 #include "osteon/pose.hpp"
 #include "runtime/pose_layout.hpp"
 
@@ -14,6 +15,15 @@ struct Access {
   static const auto& data(const View& view) noexcept {
     return *view.data_;
   }
+
+  /// The view of a section that has been checked.
+  template <class View, class Data>
+  static View make(const Data& data) noexcept {
+    return View(data);
+  }
+
+  /// Null if the asset has none.
+  static const format::Graph* graph(const Asset& asset) noexcept { return asset.graph_; }
 
   /// The floats of a pose, as pose_layout.hpp arranges them.
   static const float* values(const ConstPoseView& pose) noexcept { return pose.values_; }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/access.hpp"
 #include "runtime/clip_format.hpp"
 #include "runtime/graph_format.hpp"
 #include "runtime/material_format.hpp"
@@ -98,6 +99,9 @@ class AssetReader {
     if (const Status status = check_sections(); !status.ok()) {
       return status;
     }
+    if (graphs_.count > 0) {
+      asset_.graph_ = &asset_.section<format::Graph>(graphs_, 0);
+    }
     return asset_;
   }
 
@@ -117,7 +121,7 @@ class AssetReader {
       case format::SectionType::kImage:
         return &asset_.images_;
       case format::SectionType::kGraph:
-        return &asset_.graph_;
+        return &graphs_;
     }
     return nullptr;
   }
@@ -175,16 +179,15 @@ class AssetReader {
       status = check_each<format::Clip>(asset_.clips_);
     }
     if (status.ok()) {
-      const auto bones = static_cast<std::uint32_t>(asset_.skin().joints.size());
-      status = check_each<format::Mesh>(asset_.meshes_, bones, asset_.skeleton().channel_count(),
-                                        asset_.material_count());
+      status = check_each<format::Mesh>(asset_.meshes_, asset_.bone_count(),
+                                        asset_.skeleton().channel_count(), asset_.material_count());
     }
     if (status.ok()) {
       status = check_each<format::Material>(asset_.materials_, asset_.image_count());
     }
     if (status.ok()) {
       const Skeleton skeleton = asset_.skeleton();
-      status = check_each<format::Graph>(asset_.graph_, asset_.clip_count(),
+      status = check_each<format::Graph>(graphs_, asset_.clip_count(),
                                          skeleton.joint_count() + skeleton.channel_count());
     }
     return status.ok() ? check_each<format::Image>(asset_.images_) : status;
@@ -192,6 +195,7 @@ class AssetReader {
 
   std::span<const std::byte> bytes_;
   Asset asset_;
+  Asset::Sections graphs_;
 };
 
 template <class T>
@@ -210,7 +214,7 @@ Result<Asset> Asset::open(std::span<const std::byte> bytes) noexcept {
 }
 
 Skeleton Asset::skeleton() const noexcept {
-  return Skeleton(section<format::Skeleton>(skeleton_, 0));
+  return Access::make<Skeleton>(section<format::Skeleton>(skeleton_, 0));
 }
 
 Skin Asset::skin() const noexcept {
@@ -218,12 +222,16 @@ Skin Asset::skin() const noexcept {
   return {data.joints.span(), data.offsets.span()};
 }
 
+std::uint32_t Asset::bone_count() const noexcept {
+  return section<format::Skin>(skin_, 0).joints.count;
+}
+
 Clip Asset::clip(std::uint32_t index) const noexcept {
-  return Clip(section<format::Clip>(clips_, index));
+  return Access::make<Clip>(section<format::Clip>(clips_, index));
 }
 
 Mesh Asset::mesh(std::uint32_t index) const noexcept {
-  return Mesh(section<format::Mesh>(meshes_, index));
+  return Access::make<Mesh>(section<format::Mesh>(meshes_, index));
 }
 
 Material Asset::material(std::uint32_t index) const noexcept {
@@ -238,10 +246,6 @@ Material Asset::material(std::uint32_t index) const noexcept {
 Image Asset::image(std::uint32_t index) const noexcept {
   const auto& data = section<format::Image>(images_, index);
   return {view(data.name), view(data.mime_type), data.bytes.span()};
-}
-
-const format::Graph* Asset::graph() const noexcept {
-  return graph_.count == 0 ? nullptr : &section<format::Graph>(graph_, 0);
 }
 
 Result<Clip> Asset::find_clip(std::string_view name) const noexcept {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/arena.hpp"
+#include "runtime/dual_quaternion/functions.hpp"
 
 namespace osteon {
 namespace {
@@ -18,14 +19,18 @@ void include(const Box& other, Box& box) noexcept {
 
 }  // namespace
 
-Result<Character> Character::create(const Asset& asset, const Allocator& allocator) noexcept {
+Result<Character> Character::lay_out(const Asset& asset,
+                                     const detail::DualQuaternionFunctions* dual,
+                                     const Allocator& allocator) noexcept {
   const Skeleton skeleton = asset.skeleton();
   Character character(asset);
+  character.dual_ = dual;
   std::span<std::byte> pose;
   Result<Buffer> memory = allocate_arena(allocator, [&](Arena& arena) {
     pose = arena.take<std::byte>(PoseView::size_bytes(skeleton));
     character.model_ = arena.take<Mat3x4>(skeleton.joint_count());
-    character.palette_ = arena.take<Mat3x4>(asset.skin().joints.size());
+    character.palette_ = arena.take<Mat3x4>(asset.bone_count());
+    character.dual_bones_ = arena.take<DualQuaternionBone>(dual ? asset.bone_count() : 0);
     character.scratch_ = arena.take<std::byte>(evaluate_scratch_bytes(skeleton));
   });
   if (!memory.ok()) {
@@ -61,20 +66,28 @@ void Character::update_matrices() noexcept {
 
 void Character::update_palette() noexcept {
   static_cast<void>(build_palette(asset_.skin(), model_, palette_));
+  if (dual_ != nullptr) {
+    static_cast<void>(dual_->build(palette_, dual_bones_));
+  }
 }
 
 Status Character::skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept {
   if (mesh_index >= asset_.mesh_count()) {
     return {Code::kInvalidArgument, "there is no mesh with that index"};
   }
-  return osteon::skin(asset_.mesh(mesh_index), palette_, pose_.channels(), output);
+  const Mesh mesh = asset_.mesh(mesh_index);
+  return dual_ != nullptr ? dual_->skin(mesh, dual_bones_, pose_.channels(), output, Simd::kBest)
+                          : osteon::skin(mesh, palette_, pose_.channels(), output);
 }
 
 Box Character::bounds() const noexcept {
   constexpr float kFar = std::numeric_limits<float>::max();
   Box box = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
-  for (std::uint32_t mesh = 0; mesh < asset_.mesh_count(); ++mesh) {
-    include(skinned_bounds(asset_.mesh(mesh), palette_, pose_.channels()).value(), box);
+  for (std::uint32_t index = 0; index < asset_.mesh_count(); ++index) {
+    const Mesh mesh = asset_.mesh(index);
+    const Result<Box> own = dual_ != nullptr ? dual_->bounds(mesh, dual_bones_, pose_.channels())
+                                             : skinned_bounds(mesh, palette_, pose_.channels());
+    include(own.value(), box);
   }
   if (asset_.mesh_count() == 0) {
     for (const Mat3x4& joint : model_) {

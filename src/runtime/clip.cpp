@@ -15,6 +15,23 @@ std::uint32_t Clip::joint_count() const noexcept { return data_->joint_count; }
 std::size_t Clip::size_bytes() const noexcept { return data_->size_bytes; }
 float Clip::measured_error() const noexcept { return data_->measured_error; }
 std::uint64_t Clip::skeleton_id() const noexcept { return data_->skeleton_id; }
+std::uint32_t Clip::event_count() const noexcept { return data_->events.count; }
+bool Clip::has_root_motion() const noexcept { return data_->root_keys.count > 0; }
+
+std::span<const FootMarker> Clip::foot_markers() const noexcept {
+  return data_->foot_markers.span();
+}
+
+Event Clip::event(std::uint32_t index) const noexcept {
+  if (index >= data_->events.count) {
+    return {};
+  }
+  const format::Event& stored = data_->events[index];
+  const char* letters = data_->event_letters.data() + stored.first_letter;
+  return {{letters, stored.name_size},
+          {letters + stored.name_size, stored.payload_size},
+          stored.time_seconds};
+}
 
 std::uint32_t Clip::key_count() const noexcept {
   std::uint32_t count = 1;

@@ -7,7 +7,7 @@ struct ComputeSkinner::State {
   explicit State(const Device::State& device) noexcept : pipeline(device) {}
 
   Pipeline pipeline;
-  gpu::Method method = gpu::Method::kLinear;
+  SkinMethod method = SkinMethod::kLinear;
 };
 
 namespace {
@@ -82,13 +82,13 @@ Status check_parts(Parts parts, std::uint32_t free_sets) {
 
 }  // namespace
 
-Result<ComputeSkinner> ComputeSkinner::create(const Device& device, gpu::Method method,
+Result<ComputeSkinner> ComputeSkinner::create(const Device& device, SkinMethod method,
                                               std::uint32_t jobs_per_frame) noexcept {
   if (jobs_per_frame < 1 || jobs_per_frame > kMaxJobsPerFrame) {
     return Status{Code::kInvalidArgument, "jobs_per_frame must be 1 to 1,048,576"};
   }
   const Device::State& shared = *device.state_;
-  Result<Owned<State>> made = make_state<State>(shared.allocator, shared);
+  Result<detail::Owned<State>> made = make_state<State>(shared.allocator, shared);
   if (!made.ok()) {
     return made.status();
   }

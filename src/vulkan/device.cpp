@@ -49,7 +49,7 @@ Result<Device> Device::create(const Host& host, const Allocator& allocator) noex
   if (host.frames_in_flight < 1 || host.frames_in_flight > kMaxFramesInFlight) {
     return Status{Code::kInvalidArgument, "there must be 1 to 8 frames in flight"};
   }
-  Result<Owned<State>> made = make_state<State>(allocator);
+  Result<detail::Owned<State>> made = make_state<State>(allocator);
   if (!made.ok()) {
     return made.status();
   }

@@ -54,7 +54,8 @@ struct Device::State {
 
 /// A new `State` that holds its own memory.
 template <class State, class... Arguments>
-Result<Owned<State>> make_state(const Allocator& allocator, Arguments&... arguments) noexcept {
+Result<detail::Owned<State>> make_state(const Allocator& allocator,
+                                        Arguments&... arguments) noexcept {
   struct Block : State {
     using State::State;
     Buffer memory;
@@ -65,7 +66,7 @@ Result<Owned<State>> make_state(const Allocator& allocator, Arguments&... argume
   }
   auto* made = new (memory.value().bytes().data()) Block(arguments...);
   made->memory = std::move(memory).value();
-  return Owned<State>(made, [](State* state) {
+  return detail::Owned<State>(made, [](State* state) {
     auto* block = static_cast<Block*>(state);
     const Buffer freed_last = std::move(block->memory);
     block->~Block();

@@ -24,7 +24,7 @@ Pipeline::~Pipeline() {
   vk.destroy_descriptor_set_layout(host.device, set_layout_, host.callbacks);
 }
 
-Status Pipeline::create(gpu::Method method, std::uint32_t sets_per_frame) noexcept {
+Status Pipeline::create(SkinMethod method, std::uint32_t sets_per_frame) noexcept {
   sets_per_frame_ = sets_per_frame;
   Status status = create_layouts();
   if (status.ok()) {
@@ -58,7 +58,7 @@ Status Pipeline::create_layouts() noexcept {
   return create_object(device_, device_.vk.create_pipeline_layout, info, layout_);
 }
 
-Status Pipeline::compile(gpu::Method method) noexcept {
+Status Pipeline::compile(SkinMethod method) noexcept {
   const Functions& vk = device_.vk;
   const Host& host = device_.host;
   VkShaderModuleCreateInfo code = structure(VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
@@ -69,7 +69,7 @@ Status Pipeline::compile(gpu::Method method) noexcept {
       !status.ok()) {
     return status;
   }
-  const VkBool32 dual_quaternion = method == gpu::Method::kLinear ? VK_FALSE : VK_TRUE;
+  const VkBool32 dual_quaternion = method == SkinMethod::kLinear ? VK_FALSE : VK_TRUE;
   const VkSpecializationMapEntry entry{0, 0, sizeof(dual_quaternion)};
   const VkSpecializationInfo variant{1, &entry, sizeof(dual_quaternion), &dual_quaternion};
   VkComputePipelineCreateInfo info = structure(VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO);

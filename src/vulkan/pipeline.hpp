@@ -19,7 +19,7 @@ class Pipeline {
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline();
 
-  Status create(gpu::Method method, std::uint32_t sets_per_frame) noexcept;
+  Status create(SkinMethod method, std::uint32_t sets_per_frame) noexcept;
 
   [[nodiscard]] const Device::State& device() const noexcept { return device_; }
   /// How often `bind` may still be called in this frame.
@@ -35,7 +35,7 @@ class Pipeline {
   };
 
   Status create_layouts() noexcept;
-  Status compile(gpu::Method method) noexcept;
+  Status compile(SkinMethod method) noexcept;
   Status allocate_sets() noexcept;
 
   const Device::State& device_;

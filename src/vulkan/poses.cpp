@@ -12,7 +12,7 @@ Result<Poses> Poses::create(const Device& device, const gpu::PoseFormat& format,
   if (size.value() > shared.max_storage_range) {
     return Status{Code::kUnsupported, "the poses exceed the device's maxStorageBufferRange"};
   }
-  Result<Owned<State>> made = make_state<State>(shared.allocator, shared);
+  Result<detail::Owned<State>> made = make_state<State>(shared.allocator, shared);
   if (!made.ok()) {
     return made.status();
   }

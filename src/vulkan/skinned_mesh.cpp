@@ -34,7 +34,7 @@ Result<SkinnedMesh> SkinnedMesh::create(const Device& device, const Mesh& mesh,
   if (texels.size() > shared.max_storage_range) {
     return Status{Code::kUnsupported, "the mesh exceeds the device's maxStorageBufferRange"};
   }
-  Result<Owned<State>> made = make_state<State>(shared.allocator, shared);
+  Result<detail::Owned<State>> made = make_state<State>(shared.allocator, shared);
   if (!made.ok()) {
     return made.status();
   }

@@ -38,7 +38,7 @@ float steer(Animator& animator, unsigned seed) {
     must(animator.play(random() % 2 == 0 ? "walk" : "run",
                        {.fade_seconds = 0.4F,
                         .layer = static_cast<std::uint32_t>(random() % 3),
-                        .inertial = random() % 4 == 0}));
+                        .fade = random() % 4 == 0 ? Fade::kInertial : Fade::kCross}));
   }
   return static_cast<float>(random() % 40) / 1000;
 }

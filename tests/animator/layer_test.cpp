@@ -80,7 +80,7 @@ TEST(Layer, AdditiveIsBaseTimesInverseReferenceTimesPose) {
 }
 
 TEST(Layer, AdditiveCountsFromTheFirstFrameByDefault) {
-  const AnimatorLayer layers[] = {{.weight = 0.5F, .additive = true}};
+  const AnimatorLayer layers[] = {{.weight = 0.5F, .mode = LayerMode::kAdditive}};
   Actor actor(rig(), {.layers = layers});
   must(actor->play("b"));
   must(actor->play("run", {.layer = 1}));
@@ -93,7 +93,7 @@ TEST(Layer, AModelSpaceAimDoesNotSwayWithTheHips) {
   RawCharacter raw = rig();
   raw.clips = {{"sway", 1, {{kHips, {}, ramp(turn(kAxisZ, -40), turn(kAxisZ, 40), 1)}}},
                turned("aim", turn(kAxisY, 30), turn(kAxisY, 60))};
-  const AnimatorLayer layers[] = {{.mask_root = "chest", .model_space = true}};
+  const AnimatorLayer layers[] = {{.mask_root = "chest", .space = LayerSpace::kModel}};
   Actor actor(raw, {.layers = layers});
   must(actor->play("sway"));
   must(actor->play("aim", {.layer = 1}));

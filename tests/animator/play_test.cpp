@@ -151,7 +151,7 @@ TEST(Fade, MixesRootMotion) {
 TEST(Fade, InertialFadesSampleOnlyTheDestination) {
   Actor actor;
   must(actor->play("walk"));
-  must(actor.run(0.125F, 8)->play("c", {.fade_seconds = 1, .inertial = true}));
+  must(actor.run(0.125F, 8)->play("c", {.fade_seconds = 1, .fade = Fade::kInertial}));
   EXPECT_GT(actor.run(0.5F, 32).x(), 1);
   EXPECT_LT(actor.x(), 4);
   EXPECT_EQ(actor.heard(), "");
@@ -166,11 +166,13 @@ TEST_P(Interruption, StartsFromThePoseOnScreen) {
   for (const auto& [next, end] : {std::pair{"a", 1.0}, {"b", 2.0}, {"c", 4.0}}) {
     Actor actor;
     must(actor->play("a"));
-    must(actor.run(1)->play("b", {.fade_seconds = 1, .inertial = GetParam()}));
+    must(actor.run(1)->play(
+        "b", {.fade_seconds = 1, .fade = GetParam() ? Fade::kInertial : Fade::kCross}));
     const float before = actor.run(0.25F, 16).x();
     EXPECT_GT(before, 1.01);
     EXPECT_LT(before, 1.99);
-    must(actor->play(next, {.fade_seconds = 1, .inertial = GetParam()}));
+    must(actor->play(next,
+                     {.fade_seconds = 1, .fade = GetParam() ? Fade::kInertial : Fade::kCross}));
     EXPECT_NEAR(actor.run(0).x(), before, 1e-5) << next;
     EXPECT_NEAR(actor.run(1, 64).x(), end, kClose) << next;
   }
@@ -183,7 +185,8 @@ TEST_P(Interruption, EveryFrameNeverPops) {
     const float before[] = {actor.x(kHips), actor.x(kChest), actor.x(kLeg)};
     // Where the parameter is set, the two kinds of fade also interrupt each other.
     const bool inertial = GetParam() && (frame < 100 || frame % 3 != 0);
-    must(actor->play(names[frame % 5], {.fade_seconds = 0.5F, .inertial = inertial}));
+    must(actor->play(names[frame % 5],
+                     {.fade_seconds = 0.5F, .fade = inertial ? Fade::kInertial : Fade::kCross}));
     actor.run(0);
     for (const JointIndex joint : {kHips, kChest, kLeg}) {
       ASSERT_NEAR(actor.x(joint), before[joint], 1e-4) << frame;

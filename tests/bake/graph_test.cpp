@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "runtime/access.hpp"
 #include "runtime/graph_format.hpp"
 #include "support/baked.hpp"
 #include "support/build.hpp"
@@ -62,7 +63,7 @@ TEST(Graph, ABlendSpacePlaysTheNearestPositionInItsHull) {
   for (std::uint32_t round = 0; round < 150; ++round) {
     const std::vector<RawBlendPoint> points = random_points(round % 3, random);
     const Baked baked(with_blend_space(points));
-    const format::Graph& graph = *baked.asset.graph();
+    const format::Graph& graph = *Access::graph(baked.asset);
     for (int query = 0; query < 100; ++query) {
       const Vec2 wanted{anywhere(random), anywhere(random)};
       const Vec2 played = position_played(graph, wanted);
@@ -86,9 +87,9 @@ TEST(Graph, ABlendSpacePlaysTheNearestPositionInItsHull) {
 TEST(Graph, ABlendSpaceTakesAnyFloat) {
   const Baked baked(with_blend_space({{"move", 3}, {"move", -1}, {"move", 1}}));
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
-  EXPECT_EQ(position_played(*baked.asset.graph(), {kInfinity, 0}).x, 3);
-  EXPECT_EQ(position_played(*baked.asset.graph(), {-1e30F, 0}).x, -1);
-  EXPECT_EQ(position_played(*baked.asset.graph(), {std::nanf(""), kInfinity}).x, 0);
+  EXPECT_EQ(position_played(*Access::graph(baked.asset), {kInfinity, 0}).x, 3);
+  EXPECT_EQ(position_played(*Access::graph(baked.asset), {-1e30F, 0}).x, -1);
+  EXPECT_EQ(position_played(*Access::graph(baked.asset), {std::nanf(""), kInfinity}).x, 0);
 }
 
 TEST(Graph, TheInnerSubtreeOfAMaskCounts) {
@@ -96,7 +97,7 @@ TEST(Graph, TheInnerSubtreeOfAMaskCounts) {
                      .channels = {{"blink"}, {"smile"}},
                      .graph = {.layers = {{.mask = {{"arm", 0.25F}, {"chest"}, {"smile", 0.5F}},
                                            .states = {{"empty"}}}}}});
-  const auto& masks = baked.asset.graph()->masks;
+  const auto& masks = Access::graph(baked.asset)->masks;
   EXPECT_EQ(std::vector(masks.begin(), masks.end()),
             (std::vector<float>{0, 1, 0.25F, 0.25F, 1, 0, 0.5F}));
 }
@@ -116,7 +117,7 @@ TEST(Graph, OpeningRefusesEveryIndexAndNumberOutOfRange) {
   RawCharacter character = arm({{}});
   character.graph = busy_graph(character);
   const Baked baked(character);
-  const format::Graph& graph = *baked.asset.graph();
+  const format::Graph& graph = *Access::graph(baked.asset);
   // These are all of the section but its names, and no word of them may be a NaN or that large.
   const std::byte* const file = baked.file.bytes().data();
   const auto* const first = reinterpret_cast<const std::byte*>(&graph);

@@ -88,8 +88,8 @@ TEST(RootMotionExtraction, SurvivesEdits) {
   const Vec3 expected = root_motion(whole.asset.clip(0), {0.625, 1}).translation;
   const Vec3 found = motion_until(part.asset.clip(0), 1).translation;
   EXPECT_LE(reference::distance({found.x, found.y, found.z}, expected), 1e-4);
-  ASSERT_EQ(event_count(part.asset.clip(0)), 1U);
-  EXPECT_EQ(event_at(part.asset.clip(0), 0).time_seconds, 0.125F);
+  ASSERT_EQ(part.asset.clip(0).event_count(), 1U);
+  EXPECT_EQ(part.asset.clip(0).event(0).time_seconds, 0.125F);
 }
 
 TEST(Validate, RefusesAnEventOutsideItsClip) {

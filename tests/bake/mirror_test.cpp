@@ -1,4 +1,4 @@
-#include "osteon/mirror.hpp"
+#include "osteon/edit.hpp"
 
 #include "support/build.hpp"
 #include "support/expect.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "osteon/bake_retarget_map.hpp"
+#include "osteon/bake.hpp"
 #include "osteon/combine.hpp"
 #include "osteon/import.hpp"
 #include "runtime/format.hpp"

@@ -131,4 +131,4 @@ class Playing(GraphTest):
 
     def test_an_unknown_parameter_gets_a_hint(self) -> None:
         message = self.refused("play", CHARACTER, "--graph", GRAPH, "--steps", 1, "--set", "sped=1")
-        self.assertIn("did you mean 'speed'?", message)
+        self.assertIn("no parameter 'sped'; choose from 'speed'", message)

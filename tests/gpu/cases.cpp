@@ -29,8 +29,8 @@ RawCharacter gpu_character(const GpuCaseShape& shape) {
 
 /// A linear blend of bones that turn far apart is nearly singular, and its normal is then noise on
 /// any processor. So those turn by up to 60 degrees, and dual quaternions by any angle.
-Mat3x4 random_bone(Random& random, gpu::Method method, bool mirrored) {
-  const auto [x, y, z, w] = random.rotation(method == gpu::Method::kLinear ? 60 : 180);
+Mat3x4 random_bone(Random& random, SkinMethod method, bool mirrored) {
+  const auto [x, y, z, w] = random.rotation(method == SkinMethod::kLinear ? 60 : 180);
   Mat3x4 bone{{{1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y), 0},
                {2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x), 0},
                {2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y), 0}}};
@@ -43,10 +43,10 @@ Mat3x4 random_bone(Random& random, gpu::Method method, bool mirrored) {
   return bone;
 }
 
-Vertices skin_on_cpu(const Mesh& mesh, gpu::Method method, std::span<const Mat3x4> palette,
+Vertices skin_on_cpu(const Mesh& mesh, SkinMethod method, std::span<const Mat3x4> palette,
                      std::span<const float> channels) {
   Vertices vertices(mesh);
-  if (method == gpu::Method::kLinear) {
+  if (method == SkinMethod::kLinear) {
     headless::require(skin(mesh, palette, channels, vertices.output()));
   } else {
     std::vector<DualQuaternionBone> bones(palette.size());
@@ -76,8 +76,8 @@ double extent_of(const std::vector<Vec3>& points) {
 GpuCase::GpuCase(const GpuCaseShape& shape)
     : baked(gpu_character(shape)),
       mesh(baked.asset.mesh(0)),
-      format{static_cast<std::uint32_t>(baked.asset.skin().joints.size()),
-             baked.asset.skeleton().channel_count(), shape.method, shape.previous_frame},
+      format{baked.asset.bone_count(), baked.asset.skeleton().channel_count(), shape.method,
+             shape.previous_frame},
       instances(shape.instances),
       palettes_(std::size_t{2} * shape.instances * format.bone_count),
       channels_(std::size_t{2} * shape.instances * format.channel_count) {
@@ -146,7 +146,7 @@ void expect_agreement_with_cpu(headless::Backend& backend) {
       {.seed = 7, .mesh = {.vertices = 70, .influences = 6}, .instances = 1000},
   };
   for (GpuCaseShape shape : shapes) {
-    for (const gpu::Method method : {gpu::Method::kLinear, gpu::Method::kDualQuaternion}) {
+    for (const SkinMethod method : {SkinMethod::kLinear, SkinMethod::kDualQuaternion}) {
       shape.method = method;
       const GpuCase test(shape);
       EXPECT_TRUE(test.matches_cpu(backend.skin(test.mesh, test.format, test.instances)))

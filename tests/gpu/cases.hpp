@@ -18,7 +18,7 @@ struct GpuCaseShape {
   std::uint32_t seed = 1;
   MeshShape mesh{};
   std::uint32_t instances = 3;
-  gpu::Method method = gpu::Method::kLinear;
+  SkinMethod method = SkinMethod::kLinear;
   bool previous_frame = true;
   std::uint32_t attributes = 3;  ///< Of position, normal and tangent.
   std::uint32_t joints = 13;

@@ -221,7 +221,7 @@ TEST(GlCompute, ARefusedJobWritesNothing) {
   const auto [bones, channels, method, previous_frame] = scene.format;
   EXPECT_EQ(with_poses(scene.format, gl::Stage::kCompute), Code::kOk);
   EXPECT_EQ(with_poses(scene.format, gl::Stage::kVertex), Code::kInvalidArgument);
-  EXPECT_EQ(with_poses({bones, channels, gpu::Method::kDualQuaternion}, gl::Stage::kCompute),
+  EXPECT_EQ(with_poses({bones, channels, SkinMethod::kDualQuaternion}, gl::Stage::kCompute),
             Code::kInvalidArgument);
   EXPECT_EQ(with_poses({1, channels}, gl::Stage::kCompute), Code::kSkeletonMismatch);
   EXPECT_EQ(with_poses({bones, 0}, gl::Stage::kCompute), Code::kSkeletonMismatch);

@@ -34,7 +34,7 @@ TEST(GpuJob, PosesPastWhatShadersIndexAreRefused) {
 }
 
 TEST(GpuJob, PackingPosesDoesNotAllocate) {
-  const GpuCase test({.method = gpu::Method::kDualQuaternion});
+  const GpuCase test({.method = SkinMethod::kDualQuaternion});
   std::vector<std::byte> texels(gpu::packed_size(test.format, test.instances.size()).value());
   const std::size_t before = allocation_count();
   const Status status = gpu::pack_poses(test.format, test.instances, texels);

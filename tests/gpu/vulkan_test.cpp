@@ -269,7 +269,7 @@ TEST_F(Vulkan, RefusesMisuseAndWritesNothing) {
   EXPECT_TRUE(succeeds(scene.poses.upload(scene.test.instances)));
   EXPECT_TRUE(fails_with(Code::kInvalidArgument, scene.poses.upload(scene.test.instances)));
   scene.skinner =
-      require(vulkan::ComputeSkinner::create(scene.device, gpu::Method::kDualQuaternion));
+      require(vulkan::ComputeSkinner::create(scene.device, SkinMethod::kDualQuaternion));
   EXPECT_TRUE(fails_with(Code::kInvalidArgument, run(scene, output))) << "another method";
   VulkanScene other(renderer_, host_, {});
   std::swap(scene.skinner, other.skinner);

@@ -62,7 +62,7 @@ TEST(Allocator, GivesEachOwnerOneBlockAndGetsItBack) {
                             },
                             &ledger};
   const Baked baked(arm());
-  EXPECT_TRUE(Character::create(baked.asset, allocator).ok());
+  EXPECT_TRUE(Character::create(baked.asset, {}, allocator).ok());
   EXPECT_TRUE(Pose::create(baked.asset.skeleton(), allocator).ok());
   EXPECT_EQ(ledger.blocks, 2);
   EXPECT_EQ(ledger.bytes_held, 0);
@@ -73,7 +73,7 @@ TEST(Allocator, RunningOutIsReported) {
                         [](void*, void*, std::size_t) { ADD_FAILURE() << "nothing to release"; }};
   const Baked baked(arm());
   EXPECT_TRUE(fails_with(Code::kOutOfMemory, Buffer::create(1, empty).status()));
-  EXPECT_TRUE(fails_with(Code::kOutOfMemory, Character::create(baked.asset, empty).status()));
+  EXPECT_TRUE(fails_with(Code::kOutOfMemory, Character::create(baked.asset, {}, empty).status()));
   EXPECT_TRUE(fails_with(Code::kOutOfMemory, Pose::create(baked.asset.skeleton(), empty).status()));
 }
 

@@ -108,7 +108,7 @@ Status stand_on(const PosedSkeleton& posed, Ground ground, float weight = 1,
                      .legs = legs,
                      .find_ground = find,
                      .context = &ground,
-                     .delta_seconds = 0.01F,
+                     .step_seconds = 0.01F,
                      .weight = weight},
                     state);
 }

@@ -91,11 +91,11 @@ TEST(Events, KeepTheirPayloadsAndMarkersTheirOrder) {
   raw.foot_markers = {{0.5F, Foot::kRight}, {0, Foot::kLeft}};
   const Baked baked = bake_clip(raw);
   const Clip clip = baked.asset.clip(0);
-  EXPECT_EQ(event_at(clip, 0).payload, "");
-  EXPECT_EQ(event_at(clip, 1).payload, "sword");
-  EXPECT_EQ(event_at(clip, 2).name, "");
-  ASSERT_EQ(foot_markers(clip).size(), 2U);
-  EXPECT_EQ(foot_markers(clip)[1], raw.foot_markers[0]);
+  EXPECT_EQ(clip.event(0).payload, "");
+  EXPECT_EQ(clip.event(1).payload, "sword");
+  EXPECT_EQ(clip.event(2).name, "");
+  ASSERT_EQ(clip.foot_markers().size(), 2U);
+  EXPECT_EQ(clip.foot_markers()[1], raw.foot_markers[0]);
 }
 
 TEST(RootMotion, FourQuarterCirclesComeHome) {

@@ -159,7 +159,7 @@ TEST(Picture, CpuAndGpuSkinningAgree) {
   Studio studio(our_character());
   stage_character(studio);
   std::vector<Picture> by_method;
-  for (const gpu::Method method : {gpu::Method::kLinear, gpu::Method::kDualQuaternion}) {
+  for (const SkinMethod method : {SkinMethod::kLinear, SkinMethod::kDualQuaternion}) {
     studio.frame.settings = {.skinning = Processor::kCpu, .method = method};
     by_method.push_back(studio.shoot());
     // A pose between the two, so that vertices left over from the CPU cannot pass for the GPU's.

@@ -18,7 +18,6 @@ add_library(osteon_command STATIC
 osteon_configure_target(osteon_command)
 target_link_libraries(osteon_command PUBLIC osteon::import fmt::fmt PRIVATE CLI11::CLI11)
 target_include_directories(osteon_command PUBLIC ${PROJECT_SOURCE_DIR}/tools)
-target_compile_definitions(osteon_command PUBLIC OSTEON_VERSION="${PROJECT_VERSION}")
 
 osteon_add_executable(osteon
   convert.cpp
@@ -51,9 +50,6 @@ target_link_libraries(osteon PRIVATE osteon::animator osteon_command)
 if(TARGET osteon_headless)
   target_link_libraries(osteon PRIVATE osteon_headless)
 endif()
-# These read the baked graph, which has no public view.
-set_source_files_properties(graph.cpp timeline.cpp PROPERTIES
-  INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 
 # Without OpenMP, a folder's models convert one at a time.
 if(OpenMP_CXX_FOUND)

@@ -6,8 +6,8 @@
 
 #include "console.hpp"
 #include "osteon/combine.hpp"
+#include "osteon/edit.hpp"
 #include "osteon/file.hpp"
-#include "osteon/mirror.hpp"
 
 namespace osteon::cli {
 namespace {

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "osteon/playback.hpp"
+#include "osteon/version.hpp"
 #include "text.hpp"
 
 namespace osteon::cli {
@@ -58,10 +59,10 @@ void warn_of_lost_playback(const GlbExport& glb) {
   for (std::uint32_t index = 0; index < glb.asset.clip_count(); ++index) {
     const Clip clip = glb.asset.clip(index);
     const std::string name = "clip '" + display_name(clip.name()) + "'";
-    if (has_root_motion(clip)) {
+    if (clip.has_root_motion()) {
       glb.warn(name + " plays in place: glTF has no root motion");
     }
-    if (event_count(clip) > 0 || !foot_markers(clip).empty()) {
+    if (clip.event_count() > 0 || !clip.foot_markers().empty()) {
       glb.warn("the events and foot markers of " + name + " are left out: glTF has none");
     }
   }
@@ -122,7 +123,7 @@ std::string to_glb(const Asset& asset, const WarningHandler& warn) {
   json.object([&] {
     json.key("asset").object([&] {
       json.key("version").value("2.0");
-      json.key("generator").value("osteon " OSTEON_VERSION);
+      json.key("generator").value(std::string("osteon ") + version());
     });
     write_materials(glb);
     write_meshes(glb);

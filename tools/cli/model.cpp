@@ -10,8 +10,6 @@
 #include "osteon/bake.hpp"
 #include "osteon/file.hpp"
 #include "osteon/import.hpp"
-#include "osteon/read_events.hpp"
-#include "osteon/read_graph.hpp"
 
 namespace osteon::cli {
 namespace {

@@ -56,7 +56,7 @@ class PlayCommand final : public Command {
 
  private:
   void check_graph_usage(const Asset& asset) const {
-    if (asset.graph() == nullptr) {
+    if (!asset.has_graph()) {
       throw UsageError("the file has no graph, so give --clip, --clip-index or --graph");
     }
     if (loop_ || start_seconds_ || step_seconds_ * speed_ < 0) {

@@ -58,8 +58,8 @@ class PoseCommand final : public Command {
                                  {"gl-vertex", BackendChoice::kGlVertex},
                                  {"vulkan", BackendChoice::kVulkan}})},
         {"--method", "linear|dual-quaternion", "How bones are blended (default linear)",
-         store_choice(method_,
-                      {{"linear", Method::kLinear}, {"dual-quaternion", Method::kDualQuaternion}})},
+         store_choice(method_, {{"linear", SkinMethod::kLinear},
+                                {"dual-quaternion", SkinMethod::kDualQuaternion}})},
     });
   }
 
@@ -155,7 +155,7 @@ class PoseCommand final : public Command {
   bool json_ = false;
   std::optional<std::filesystem::path> output_;
   BackendChoice backend_ = BackendChoice::kCpu;
-  Method method_ = Method::kLinear;
+  SkinMethod method_ = SkinMethod::kLinear;
   ImportSettings settings_;
 };
 

@@ -21,7 +21,7 @@ Pose create_pose(const Skeleton& skeleton) {
 
 }  // namespace
 
-PosedModel::PosedModel(const Asset& asset, Simd simd, Method method)
+PosedModel::PosedModel(const Asset& asset, Simd simd, SkinMethod method)
     : asset_(asset),
       simd_(simd),
       method_(method),
@@ -44,7 +44,7 @@ void PosedModel::sample(const Clip& clip, float time_seconds) {
 void PosedModel::update_matrices() {
   check(local_to_model(asset_.skeleton(), pose_, model_, simd_));
   check(build_palette(asset_.skin(), model_, palette_, simd_));
-  if (method_ == Method::kDualQuaternion) {
+  if (method_ == SkinMethod::kDualQuaternion) {
     check(build_dual_quaternions(palette_, dual_quaternions_));
   }
 }
@@ -53,7 +53,7 @@ void PosedModel::skin() {
   for (std::uint32_t index = 0; index < meshes_.size(); ++index) {
     const SkinOutput output{meshes_[index].positions, meshes_[index].normals};
     const Mesh mesh = asset_.mesh(index);
-    check(method_ == Method::kLinear
+    check(method_ == SkinMethod::kLinear
               ? osteon::skin(mesh, palette_, pose_.channels(), output, simd_)
               : osteon::skin(mesh, dual_quaternions_, pose_.channels(), output, simd_));
   }

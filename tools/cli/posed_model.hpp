@@ -8,8 +8,6 @@
 
 namespace osteon::cli {
 
-using gpu::Method;
-
 struct PosedMesh {
   std::vector<Vec3> positions;
   std::vector<Vec3> normals;  ///< Empty if the mesh has none.
@@ -18,7 +16,7 @@ struct PosedMesh {
 /// One frame of an Asset, a stage at a time. Starts with the rest pose; only that allocates.
 class PosedModel {
  public:
-  PosedModel(const Asset& asset, Simd simd, Method method = Method::kLinear);
+  PosedModel(const Asset& asset, Simd simd, SkinMethod method = SkinMethod::kLinear);
 
   void sample(const Clip& clip, float time_seconds);
   void update_matrices();
@@ -34,7 +32,7 @@ class PosedModel {
  private:
   Asset asset_;
   Simd simd_;
-  Method method_;
+  SkinMethod method_;
   Pose pose_;
   std::vector<Mat3x4> model_;
   std::vector<Mat3x4> palette_;

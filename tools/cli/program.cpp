@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "console.hpp"
+#include "osteon/version.hpp"
 
 namespace osteon::cli {
 namespace {
@@ -56,7 +57,8 @@ ExitStatus report_bad_usage(const std::string& mistake, const CLI::App& app) {
 ExitStatus parse_and_run(std::span<const Subcommand> subcommands, int argc,
                          const char* const* argv) {
   CLI::App app("Skeletal animation and skinning: inspect, convert and pose characters.", "osteon");
-  app.set_version_flag("--version", "osteon " OSTEON_VERSION, "Print the version and exit");
+  app.set_version_flag("--version", std::string("osteon ") + version(),
+                       "Print the version and exit");
   app.footer("Exit status: 0 done, 1 bad input, 2 bad usage.");
   app.require_subcommand(0, 1);
   for (const Subcommand& subcommand : subcommands) {

@@ -2,7 +2,7 @@
 #include "command.hpp"
 #include "console.hpp"
 #include "model.hpp"
-#include "osteon/bake_retarget_map.hpp"
+#include "osteon/bake.hpp"
 #include "osteon/file.hpp"
 #include "text.hpp"
 

@@ -5,17 +5,16 @@
 #include <cmath>
 #include <map>
 
-#include "bake/graph/hint.hpp"
 #include "command.hpp"
 #include "console.hpp"
 #include "osteon/animator.hpp"
 #include "osteon/error.hpp"
-#include "runtime/graph_format.hpp"
 
 namespace osteon::cli {
 namespace {
 
 constexpr std::uint32_t kEventsPerStep = 4096;
+constexpr double kLargestCue = 1e9;
 
 void require_ok(const Status& status) {
   if (!status.ok()) {
@@ -23,14 +22,16 @@ void require_ok(const Status& status) {
   }
 }
 
-void require_parameter(const format::Graph& graph, std::string_view name) {
-  std::vector<std::string_view> names(graph.parameters.count);
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    names[index] = graph.parameter_names[index];
+void require_parameter(const Animator& animator, std::string_view name) {
+  if (animator.find_parameter(name).ok()) {
+    return;
   }
-  if (graph.parameter_names.find(name) == names.size()) {
-    throw Error(unknown_name("parameter", name, names));
+  std::string known = animator.parameter_count() == 0 ? "the graph has none" : "choose from";
+  for (std::uint32_t index = 0; index < animator.parameter_count(); ++index) {
+    known += fmt::format("{} '{}'", index == 0 ? "" : ",",
+                         animator.parameter_info(ParameterIndex{index}).name);
   }
+  throw Error(fmt::format("no parameter '{}'; {}", name, known));
 }
 
 }  // namespace
@@ -43,7 +44,7 @@ Cue parse_cue(const std::string& text) {
   const double time = colon == std::string::npos ? 0 : parse_number(text.substr(0, colon));
   const bool is_flag = value == "true" || value == "false";
   const double number = is_flag ? static_cast<double>(value == "true") : parse_number(value);
-  if (time < 0 || std::abs(number) > format::kMaxGraphNumber) {
+  if (time < 0 || std::abs(number) > kLargestCue) {
     throw UsageError("expected a time that is not negative, and a value of at most 1e9");
   }
   return {time, assignment.substr(0, equals), static_cast<float>(number)};
@@ -51,15 +52,15 @@ Cue parse_cue(const std::string& text) {
 
 Trace play_graph(const Asset& asset, const std::vector<Cue>& cues, double step_seconds,
                  std::uint32_t steps) {
-  std::multimap<double, const Cue*> pending;
-  for (const Cue& cue : cues) {
-    require_parameter(*asset.graph(), cue.parameter);
-    pending.emplace(cue.time_seconds, &cue);
-  }
   Result<Animator> created =
       Animator::create(asset, {.pose_work = PoseWork::kNone, .event_capacity = kEventsPerStep});
   require_ok(created.status());
   Animator& animator = created.value();
+  std::multimap<double, const Cue*> pending;
+  for (const Cue& cue : cues) {
+    require_parameter(animator, cue.parameter);
+    pending.emplace(cue.time_seconds, &cue);
+  }
   std::vector<std::string_view> states(animator.layer_count());
   Trace trace;
   const auto note_states = [&](std::uint32_t step) {

@@ -65,7 +65,7 @@ class GlBackend final : public Backend {
     return capture_program_;
   }
 
-  const gl::ComputeSkinner& compute_skinner(gpu::Method method) {
+  const gl::ComputeSkinner& compute_skinner(SkinMethod method) {
     std::optional<gl::ComputeSkinner>& skinner = skinners_.at(static_cast<std::size_t>(method));
     if (!skinner) {
       Result<gl::ComputeSkinner> made = gl::ComputeSkinner::create(device_, method);

@@ -38,7 +38,7 @@ class VulkanBackend final : public Backend {
   std::vector<std::string> take_messages() override { return renderer_.take_messages(); }
 
  private:
-  vulkan::ComputeSkinner& skinner_for(gpu::Method method) {
+  vulkan::ComputeSkinner& skinner_for(SkinMethod method) {
     std::optional<vulkan::ComputeSkinner>& skinner = skinners_[static_cast<std::size_t>(method)];
     if (!skinner) {
       skinner = require(vulkan::ComputeSkinner::create(device_, method));

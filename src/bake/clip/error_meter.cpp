@@ -7,6 +7,7 @@
 
 #include "osteon/clip.hpp"
 #include "osteon/pose.hpp"
+#include "runtime/access.hpp"
 #include "runtime/clip_format.hpp"
 
 namespace osteon {
@@ -157,7 +158,7 @@ void ErrorMeter::cover_arcs(const std::array<Look, 3>& looks, std::span<double> 
 }
 
 std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
-  const Clip clip(*reinterpret_cast<const format::Clip*>(baked.data()));
+  const Clip clip = Access::make<Clip>(*reinterpret_cast<const format::Clip*>(baked.data()));
   const Pose pose = Pose::create(rig_.skeleton).value();
   std::vector<Mat3x4> model(rest_.joints.size());
   std::vector<double> errors(model.size());

@@ -1,4 +1,4 @@
-#include "osteon/mirror.hpp"
+#include "osteon/edit.hpp"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include "bake/retarget/poser.hpp"
 #include "bake/retarget/program.hpp"
 #include "bake/sections.hpp"
-#include "osteon/bake_retarget_map.hpp"
+#include "osteon/bake.hpp"
 #include "runtime/pose_layout.hpp"
 #include "runtime/rig_format.hpp"
 

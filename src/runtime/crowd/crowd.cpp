@@ -38,13 +38,15 @@ Status check_options(const Skeleton& skeleton, const CrowdOptions& options) noex
 }
 
 /// Takes a CrowdState and all that it points to from `arena`.
-void lay_out(const Asset& asset, const CrowdOptions& options, Arena& arena) noexcept {
+void take_state(const Asset& asset, const CrowdOptions& options,
+                const detail::DualQuaternionFunctions* dual, Arena& arena) noexcept {
   const Skeleton skeleton = asset.skeleton();
   const std::size_t threads =
       options.executor.parallel_for != nullptr ? options.executor.thread_count : 1;
   const std::span<std::byte> header = arena.take<std::byte>(sizeof(CrowdState));
   const CrowdState state{.asset = asset,
                          .kernels = kernels_for(options.simd),
+                         .dual = dual,
                          .executor = options.executor,
                          .levels = arena.take<LevelPlan>(options.detail_levels.size() + 1),
                          .workers = arena.take<WorkerState>(threads),
@@ -53,7 +55,7 @@ void lay_out(const Asset& asset, const CrowdOptions& options, Arena& arena) noex
   const bool has_memory = !header.empty();
   for (std::size_t level = 0; level <= options.detail_levels.size(); ++level) {
     const LevelPlan plan{arena.take<bool>(skeleton.joint_count()),
-                         arena.take<Product>(asset.skin().joints.size()),
+                         arena.take<Product>(asset.bone_count()),
                          arena.take<Product>(skeleton.joint_count())};
     if (has_memory) {
       plan_level(asset,
@@ -68,6 +70,7 @@ void lay_out(const Asset& asset, const CrowdOptions& options, Arena& arena) noex
     worker.poses = arena.take<float>(kBatchSize * PoseView::size_bytes(skeleton) / sizeof(float));
     worker.stack = arena.take<float>(evaluate_scratch_bytes(skeleton) / sizeof(float));
     worker.matrices = arena.take<Mat3x4>(kBatchSize * skeleton.joint_count());
+    worker.dual_bones = arena.take<DualQuaternionBone>(dual ? asset.bone_count() : 0);
   }
   if (has_memory) {
     new (header.data()) CrowdState(state);
@@ -91,7 +94,7 @@ Status check_mesh(const Asset& asset, const CrowdMesh& mesh, std::size_t members
 Status check_output(const Asset& asset, std::size_t members, const CrowdOutput& output) noexcept {
   const auto lacks = [members](auto all, std::size_t each) { return all.size() / members < each; };
   const Skeleton skeleton = asset.skeleton();
-  if (lacks(output.palettes, asset.skin().joints.size()) ||
+  if (lacks(output.palettes, asset.bone_count()) ||
       (!output.model_matrices.empty() && lacks(output.model_matrices, skeleton.joint_count())) ||
       (!output.channels.empty() && lacks(output.channels, skeleton.channel_count()))) {
     return {Code::kBufferTooSmall, "there is no room for every member's matrices or channels"};
@@ -106,13 +109,14 @@ Status check_output(const Asset& asset, std::size_t members, const CrowdOutput& 
 
 }  // namespace
 
-Result<Crowd> Crowd::create(const Asset& asset, const CrowdOptions& options,
-                            const Allocator& allocator) noexcept {
+Result<Crowd> Crowd::lay_out(const Asset& asset, const CrowdOptions& options,
+                             const detail::DualQuaternionFunctions* dual,
+                             const Allocator& allocator) noexcept {
   if (const Status status = check_options(asset.skeleton(), options); !status.ok()) {
     return status;
   }
   Result<Buffer> memory =
-      allocate_arena(allocator, [&](Arena& arena) { lay_out(asset, options, arena); });
+      allocate_arena(allocator, [&](Arena& arena) { take_state(asset, options, dual, arena); });
   if (!memory.ok()) {
     return memory.status();
   }

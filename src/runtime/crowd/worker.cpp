@@ -176,11 +176,18 @@ class Worker {
       std::copy(channels.begin(), channels.end(),
                 output_.channels.data() + index * channels.size());
     }
-    for (const CrowdMesh& mesh : output_.meshes) {
-      // It cannot fail: the output was checked for the last member.
-      static_cast<void>(skin_unfenced(
-          crowd_.asset.mesh(mesh.mesh_index), {palette_of(index), skin_.joints.size()}, channels,
-          member_vertices(crowd_.asset, mesh, index), crowd_.kernels->simd));
+    // None of this can fail: the output was checked for the last member.
+    const std::span<const Mat3x4> palette(palette_of(index), skin_.joints.size());
+    if (crowd_.dual != nullptr && !output_.meshes.empty()) {
+      static_cast<void>(crowd_.dual->build(palette, state_.dual_bones));
+    }
+    for (const CrowdMesh& each : output_.meshes) {
+      const Mesh mesh = crowd_.asset.mesh(each.mesh_index);
+      const SkinOutput vertices = member_vertices(crowd_.asset, each, index);
+      const Simd simd = crowd_.kernels->simd;
+      static_cast<void>(crowd_.dual != nullptr
+                            ? crowd_.dual->skin(mesh, state_.dual_bones, channels, vertices, simd)
+                            : skin_unfenced(mesh, palette, channels, vertices, simd));
     }
   }
 

@@ -8,6 +8,7 @@
 
 #include "osteon/crowd.hpp"
 #include "runtime/crowd/batch.hpp"
+#include "runtime/dual_quaternion/functions.hpp"
 #include "runtime/kernels.hpp"
 
 namespace osteon {
@@ -17,6 +18,7 @@ struct alignas(Buffer::kAlignment) WorkerState {
   std::span<float> poses;  ///< `kBatchSize` of them.
   std::span<float> stack;
   std::span<Mat3x4> matrices;  ///< `kBatchSize` a joint.
+  std::span<DualQuaternionBone> dual_bones;
   /// The members of its share that no thread has taken. A thread keeps to one share from frame to
   /// frame, whose output stays in its cache, and then helps with the others.
   std::atomic<std::size_t> next_member = 0;
@@ -29,6 +31,7 @@ struct alignas(Buffer::kAlignment) WorkerState {
 struct CrowdState {
   Asset asset;
   const Kernels* kernels;
+  const detail::DualQuaternionFunctions* dual;  ///< Null for linear skinning.
   Executor executor;
   std::span<LevelPlan> levels;
   std::span<WorkerState> workers;

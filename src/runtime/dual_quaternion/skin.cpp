@@ -1,6 +1,7 @@
 // Picks a dual-quaternion kernel. They are not in Kernels, so that a static link leaves them out of
 // a program that never calls this.
 #include "osteon/dual_quaternion.hpp"
+#include "runtime/dual_quaternion/functions.hpp"
 #include "runtime/kernels.hpp"
 #include "runtime/skin_job.hpp"
 
@@ -53,6 +54,11 @@ Status skin(const Mesh& mesh, std::span<const DualQuaternionBone> bones,
     fence_streams();
   }
   return status;
+}
+
+const detail::DualQuaternionFunctions* detail::dual_quaternion_functions() noexcept {
+  static constexpr DualQuaternionFunctions kFunctions{build_dual_quaternions, skin, skinned_bounds};
+  return &kFunctions;
 }
 
 }  // namespace osteon

@@ -25,7 +25,7 @@ Status check_feet(const PosedSkeleton& posed, const FootPlacement& feet,
   }
   bool valid = is_usable(feet.model_to_world) && within(feet.max_step, 0, kLargest) &&
                within(feet.max_tilt_radians, 0, kPi / 2) && within(feet.max_speed, 0, kLargest) &&
-               within(feet.delta_seconds, 0, kLargest) && within(feet.weight, 0, 1);
+               within(feet.step_seconds, 0, kLargest) && within(feet.weight, 0, 1);
   for (const Leg& leg : feet.legs) {
     const std::array joints{feet.pelvis, leg.limb.upper, leg.limb.middle, leg.limb.end};
     if (const Status status = check(posed, joints); !status.ok()) {
@@ -55,11 +55,11 @@ Ground follow_ground(const FootPlacement& feet, std::size_t leg, const Vec3& ank
       found && is_usable(found->position) ? in_model(*found) : Ground{{ankle.x, 0, ankle.z}};
   if (state.ground && is_usable(state.ground->position)) {
     const Ground last = in_model(*state.ground);
-    const float most = feet.max_speed * feet.delta_seconds;
+    const float most = feet.max_speed * feet.step_seconds;
     ground.position.y =
         std::clamp(ground.position.y, last.position.y - most, last.position.y + most);
     const float change = length(ground.normal - last.normal);
-    if (const float allowed = kTiltSpeed * feet.delta_seconds; change > allowed) {
+    if (const float allowed = kTiltSpeed * feet.step_seconds; change > allowed) {
       ground.normal = normalize_or(lerp(last.normal, ground.normal, allowed / change), kUp);
     }
   }

@@ -35,9 +35,9 @@ Vec3 constrain(const Vec3& offset, const Vec3& goal, const Vec3& limit) noexcept
 
 /// Short implicit steps, with the animation interpolated between frames, give the same motion at
 /// any frame rate and cannot blow up.
-void simulate(const SpringChain& chain, std::span<const Vec3> animated, float delta_seconds,
+void simulate(const SpringChain& chain, std::span<const Vec3> animated, float frame_seconds,
               std::span<SpringState> state) noexcept {
-  const float seconds = std::min(delta_seconds, kLongestFrame);
+  const float seconds = std::min(frame_seconds, kLongestFrame);
   const int steps = std::max(1, static_cast<int>(seconds * kStepsPerSecond + 0.99F));
   const float step_seconds = seconds / static_cast<float>(steps);
   const float rate = 2 * kPi * chain.frequency_hz;
@@ -45,7 +45,7 @@ void simulate(const SpringChain& chain, std::span<const Vec3> animated, float de
   const float inertia = 1 + step_seconds * (friction + chain.drag + step_seconds * rate * rate);
   const Vec3 push = chain.gravity + chain.wind * chain.drag;
   const Vec3 limit = rotate(turn({0, 0, 1}, chain.max_radians), {1, 0, 0});
-  state[0].velocity = (animated[0] - state[0].animated) * (1 / delta_seconds);
+  state[0].velocity = (animated[0] - state[0].animated) * (1 / step_seconds);
   for (int step = 1; step <= steps; ++step) {
     for (std::size_t index = 1; index < animated.size(); ++index) {
       SpringState& bone = state[index];
@@ -70,7 +70,7 @@ void simulate(const SpringChain& chain, std::span<const Vec3> animated, float de
 }  // namespace ik
 
 Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
-                      const Transform& model_to_world, float delta_seconds,
+                      const Transform& model_to_world, float step_seconds,
                       std::span<SpringState> state) noexcept {
   const std::span<const JointIndex> joints = chain.joints;
   if (joints.size() < 2 || joints.size() > kMaxIkJoints) {
@@ -79,8 +79,8 @@ Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
   if (state.size() < joints.size()) {
     return {Code::kBufferTooSmall, "there are fewer spring states than joints"};
   }
-  const bool valid = ik::is_valid(chain) && ik::is_usable(model_to_world) && delta_seconds >= 0 &&
-                     std::isfinite(delta_seconds);
+  const bool valid = ik::is_valid(chain) && ik::is_usable(model_to_world) && step_seconds >= 0 &&
+                     std::isfinite(step_seconds);
   if (const Status status = valid ? ik::check(posed, joints) : ik::kOutOfRange; !status.ok()) {
     return status;
   }
@@ -99,8 +99,8 @@ Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
       bone = {.offset = animated[index], .animated = animated[index], .started = true};
     }
   }
-  if (delta_seconds >= ik::kShortestFrame) {
-    ik::simulate(chain, {animated.data(), joints.size()}, delta_seconds, state);
+  if (step_seconds >= ik::kShortestFrame) {
+    ik::simulate(chain, {animated.data(), joints.size()}, step_seconds, state);
   }
   if (chain.weight == 0) {
     return {};

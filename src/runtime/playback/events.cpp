@@ -19,26 +19,9 @@ std::uint32_t count_until(const format::Array<format::Event>& events, double tim
 
 }  // namespace
 
-std::uint32_t event_count(const Clip& clip) noexcept { return Access::data(clip).events.count; }
-
-Event event_at(const Clip& clip, std::uint32_t index) noexcept {
-  const format::Clip& data = Access::data(clip);
-  if (index >= data.events.count) {
-    return {};
-  }
-  const format::Event& event = data.events[index];
-  const char* name = data.event_letters.data() + event.first_letter;
-  return {
-      {name, event.name_size}, {name + event.name_size, event.payload_size}, event.time_seconds};
-}
-
-std::span<const FootMarker> foot_markers(const Clip& clip) noexcept {
-  return Access::data(clip).foot_markers.span();
-}
-
 EventCursor::EventCursor(const Clip& clip, const TimeSpan& span) noexcept
     : clip_(clip), span_(span) {
-  if (event_count(clip) == 0 || clip.duration_seconds() == 0) {
+  if (clip.event_count() == 0 || clip.duration_seconds() == 0) {
     span_.wraps = 0;  // Otherwise `next` would search every wrap for nothing.
   }
   pass_ = find_pass(0);
@@ -68,7 +51,7 @@ std::optional<Event> EventCursor::next() noexcept {
     pass_ = find_pass(++wraps_);
   }
   --pass_.count;
-  return event_at(clip_, pass_.backward ? pass_.first + pass_.count : pass_.first++);
+  return clip_.event(pass_.backward ? pass_.first + pass_.count : pass_.first++);
 }
 
 std::uint64_t EventCursor::remaining() const noexcept {
@@ -77,7 +60,7 @@ std::uint64_t EventCursor::remaining() const noexcept {
   }
   const std::uint64_t whole_passes = span_.wraps - wraps_ - 1;
   constexpr std::uint64_t kMost = std::numeric_limits<std::uint64_t>::max();
-  if (whole_passes >= kMost / event_count(clip_) - 2) {
+  if (whole_passes >= kMost / clip_.event_count() - 2) {
     return kMost;
   }
   // Whole passes come in two kinds, by turns.

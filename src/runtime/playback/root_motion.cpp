@@ -106,8 +106,6 @@ Rigid place_at(const format::Array<format::RootKey>& keys, double time) noexcept
 
 }  // namespace
 
-bool has_root_motion(const Clip& clip) noexcept { return Access::data(clip).root_keys.count > 0; }
-
 RootMotion root_motion(const Clip& clip, const TimeSpan& span) noexcept {
   const auto& keys = Access::data(clip).root_keys;
   const bool jumps = span.loop == Loop::kRepeat && span.wraps > 0;

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "osteon/playback.hpp"
+#include "runtime/access.hpp"
 #include "runtime/clip_format.hpp"
 
 namespace osteon::travel {
@@ -67,7 +68,7 @@ inline RootMotion over(const format::Clip& clip, const TimeSpan& span) noexcept 
   const std::optional<Place> from = place_at(clip.root_keys, span.from_seconds);
   const std::optional<Place> to = place_at(clip.root_keys, span.to_seconds);
   if (span.wraps > 0 || !from || !to) {
-    return root_motion(Clip(clip), span);
+    return root_motion(Access::make<Clip>(clip), span);
   }
   const auto along = [&](std::size_t axis) {
     return static_cast<float>((*to)[axis] - (*from)[axis]);

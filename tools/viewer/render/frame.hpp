@@ -62,7 +62,7 @@ enum class Processor : std::uint8_t { kCpu, kGpu };
 struct RenderSettings {
   Shading shading = Shading::kForward;
   Processor skinning = Processor::kGpu;  ///< The CPU stands in where there is no OpenGL 4.3.
-  gpu::Method method = gpu::Method::kLinear;
+  SkinMethod method = SkinMethod::kLinear;
   JointIndex weights_of = kNoJoint;  ///< Tints the vertices that follow this joint.
   bool bones_on_top = false;         ///< Shows bones through the meshes.
   bool wait_for_stages = false;      ///< Stalls after each stage, so its time includes the GPU's.

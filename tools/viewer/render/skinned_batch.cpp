@@ -73,7 +73,7 @@ Processor SkinnedBatch::skin(std::span<const Instance> instances, const RenderSe
   return processor;
 }
 
-void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances, gpu::Method method) {
+void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances, SkinMethod method) {
   const std::size_t bytes = instances.size() * vertices_per_instance() * sizeof(Vertex);
   const std::unique_ptr<Vertex, void (*)(Vertex*)> mapped(
       static_cast<Vertex*>(glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(bytes),
@@ -82,7 +82,7 @@ void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances, gpu::Method 
   if (!mapped) {
     throw Error("OpenGL has no memory for the skinned vertices");
   }
-  const bool linear = method == gpu::Method::kLinear;
+  const bool linear = method == SkinMethod::kLinear;
   for (std::size_t index = 0; index < instances.size(); ++index) {
     const Instance& instance = instances[index];
     if (!linear) {
@@ -97,7 +97,7 @@ void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances, gpu::Method 
   }
 }
 
-void SkinnedBatch::skin_on_gpu(std::span<const Instance> instances, gpu::Method method) {
+void SkinnedBatch::skin_on_gpu(std::span<const Instance> instances, SkinMethod method) {
   if (!skinner_ || skinner_method_ != method) {
     skinner_ = require(gl::ComputeSkinner::create(device_, method));
     skinner_method_ = method;

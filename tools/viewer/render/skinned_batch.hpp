@@ -31,8 +31,8 @@ class SkinnedBatch {
  private:
   /// Each mesh's instances are together, as a job writes them.
   [[nodiscard]] std::size_t first_vertex(std::uint32_t mesh, std::size_t instance) const;
-  void skin_on_cpu(std::span<const Instance> instances, gpu::Method method);
-  void skin_on_gpu(std::span<const Instance> instances, gpu::Method method);
+  void skin_on_cpu(std::span<const Instance> instances, SkinMethod method);
+  void skin_on_gpu(std::span<const Instance> instances, SkinMethod method);
 
   const gl::Device& device_;
   Asset asset_;
@@ -45,7 +45,7 @@ class SkinnedBatch {
 
   std::vector<gl::SkinnedMesh> meshes_;  ///< Empty where there are no compute shaders.
   std::optional<gl::ComputeSkinner> skinner_;
-  gpu::Method skinner_method_{};
+  SkinMethod skinner_method_{};
   std::optional<gl::Poses> poses_;
   std::vector<gpu::InstancePose> instance_poses_;
 };

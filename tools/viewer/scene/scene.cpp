@@ -174,9 +174,9 @@ float Scene::duration_seconds() const {
 
 std::vector<Event> Scene::clip_events() const {
   const std::optional<Clip> clip = chosen_clip(model_->asset, controls.clip);
-  std::vector<Event> events(clip ? event_count(*clip) : 0);
+  std::vector<Event> events(clip ? clip->event_count() : 0);
   for (std::uint32_t index = 0; index < events.size(); ++index) {
-    events[index] = event_at(*clip, index);
+    events[index] = clip->event(index);
   }
   return events;
 }

@@ -112,7 +112,7 @@ void lay_out_animation_panel(ViewState& state) {
   if (asset.clip_count() > 1) {
     lay_out_blend(asset, scene.controls);
   }
-  if (asset.graph() != nullptr) {
+  if (asset.has_graph()) {
     lay_out_state_machine(scene);
   }
   if (!scene.controls.morph_weights.empty()) {

@@ -77,7 +77,7 @@ void carry_controls_over(const Scene& from, Scene& to) {
   }
   controls.time_seconds = std::min<double>(controls.time_seconds, to.duration_seconds());
   controls.second_clip = matching_clip(old_asset, controls.second_clip, asset);
-  controls.state_machine = controls.state_machine && asset.graph() != nullptr;
+  controls.state_machine = controls.state_machine && asset.has_graph();
   for (JointIndex& root : controls.spring_roots) {
     root = matching_joint(from, root, to);
   }
