@@ -24,7 +24,7 @@ constexpr Subcommand kSubcommands[] = {
 
 bool belongs_to_viewer(std::string_view name) {
   const Subcommand* found = std::ranges::find(kSubcommands, name, &Subcommand::name);
-  return found != std::end(kSubcommands) && !found->make;
+  return found != std::end(kSubcommands) && found->make == nullptr;
 }
 
 /// The viewer is a program of its own, so that this one runs without its libraries.
