@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <memory>
 #include <span>
 
@@ -18,8 +20,9 @@ class Arena {
   /// `count` default values that start a cache line, or nothing while counting.
   template <class T>
   std::span<T> take(std::size_t count) noexcept {
-    const std::size_t first = size_;
-    size_ += (count * sizeof(T) + Buffer::kAlignment - 1) / Buffer::kAlignment * Buffer::kAlignment;
+    const std::uint64_t first = size_;
+    const std::uint64_t bytes = std::uint64_t{count} * sizeof(T);
+    size_ += (bytes + Buffer::kAlignment - 1) / Buffer::kAlignment * Buffer::kAlignment;
     if (memory_ == nullptr) {
       return {};
     }
@@ -28,11 +31,11 @@ class Arena {
     return {values, count};
   }
 
-  [[nodiscard]] std::size_t size() const noexcept { return size_; }
+  [[nodiscard]] std::uint64_t size() const noexcept { return size_; }
 
  private:
   std::byte* memory_ = nullptr;
-  std::size_t size_ = 0;
+  std::uint64_t size_ = 0;  ///< Wide, as the sum can pass a 32-bit address space.
 };
 
 /// Calls `lay_out(arena)` twice: to count, and then to divide the memory that it returns.
@@ -40,7 +43,10 @@ template <class LayOut>
 Result<Buffer> allocate_arena(const Allocator& allocator, const LayOut& lay_out) noexcept {
   Arena sizes;
   lay_out(sizes);
-  Result<Buffer> memory = Buffer::create(sizes.size(), allocator);
+  if (sizes.size() > std::uint64_t{std::numeric_limits<std::ptrdiff_t>::max()}) {
+    return Status{Code::kOutOfMemory, "out of memory"};
+  }
+  Result<Buffer> memory = Buffer::create(static_cast<std::size_t>(sizes.size()), allocator);
   if (memory.ok()) {
     Arena arena(memory.value().bytes());
     lay_out(arena);

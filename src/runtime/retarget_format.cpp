@@ -15,6 +15,11 @@ bool is_rotation(std::size_t first_float, const format::PoseKind& pose) noexcept
          first_float % layout::kBlockFloats / layout::kRowFloats == layout::kRotation;
 }
 
+/// A skeleton's limits, within which no size of a pose overflows 32 bits.
+bool is_valid(const format::PoseKind& pose) noexcept {
+  return pose.joints < kNoJoint && pose.channels < kNoChannel;
+}
+
 bool is_valid(const format::RetargetMap& map, std::size_t index) noexcept {
   const auto [operation, a, b, terms] = map.steps[index];
   if (terms >= map.terms.count) {
@@ -48,7 +53,7 @@ bool is_valid(const format::RetargetMap& map, const format::Bounds& bounds) noex
   };
   if (!bounds.holds(map.constants) || !bounds.holds(map.links) || !bounds.holds(map.terms) ||
       !bounds.holds(map.steps) || map.steps.count > format::kMaxRetargetSteps ||
-      map.constants_id == 0 ||
+      map.constants_id == 0 || !is_valid(map.source) || !is_valid(map.target) ||
       map.constants.count != layout::value_count(map.target.joints, map.target.channels) ||
       !copies_fit(map.rotations, map.steps.count, map.target.joints) ||
       !copies_fit(map.translations, map.steps.count, map.target.joints) ||

@@ -71,6 +71,17 @@ TEST(Play, ReportsAFullEventBuffer) {
   EXPECT_EQ(actor.run(1)->dropped_events(), 0U);
 }
 
+TEST(Play, ReportsAnEventBufferThatNoMemoryHolds) {
+  const Allocator small{[](void*, std::size_t size, std::size_t) -> void* {
+                          EXPECT_GT(size, 1U << 30) << "a 32-bit size wrapped around";
+                          return nullptr;
+                        },
+                        [](void*, void*, std::size_t) {}};
+  const Actor actor;
+  const auto animator = Animator::create(actor.baked.asset, {.event_capacity = 1U << 30}, small);
+  EXPECT_EQ(animator.status().code, Code::kOutOfMemory);
+}
+
 TEST(Play, RefusesBadRequestsAndChangesNothing) {
   constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
   Actor actor;
