@@ -133,7 +133,8 @@ void put_patches(std::vector<Delta> deltas, Order place_of, std::vector<format::
     run.first_patch = count_of(patches);
     while (next != run_end) {
       const auto end = std::ranges::upper_bound(next, run_end, next->target, {}, &Delta::target);
-      patches.push_back(make_patch({next, end}, run, place_of, rows));
+      const auto count = static_cast<std::size_t>(end - next);
+      patches.push_back(make_patch({&*next, count}, run, place_of, rows));
       next = end;
     }
     run.patch_count = count_of(patches) - run.first_patch;

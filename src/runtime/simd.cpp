@@ -27,6 +27,9 @@ void skin(const SkinJob& job) noexcept;
 namespace neon {
 extern const Kernels kKernels;
 }
+namespace wasm {
+extern const Kernels kKernels;
+}
 
 namespace {
 
@@ -62,7 +65,7 @@ bool runs_avx512() noexcept {
 }
 #endif
 
-using KernelsBySimd = std::array<const Kernels*, static_cast<std::size_t>(Simd::kNeon) + 1>;
+using KernelsBySimd = std::array<const Kernels*, static_cast<std::size_t>(Simd::kWasm) + 1>;
 
 KernelsBySimd find_kernels() noexcept {
   KernelsBySimd found{};
@@ -86,6 +89,8 @@ KernelsBySimd find_kernels() noexcept {
   }
 #elif defined(OSTEON_HAS_NEON)
   add(neon::kKernels);
+#elif defined(OSTEON_HAS_WASM)
+  add(wasm::kKernels);
 #endif
   return found;
 }
@@ -116,6 +121,8 @@ const char* to_string(Simd simd) noexcept {
       return "AVX512";
     case Simd::kNeon:
       return "NEON";
+    case Simd::kWasm:
+      return "WASM";
   }
   return "unknown";
 }

@@ -77,7 +77,8 @@ void compare(const Frame& frame, float time, const reference::Posed& posed,
 }  // namespace
 
 std::vector<Simd> supported_simds() {
-  std::vector simds{Simd::kScalar, Simd::kSse4, Simd::kAvx2, Simd::kAvx512, Simd::kNeon};
+  std::vector simds{Simd::kScalar, Simd::kSse4, Simd::kAvx2,
+                    Simd::kAvx512, Simd::kNeon, Simd::kWasm};
   std::erase_if(simds, [](Simd simd) { return !is_supported(simd); });
   return simds;
 }

@@ -20,6 +20,9 @@ void skin_dual_quaternion(const SkinJob& job) noexcept;
 namespace neon {
 void skin_dual_quaternion(const SkinJob& job) noexcept;
 }
+namespace wasm {
+void skin_dual_quaternion(const SkinJob& job) noexcept;
+}
 // NOLINTEND(misc-use-internal-linkage)
 
 namespace {
@@ -35,6 +38,10 @@ SkinKernel dual_quaternion_kernel([[maybe_unused]] Simd simd) {
 #elif defined(OSTEON_HAS_NEON)
   if (simd == Simd::kNeon) {
     return neon::skin_dual_quaternion;
+  }
+#elif defined(OSTEON_HAS_WASM)
+  if (simd == Simd::kWasm) {
+    return wasm::skin_dual_quaternion;
   }
 #endif
   return scalar::skin_dual_quaternion;

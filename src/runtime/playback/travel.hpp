@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 #include "osteon/playback.hpp"
@@ -18,7 +18,9 @@ using Keys = format::Array<format::RootKey>;
 
 /// Tests bits, which takes one branch where four floats take eight.
 inline bool turns(const RootMotion& motion) noexcept {
-  const auto [xy, zw] = std::bit_cast<std::array<std::uint64_t, 2>>(motion.rotation);
+  std::array<std::uint64_t, 2> bits;
+  std::memcpy(bits.data(), &motion.rotation, sizeof(bits));
+  const auto [xy, zw] = bits;
   constexpr std::uint64_t kNoSigns = 0x7fffffff'7fffffff;
   constexpr std::uint64_t kNoSignOfZ = 0xffffffff'7fffffff;
   constexpr std::uint64_t kOne = 0x3f800000'00000000;
