@@ -1,88 +1,17 @@
 #include "osteon/asset.hpp"
 
-#include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
 #include "runtime/access.hpp"
 #include "runtime/clip_format.hpp"
 #include "runtime/graph_format.hpp"
 #include "runtime/material_format.hpp"
 #include "runtime/mesh_format.hpp"
-#include "runtime/retarget_format.hpp"
 #include "runtime/rig_format.hpp"
 
 namespace osteon {
-namespace {
 
-const format::Section* section_table(const std::byte* file) noexcept {
-  return reinterpret_cast<const format::Section*>(file + sizeof(format::Header));
-}
-
-Status check_header(std::span<const std::byte> bytes) noexcept {
-  constexpr Status kCut = {Code::kTruncated, "the file is cut short"};
-  if (bytes.empty()) {
-    return {Code::kTruncated, "the file is empty"};
-  }
-  if (std::memcmp(bytes.data(), format::kMagic, std::min(bytes.size(), sizeof(format::kMagic))) !=
-      0) {
-    return {Code::kNotAnAsset, "it is not an .osteon file"};
-  }
-  if (bytes.size() < sizeof(format::Header)) {
-    return kCut;
-  }
-  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % format::kAlignment != 0) {
-    return {Code::kInvalidArgument, "the file's bytes must be aligned to 16 bytes in memory"};
-  }
-  const auto& header = *reinterpret_cast<const format::Header*>(bytes.data());
-  if (header.version > format::kVersion) {
-    return {Code::kNewerVersion, "the file was written by a later release of osteon"};
-  }
-  if (header.size > bytes.size()) {
-    return kCut;
-  }
-  const std::uint64_t table_end =
-      sizeof(format::Header) + std::uint64_t{header.section_count} * sizeof(format::Section);
-  if (header.version == 0 || header.size != bytes.size() || table_end > header.size) {
-    return format::corrupt("the file is damaged: its header does not describe it");
-  }
-  if (format::hash(bytes.subspan(sizeof(format::Header))) != header.checksum) {
-    return format::corrupt("the file is damaged: its checksum is wrong");
-  }
-  return {};
-}
-
-constexpr Status kMisplaced = format::corrupt("a section lies outside its place in the file");
-
-bool lies_inside(const format::Section& entry, std::size_t file_size) noexcept {
-  return entry.offset % format::kAlignment == 0 && entry.offset <= file_size &&
-         entry.size <= file_size - entry.offset;
-}
-
-}  // namespace
-
-Result<std::span<const std::byte>> format::find_section(std::span<const std::byte> file,
-                                                        SectionType type) noexcept {
-  if (const Status status = check_header(file); !status.ok()) {
-    return status;
-  }
-  const std::uint32_t count = reinterpret_cast<const Header*>(file.data())->section_count;
-  for (const Section& entry : std::span(section_table(file.data()), count)) {
-    if (entry.type != type) {
-      continue;
-    }
-    if (entry.version != 1) {
-      return Status{Code::kNewerVersion, "the file has a section that needs a later osteon"};
-    }
-    if (!lies_inside(entry, file.size())) {
-      return kMisplaced;
-    }
-    return file.subspan(entry.offset, entry.size);
-  }
-  return Status{Code::kNotFound, "the file has no such section"};
-}
-
-/// Finds and checks the sections of a file whose header is sound.
+/// Finds and checks the sections of a file whose container is sound.
 class AssetReader {
  public:
   explicit AssetReader(std::span<const std::byte> bytes) noexcept : bytes_(bytes) {
@@ -93,8 +22,11 @@ class AssetReader {
     if (const Status status = find_sections(); !status.ok()) {
       return status;
     }
-    if (asset_.skeleton_.count != 1 || asset_.skin_.count != 1) {
-      return format::corrupt("the file needs one skeleton and one skin");
+    if (asset_.skeleton_.count == 0 && maps_.count > 0) {
+      return Status{Code::kNotAnAsset, "the file holds a retargeting map and no character"};
+    }
+    if (asset_.skeleton_.count != 1 || asset_.skin_.count != 1 || graphs_.count > 1) {
+      return format::corrupt("the file needs one skeleton, one skin and at most one graph");
     }
     if (const Status status = check_sections(); !status.ok()) {
       return status;
@@ -122,28 +54,19 @@ class AssetReader {
         return &asset_.images_;
       case format::SectionType::kGraph:
         return &graphs_;
+      case format::SectionType::kRetargetMap:
+        return &maps_;
     }
     return nullptr;
   }
 
   Status find_sections() noexcept {
-    const std::uint32_t count =
-        reinterpret_cast<const format::Header*>(bytes_.data())->section_count;
-    // Sections may not overlap, so checking them all takes time in proportion to the file.
-    std::uint64_t end = sizeof(format::Header) + count * sizeof(format::Section);
-    for (std::uint32_t index = 0; index < count; ++index) {
-      const format::Section& entry = section_table(bytes_.data())[index];
-      if (entry.offset < end || !lies_inside(entry, bytes_.size())) {
-        return kMisplaced;
-      }
-      end = entry.offset + entry.size;
-      Asset::Sections* sections = sections_of(entry.type);
-      if (sections == nullptr || entry.version != 1) {
-        if (entry.required != 0) {
-          return {Code::kNewerVersion, "the file has a section that needs a later osteon"};
-        }
+    const std::span<const format::Section> table = format::section_table(bytes_.data());
+    for (std::uint32_t index = 0; index < table.size(); ++index) {
+      if (!format::is_known(table[index].type, table[index].version)) {
         continue;
       }
+      Asset::Sections* sections = sections_of(table[index].type);
       if (sections->count == 0) {
         sections->first = index;
       }
@@ -157,7 +80,7 @@ class AssetReader {
   template <class T, class... Counts>
   Status check_each(Asset::Sections sections, Counts... counts) const noexcept {
     for (std::uint32_t index = 0; index < sections.count; ++index) {
-      const format::Section& entry = section_table(bytes_.data())[sections.first + index];
+      const format::Section& entry = format::section_table(bytes_.data())[sections.first + index];
       if (entry.size < sizeof(T)) {
         return format::corrupt("a section is too small");
       }
@@ -195,7 +118,7 @@ class AssetReader {
 
   std::span<const std::byte> bytes_;
   Asset asset_;
-  Asset::Sections graphs_;
+  Asset::Sections graphs_, maps_;
 };
 
 template <class T>
@@ -203,11 +126,12 @@ const T& Asset::section(Sections sections, std::uint32_t index) const noexcept {
   if (index >= sections.count) {
     std::abort();
   }
-  return *reinterpret_cast<const T*>(bytes_ + section_table(bytes_)[sections.first + index].offset);
+  return *reinterpret_cast<const T*>(bytes_ +
+                                     format::section_table(bytes_)[sections.first + index].offset);
 }
 
 Result<Asset> Asset::open(std::span<const std::byte> bytes) noexcept {
-  if (const Status status = check_header(bytes); !status.ok()) {
+  if (const Status status = format::check_container(bytes); !status.ok()) {
     return status;
   }
   return AssetReader(bytes).read();

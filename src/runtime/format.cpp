@@ -14,7 +14,59 @@ std::uint64_t mix(std::uint64_t state, std::uint64_t word) noexcept {
   return product ^ (product >> 29);
 }
 
+Status check_header(std::span<const std::byte> bytes) noexcept {
+  constexpr Status kCut = {Code::kTruncated, "the file is cut short"};
+  if (bytes.empty()) {
+    return {Code::kTruncated, "the file is empty"};
+  }
+  if (std::memcmp(bytes.data(), kMagic, std::min(bytes.size(), sizeof(kMagic))) != 0) {
+    return {Code::kNotAnAsset, "it is not an .osteon file"};
+  }
+  if (bytes.size() < sizeof(Header)) {
+    return kCut;
+  }
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % kAlignment != 0) {
+    return {Code::kInvalidArgument, "the file's bytes must be aligned to 16 bytes in memory"};
+  }
+  const auto& header = *reinterpret_cast<const Header*>(bytes.data());
+  if (header.version > kVersion) {
+    return {Code::kNewerVersion, "the file was written by a later release of osteon"};
+  }
+  if (header.size > bytes.size()) {
+    return kCut;
+  }
+  const std::uint64_t table_end =
+      sizeof(Header) + std::uint64_t{header.section_count} * sizeof(Section);
+  if (header.version == 0 || header.size != bytes.size() || table_end > header.size) {
+    return corrupt("the file is damaged: its header does not describe it");
+  }
+  if (hash(bytes.subspan(sizeof(Header))) != header.checksum) {
+    return corrupt("the file is damaged: its checksum is wrong");
+  }
+  return {};
+}
+
 }  // namespace
+
+Status check_container(std::span<const std::byte> file) noexcept {
+  if (const Status status = check_header(file); !status.ok()) {
+    return status;
+  }
+  const std::span<const Section> table = section_table(file.data());
+  // Sections may not overlap, so checking them all takes time in proportion to the file.
+  std::uint64_t end = sizeof(Header) + table.size_bytes();
+  for (const Section& entry : table) {
+    if (entry.offset < end || entry.offset % kAlignment != 0 || entry.offset > file.size() ||
+        entry.size > file.size() - entry.offset) {
+      return corrupt("a section lies outside its place in the file");
+    }
+    if (entry.required != 0 && !is_known(entry.type, entry.version)) {
+      return {Code::kNewerVersion, "the file has a section that needs a later osteon"};
+    }
+    end = entry.offset + entry.size;
+  }
+  return {};
+}
 
 std::string_view Names::operator[](std::size_t index) const noexcept {
   if (index >= ends.count) {

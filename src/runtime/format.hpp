@@ -40,9 +40,10 @@ enum class SectionType : std::uint32_t {
   kMaterial = four_letters("MATL"),
   kImage = four_letters("IMAG"),
   kGraph = four_letters("GRPH"),
+  kRetargetMap = four_letters("RMAP"),
 };
 
-/// An entry of the table that follows the header. Entries of one type are consecutive.
+/// An entry of the table that follows the header. Those of one type and version are consecutive.
 struct Section {
   SectionType type;
   std::uint16_t version;
@@ -50,6 +51,31 @@ struct Section {
   std::uint64_t offset;
   std::uint64_t size;
 };
+
+/// Whether this release reads sections of that type and version.
+constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
+  switch (type) {
+    case SectionType::kSkeleton:
+    case SectionType::kSkin:
+    case SectionType::kClip:
+    case SectionType::kMesh:
+    case SectionType::kMaterial:
+    case SectionType::kImage:
+    case SectionType::kGraph:
+    case SectionType::kRetargetMap:
+      return version == 1;
+  }
+  return false;
+}
+
+/// The section table of a file that is at least that long.
+inline std::span<const Section> section_table(const std::byte* file) noexcept {
+  return {reinterpret_cast<const Section*>(file + sizeof(Header)),
+          reinterpret_cast<const Header*>(file)->section_count};
+}
+
+/// Checks the header, the checksum, each section's place, and that all required ones are known.
+Status check_container(std::span<const std::byte> file) noexcept;
 
 /// Values that lie `offset` bytes after this very object, so it must be read where it is stored.
 template <class T>

@@ -104,10 +104,8 @@ Lanes twist(Lanes axis, float share, Lanes q) noexcept {
   const float t = rise / run;
   const float u = t * t;
   const float half_angle = 4 * t * (1 - u * (1.0F / 3 - u * (1.0F / 5 - u * (1.0F / 7 - u / 9))));
-  // The share fades from 0.7 of half a turn on, because at half a turn the angle changes sign.
-  const float near =
-      std::max(std::abs(half_angle) * (2 / std::numbers::pi_v<float>)-0.7F, 0.0F) / 0.3F;
-  const float x = half_angle * share * (1 - near * near * (3 - 2 * near));
+  const float half_turns = std::abs(half_angle) * (2 / std::numbers::pi_v<float>);
+  const float x = half_angle * share * format::twist_fade(half_turns);
   const float y = x * x;
   const float sine = x * (1 - y * (1.0F / 6 - y * (1.0F / 120 - y * (1.0F / 5040))));
   return axis * splat(sine) + Lanes{0, 0, 0, std::sqrt(1 - sine * sine)};

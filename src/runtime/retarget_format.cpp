@@ -73,13 +73,18 @@ bool is_valid(const format::RetargetMap& map, const format::Bounds& bounds) noex
 }  // namespace
 
 Result<RetargetMap> RetargetMap::open(std::span<const std::byte> bytes) noexcept {
-  const auto found = format::find_section(bytes, format::kRetargetSection);
-  if (!found.ok()) {
-    return found.status().code == Code::kNotFound
-               ? Status{Code::kNotFound, "the file holds no retargeting map"}
-               : found.status();
+  if (const Status status = format::check_container(bytes); !status.ok()) {
+    return status;
   }
-  const std::span<const std::byte> section = found.value();
+  const std::span<const format::Section> table = format::section_table(bytes.data());
+  const auto entry = std::find_if(table.begin(), table.end(), [](const format::Section& each) {
+    return each.type == format::SectionType::kRetargetMap &&
+           format::is_known(each.type, each.version);
+  });
+  if (entry == table.end()) {
+    return Status{Code::kNotFound, "the file holds no retargeting map"};
+  }
+  const std::span<const std::byte> section = bytes.subspan(entry->offset, entry->size);
   const auto* map = reinterpret_cast<const format::RetargetMap*>(section.data());
   if (section.size() < sizeof(*map) || !is_valid(*map, format::Bounds(section))) {
     return format::corrupt("the retargeting map is damaged");

@@ -1,13 +1,13 @@
 // The RMAP section: a short program that turns a pose of one skeleton into a pose of another.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "runtime/format.hpp"
 
 namespace osteon::format {
 
-inline constexpr auto kRetargetSection = static_cast<SectionType>(four_letters("RMAP"));
 /// Each step's result has a place on the stack.
 inline constexpr std::uint32_t kMaxRetargetSteps = 1024;
 
@@ -29,6 +29,14 @@ enum class Operation : std::uint16_t {
   kCarry,     ///< The point `b`, from the space of the source's joint `a` to its parent's.
   kTwist,     ///< A share, the second term's x, of the turn of `a` about the first term.
 };
+
+/// What multiplies kTwist's share, for a twist of 0 to 1 half turns. It falls smoothly to 0,
+/// because at half a turn the angle changes sign.
+template <class Real>
+constexpr Real twist_fade(Real half_turns) noexcept {
+  const Real late = std::max(half_turns - static_cast<Real>(0.7), Real{0}) / static_cast<Real>(0.3);
+  return 1 - late * late * (3 - 2 * late);
+}
 
 struct Terms {
   Four at[5];
@@ -67,9 +75,5 @@ struct RetargetMap {
   Array<RetargetStep> steps;
   Array<RetargetCopy> rotations, translations, channels;
 };
-
-/// The first section of that type in a file whose container is sound.
-Result<std::span<const std::byte>> find_section(std::span<const std::byte> file,
-                                                SectionType type) noexcept;
 
 }  // namespace osteon::format

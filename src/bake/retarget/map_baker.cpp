@@ -275,7 +275,7 @@ Buffer bake_retarget_map(const RawCharacter& source, const RawCharacter& target,
   blob.put(header.rotations, rotations);
   blob.put(header.translations, translations);
   blob.put(header.channels, channel_copies(source, target));
-  BakedSection section{format::kRetargetSection, std::move(blob).finish(), false};
+  BakedSection section{format::SectionType::kRetargetMap, std::move(blob).finish(), false};
   const std::uint64_t id = format::hash(section.bytes) | 1U;
   std::memcpy(&section.bytes[offsetof(format::RetargetMap, constants_id)], &id, sizeof(id));
   return write_container({&section, 1});

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "runtime/retarget_format.hpp"
+
 namespace osteon {
 
 Poser::Poser(const RetargetPlan& plan, const PosableRig& target, const RigMap& map)
@@ -59,8 +61,7 @@ glm::dquat Poser::twisted(const Places& pose, JointIndex joint) const {
                            glm::conjugate(into_forearm * target_.rest[twist.hand].rotation);
   const double sine = glm::dot(glm::dvec3(wrist.x, wrist.y, wrist.z), twist.axis);
   const double angle = std::remainder(2 * std::atan2(sine, wrist.w), 2 * std::numbers::pi);
-  // The share fades towards half a turn, where the angle changes sign.
-  const double fade = 1 - glm::smoothstep(0.7, 1.0, std::abs(angle) / std::numbers::pi);
+  const double fade = format::twist_fade(std::abs(angle) / std::numbers::pi);
   return forearm * glm::angleAxis(angle * twist.share * fade, twist.axis) * into_forearm *
          target_.rest[joint].rotation;
 }
