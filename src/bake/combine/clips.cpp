@@ -70,7 +70,7 @@ RawRootMotion reframe(const Similarity& world, const RawRootMotion& motion) {
   std::vector<float> times;
   add_key_times(motion, times);
   RawRootMotion result;
-  store_keys(fit_keys(path, times, std::max(std::ranges::max(times), 0.0F), kExact), result);
+  store_keys(fit_keys(path, times, std::max(std::ranges::max(times), 0.0F), kFaithful), result);
   return result;
 }
 

@@ -134,7 +134,7 @@ void mirror_root_motion(const Plane& plane, float duration_seconds, RawRootMotio
   };
   std::vector<float> corners;
   add_key_times(motion, corners);
-  store_keys(fit_keys(path, corners, duration_seconds, kExact), motion);
+  store_keys(fit_keys(path, corners, duration_seconds, kFaithful), motion);
 }
 
 void mirror_channels(std::span<const RawChannel> channels, RawClip& clip) {

@@ -33,7 +33,7 @@ struct Tolerance {
 };
 
 /// About what 32-bit floats resolve.
-inline constexpr Tolerance kExact{.distance = 1e-6, .angle = 1e-6};
+inline constexpr Tolerance kFaithful{.distance = 1e-6, .angle = 1e-6};
 
 bool is_near(const Place& a, const Place& b, const Tolerance& tolerance);
 

@@ -32,7 +32,7 @@ std::vector<format::RootKey> find_root_keys(const RawClip& clip) {
   // Where the source is linear, as an extracted track is, this adds next to no key.
   const std::vector<PlaceKey> places =
       fit_keys([&clip](double time, Side side) { return evaluate(clip.root_motion, time, side); },
-               times, clip.duration_seconds, kExact);
+               times, clip.duration_seconds, kFaithful);
   std::vector<format::RootKey> keys;
   keys.reserve(places.size());
   for (const auto& [time, place] : places) {
