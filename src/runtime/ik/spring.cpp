@@ -45,7 +45,7 @@ void simulate(const SpringChain& chain, std::span<const Vec3> animated, float fr
   const float inertia = 1 + step_seconds * (friction + chain.drag + step_seconds * rate * rate);
   const Vec3 push = chain.gravity + chain.wind * chain.drag;
   const Vec3 limit = rotate(turn({0, 0, 1}, chain.max_radians), {1, 0, 0});
-  state[0].velocity = (animated[0] - state[0].animated) * (1 / step_seconds);
+  state[0].velocity = (animated[0] - state[0].animated) * (1 / frame_seconds);
   for (int step = 1; step <= steps; ++step) {
     for (std::size_t index = 1; index < animated.size(); ++index) {
       SpringState& bone = state[index];
