@@ -14,6 +14,7 @@ option(OSTEON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OSTEON_BUILD_PLATFORM_TESTS "With no importers, build the tests that any platform can run" OFF)
 option(OSTEON_BUILD_FUZZERS "Instrument for libFuzzer and build its targets; needs Clang" OFF)
 option(OSTEON_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(OSTEON_DETERMINISTIC "Give the same bits on every platform, a little more slowly" OFF)
 option(OSTEON_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -7,7 +7,8 @@ function(osteon_configure_target target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive-
+      $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
   else()
     # Fused operations are written out, so that results do not depend on the optimiser.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)

@@ -26,6 +26,7 @@ endfunction()
 
 add_subdirectory(runtime)
 add_subdirectory(animator)
+add_subdirectory(determinism)
 if(NOT OSTEON_BUILD_IMPORT)
   return()
 endif()

@@ -11,9 +11,40 @@ test_platform() {
   configure platform -B "build/$1" "${@:2}"
   cmake --build "build/$1" --parallel "$jobs"
   ctest --test-dir "build/$1" --parallel "$jobs" --output-on-failure --no-tests=error
+  check_determinism "$1-deterministic" "${@:2}"
+}
+
+# Compares a build with OSTEON_DETERMINISTIC, in build/NAME, with the committed hashes.
+# check_determinism NAME [CMAKE_ARGUMENT...]
+check_determinism() {
+  configure platform -B "build/$1" -DOSTEON_DETERMINISTIC=ON "${@:2}"
+  cmake --build "build/$1" --parallel "$jobs" --target check-determinism
+}
+
+run_determinism() {
+  install_missing "${platform_packages[@]}"
+  # The least optimisation at which g++ would fuse operations, as this has to be quick to compile.
+  check_determinism deterministic -DCMAKE_CXX_FLAGS_RELEASE="-O1 -fexpensive-optimizations"
 }
 
 run_aarch64() {
   install_missing "${platform_packages[@]}" g++-aarch64-linux-gnu qemu-user
   test_platform aarch64 --toolchain "$PWD/cmake/toolchains/aarch64.cmake"
+}
+
+run_clang() {
+  install_missing "${platform_packages[@]}" clang-19
+  test_platform clang -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19
+}
+
+run_windows() {
+  install_missing "${platform_packages[@]}" g++-mingw-w64-x86-64-posix wine wine64
+  local toolchain=(--toolchain "$PWD/cmake/toolchains/windows.cmake") library folders=""
+  for library in libstdc++-6.dll libwinpthread-1.dll; do
+    folders+=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library)")\;
+  done
+  export WINEPATH=$folders WINEPREFIX=$PWD/build/wine WINEDEBUG=-all
+  test_platform windows "${toolchain[@]}"
+  # The unit tests call private functions, so the DLLs get this check alone.
+  check_determinism windows-shared "${toolchain[@]}" -DBUILD_SHARED_LIBS=ON
 }

@@ -11,4 +11,4 @@ osteon_add_library(animator
 set_target_properties(osteon_animator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(osteon_animator PUBLIC osteon::runtime)
 target_compile_options(osteon_animator PRIVATE
-  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno>)
+  $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions -fno-math-errno>)

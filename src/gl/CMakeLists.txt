@@ -8,4 +8,4 @@ osteon_add_library(gl
   vertex_skinner.cpp
 )
 target_link_libraries(osteon_gl PUBLIC osteon::gpu)
-target_compile_options(osteon_gl PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>)
+target_compile_options(osteon_gl PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions>)

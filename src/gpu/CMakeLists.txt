@@ -18,4 +18,4 @@ osteon_add_library(gpu
   ${CMAKE_CURRENT_BINARY_DIR}/shaders.cpp
 )
 target_link_libraries(osteon_gpu PUBLIC osteon::runtime)
-target_compile_options(osteon_gpu PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>)
+target_compile_options(osteon_gpu PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions>)

@@ -41,7 +41,7 @@ osteon_add_library(runtime
   version.cpp
 )
 target_compile_options(osteon_runtime PRIVATE
-  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno>)
+  $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions -fno-math-errno>)
 
 set(osteon_kernel_sources
   kernels/blend.cpp
@@ -60,34 +60,80 @@ set_source_files_properties(dual_quaternion/skin.cpp kernels/dual_quaternion.cpp
 include(${PROJECT_SOURCE_DIR}/cmake/host_headers.cmake)
 osteon_find_host_headers(OSTEON_HIGHWAY_INCLUDE_DIR hwy/highway.h highway_headers)
 
+# What the compiler builds for, which on Windows and macOS need not be CMAKE_SYSTEM_PROCESSOR.
+if(APPLE AND CMAKE_OSX_ARCHITECTURES)
+  set(processors ${CMAKE_OSX_ARCHITECTURES})
+elseif(MSVC)
+  set(processors ${CMAKE_CXX_COMPILER_ARCHITECTURE_ID})
+elseif(CMAKE_SIZEOF_VOID_P EQUAL 8)
+  set(processors ${CMAKE_SYSTEM_PROCESSOR})
+else()
+  set(processors "")
+endif()
+set(plain_cpp HWY_COMPILE_ONLY_EMU128 HWY_BROKEN_EMU128=0)
+
+# Adds definitions. In a universal binary, they are for the processors that match `slice`, and the
+# others get those after OTHERWISE.
+function(osteon_define_for_slice target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OTHERWISE)
+  list(LENGTH processors count)
+  if(count LESS 2 OR NOT slice)
+    target_compile_definitions(${target} PRIVATE ${arg_UNPARSED_ARGUMENTS})
+    return()
+  endif()
+  foreach(processor IN LISTS processors)
+    set(definitions ${arg_OTHERWISE})
+    if(processor MATCHES ${slice})
+      set(definitions ${arg_UNPARSED_ARGUMENTS})
+    endif()
+    list(TRANSFORM definitions PREPEND "SHELL:-Xarch_${processor} -D")
+    target_compile_options(${target} PRIVATE ${definitions})
+  endforeach()
+endfunction()
+
 # Compiles osteon_kernel_sources into namespace osteon::<isa>, with the given definitions.
 function(osteon_add_kernels isa simd)
+  if(isa STREQUAL "avx512")
+    set(osteon_kernel_sources kernels/skin.cpp)
+  endif()
   osteon_add_library(kernels_${isa} OBJECT ${osteon_kernel_sources})
   target_include_directories(osteon_kernels_${isa} SYSTEM PRIVATE ${highway_headers})
   target_compile_definitions(osteon_kernels_${isa} PRIVATE
-    OSTEON_ISA=${isa} OSTEON_SIMD=${simd} HWY_DISABLE_PCLMUL_AES ${ARGN})
+    OSTEON_ISA=${isa} OSTEON_SIMD=${simd} HWY_DISABLE_PCLMUL_AES
+    $<$<BOOL:${OSTEON_DETERMINISTIC}>:OSTEON_DETERMINISTIC>)
+  osteon_define_for_slice(osteon_kernels_${isa} ${ARGN} OTHERWISE ${plain_cpp})
   # Highway's emulated vectors are miscompiled under g++ 12's strict aliasing.
   target_compile_options(osteon_kernels_${isa} PRIVATE
-    $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-math-errno -fno-strict-aliasing>)
+    $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions -fno-math-errno -fno-strict-aliasing>)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")
     # Inline checks on every inlined intrinsic take minutes to compile. Each access is still checked.
     target_compile_options(osteon_kernels_${isa} PRIVATE
       --param=asan-instrumentation-with-call-threshold=0 -fno-sanitize-address-use-after-scope
       -fno-sanitize=null,object-size,pointer-overflow)
   endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND isa MATCHES "^avx")
+    # g++ spills wide registers with aligned moves, to a stack that Windows aligns to only 16 bytes.
+    target_compile_options(osteon_kernels_${isa} PRIVATE -Wa,-muse-unaligned-vector-move)
+  endif()
   target_sources(osteon_runtime PRIVATE $<TARGET_OBJECTS:osteon_kernels_${isa}>)
   string(TOUPPER ${isa} upper)
-  target_compile_definitions(osteon_runtime PRIVATE OSTEON_HAS_${upper})
+  osteon_define_for_slice(osteon_runtime OSTEON_HAS_${upper})
 endfunction()
 
-osteon_add_kernels(scalar kScalar HWY_COMPILE_ONLY_EMU128 HWY_BROKEN_EMU128=0)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+set(slice "")
+osteon_add_kernels(scalar kScalar ${plain_cpp})
+if(processors MATCHES "x86_64|AMD64|amd64|x64")
+  set(slice x86_64)
   osteon_add_kernels(sse4 kSse4 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_SSE4)
   osteon_add_kernels(avx2 kAvx2 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX2)
-  set(osteon_kernel_sources kernels/skin.cpp)
-  osteon_add_kernels(avx512 kAvx512 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX3)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
-  osteon_add_kernels(neon kNeon HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_NEON)
+  if(NOT MSVC)  # Highway supports neither this nor NEON under MSVC.
+    osteon_add_kernels(avx512 kAvx512 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX3)
+  endif()
+endif()
+if(processors MATCHES "aarch64|arm64|ARM64" AND NOT MSVC)
+  set(slice arm64)
+  # The last definition stops Highway from asking g++ for the cryptography extension.
+  osteon_add_kernels(neon kNeon HWY_COMPILE_ONLY_STATIC TOOLCHAIN_MISS_SYS_AUXV_H)
 elseif(EMSCRIPTEN)
   # A browser takes or refuses a module whole, so this choice cannot wait for run time.
   option(OSTEON_WASM_SIMD "Build kernels that need WebAssembly's 128-bit SIMD" ON)

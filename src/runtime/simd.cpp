@@ -45,11 +45,6 @@ bool runs_avx2() noexcept {
   constexpr unsigned kAvx2Bmi2 = 1U << 5 | 1U << 8;
   return has_bits(1, 2, kFmaXsaveAvx) && (_xgetbv(0) & 6) == 6 && has_bits(7, 1, kAvx2Bmi2);
 }
-bool runs_avx512() noexcept {
-  constexpr unsigned kFDqBwVl = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
-  constexpr unsigned kVbmi2 = 1U << 6;
-  return (_xgetbv(0) & 0xe0) == 0xe0 && has_bits(7, 1, kFDqBwVl) && has_bits(7, 2, kVbmi2);
-}
 #elif defined(OSTEON_HAS_AVX2)
 bool runs_sse4() noexcept {
   __builtin_cpu_init();  // A host's static initialiser may run before the compiler's own.
@@ -59,6 +54,8 @@ bool runs_avx2() noexcept {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
          __builtin_cpu_supports("bmi2");
 }
+#endif
+#if defined(OSTEON_HAS_AVX512)
 bool runs_avx512() noexcept {
   return __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
          __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
@@ -80,12 +77,14 @@ KernelsBySimd find_kernels() noexcept {
   }
   if (runs_sse4() && runs_avx2()) {
     add(avx2::kKernels);
+#if defined(OSTEON_HAS_AVX512)
     if (runs_avx512()) {
       static Kernels widened = avx2::kKernels;
       widened.simd = Simd::kAvx512;
       widened.skin = avx512::skin;
       add(widened);
     }
+#endif
   }
 #elif defined(OSTEON_HAS_NEON)
   add(neon::kKernels);

@@ -23,4 +23,4 @@ target_include_directories(osteon_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(osteon_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${OSTEON_VULKAN_HEADERS}>)
 target_link_libraries(osteon_vulkan PUBLIC osteon::gpu)
 target_compile_options(osteon_vulkan PRIVATE
-  $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions>)
+  $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions>)

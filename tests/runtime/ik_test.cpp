@@ -368,8 +368,8 @@ TEST(Chain, ReachesWhatItsLimitsAllowAndObeysThem) {
   for (int trial = 0; trial < 400; ++trial) {
     // Even trials aim where a pose within the limits puts the toe.
     const PosedSkeleton posed = subject.fresh();
-    posed.pose.set(kHip, {.rotation = turn(kAxisX, random.between(-40, 40)) *
-                                      turn(kAxisZ, random.between(-30, 30))});
+    const Quat sideways = turn(kAxisZ, random.between(-30, 30));
+    posed.pose.set(kHip, {.rotation = turn(kAxisX, random.between(-40, 40)) * sideways});
     posed.pose.set(
         kKnee, {subject.rig.joints[kKnee].rest.translation, turn(kAxisX, random.between(0, 110))});
     subject.character.update_matrices();

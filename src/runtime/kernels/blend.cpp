@@ -62,7 +62,7 @@ struct Pair {
 template <bool Masked>
 struct Overlay : Pair {
   [[nodiscard]] HWY_INLINE Vector weights(const Lanes& lanes) const {
-    return Masked ? hn::Min(hn::ZeroIfNegative(lanes.weigh(layer.weight, layer.mask)), splat(1))
+    return Masked ? hn::Min(zero_if_negative(lanes.weigh(layer.weight, layer.mask)), splat(1))
                   : splat(layer.weight);
   }
 
@@ -153,7 +153,7 @@ struct Average {
   template <class Accumulate>
   HWY_INLINE void for_each_layer(const Lanes& lanes, const Accumulate& accumulate) const {
     const auto weights = [&](const WeightedPose& layer) HWY_ATTR {
-      return hn::ZeroIfNegative(lanes.weigh(layer.weight / total_weight, layer.mask));
+      return zero_if_negative(lanes.weigh(layer.weight / total_weight, layer.mask));
     };
     Vector sum = splat(0);
     for (const WeightedPose& layer : layers) {

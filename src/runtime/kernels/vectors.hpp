@@ -6,8 +6,14 @@
 
 #include <hwy/highway.h>
 
+#include <cfloat>
 #include <cstddef>
 #include <cstdint>
+
+#if defined(OSTEON_DETERMINISTIC) && \
+    (defined(__FAST_MATH__) || defined(_M_FP_FAST) || FLT_EVAL_METHOD > 0)
+#error "OSTEON_DETERMINISTIC needs IEEE arithmetic: turn fast math off, and on 32-bit x86 use SSE2"
+#endif
 
 // Instrumented, the fully inlined and unrolled kernels take minutes to compile.
 #if HWY_IS_ASAN || HWY_IS_TSAN || (defined(__GNUC__) && !defined(__OPTIMIZE__))
@@ -48,23 +54,31 @@ HWY_INLINE Quad low_quad(V vector) {
 }
 
 // Fused and approximate operations give other bits on other instruction sets, so kernels reach
-// them only through these.
+// them only through these, and OSTEON_DETERMINISTIC turns them off.
 
 /// a * b + c
 template <class V>
 HWY_INLINE V mul_add(V a, V b, V c) {
+#if defined(OSTEON_DETERMINISTIC)
+  return a * b + c;
+#else
   return hn::MulAdd(a, b, c);
+#endif
 }
 
 /// c - a * b
 template <class V>
 HWY_INLINE V neg_mul_add(V a, V b, V c) {
+#if defined(OSTEON_DETERMINISTIC)
+  return c - a * b;
+#else
   return hn::NegMulAdd(a, b, c);
+#endif
 }
 
 /// 1 / sqrt(x) to about 2e-7, for a positive normal x.
 HWY_INLINE Vector inverse_sqrt(Vector x) {
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+#if (HWY_TARGET & (HWY_AVX3 | HWY_AVX2 | HWY_SSE4)) != 0 && !defined(OSTEON_DETERMINISTIC)
 #if HWY_TARGET == HWY_AVX3
   // The 512-bit estimate has other bits, and skinning mixes the two instruction sets.
   const hn::Half<Floats> half;
@@ -76,6 +90,15 @@ HWY_INLINE Vector inverse_sqrt(Vector x) {
   return mul_add(guess * splat(0.5F), neg_mul_add(x * guess, guess, splat(1)), guess);
 #else
   return splat(1) / hn::Sqrt(x);
+#endif
+}
+
+/// max(x, 0). Instruction sets disagree on what that makes of -0.
+HWY_INLINE Vector zero_if_negative(Vector x) {
+#if defined(OSTEON_DETERMINISTIC)
+  return hn::IfThenElseZero(x > splat(0), x);
+#else
+  return hn::ZeroIfNegative(x);
 #endif
 }
 
