@@ -7,6 +7,10 @@ target_link_libraries(example-own_arrays PRIVATE osteon::bake)
 target_link_libraries(example-third_person PRIVATE osteon::animator osteon::bake)
 target_link_libraries(example-uneven_ground PRIVATE osteon::import)
 
+osteon_add_executable(example-c_interface c_interface.c)
+set_target_properties(example-c_interface PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_link_libraries(example-c_interface PRIVATE osteon::c)
+
 if(TARGET osteon_gl)
   # It calls OpenGL as a renderer does, so it alone links to the library.
   find_library(OSTEON_GL_LIBRARY NAMES OpenGL GL REQUIRED)

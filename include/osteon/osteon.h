@@ -20,12 +20,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if !defined(_WIN32)
+#if !defined(OSTEON_SHARED)
+#define OSTEON_C_API
+#elif !defined(_WIN32)
 #define OSTEON_C_API __attribute__((visibility("default")))
-#elif defined(osteon_c_EXPORTS)
+#elif defined(OSTEON_EXPORTS)
 #define OSTEON_C_API __declspec(dllexport)
 #else
-#define OSTEON_C_API
+#define OSTEON_C_API __declspec(dllimport)
 #endif
 
 #ifdef __cplusplus

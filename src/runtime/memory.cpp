@@ -1,5 +1,6 @@
 #include "osteon/memory.hpp"
 
+#include <cstdint>
 #include <cstring>
 #include <new>
 #include <utility>
@@ -20,9 +21,12 @@ Result<Buffer> Buffer::create(std::size_t size, const Allocator& allocator) noex
   if (memory == nullptr) {
     return Status{Code::kOutOfMemory, "out of memory"};
   }
-  std::memset(memory, 0, size);
   buffer.bytes_ = {static_cast<std::byte*>(memory), size};
   buffer.allocator_ = allocator;
+  if (reinterpret_cast<std::uintptr_t>(memory) % kAlignment != 0) {
+    return Status{Code::kInvalidArgument, "the allocator ignored the alignment"};
+  }
+  std::memset(memory, 0, size);
   return buffer;
 }
 

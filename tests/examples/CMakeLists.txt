@@ -27,6 +27,9 @@ if(OSTEON_BUILD_TOOLS)
       --graph data/character.graph.json -o ${hero})
   add_test(NAME example-third_person COMMAND example-third_person ${hero})
   add_test(NAME example-animators COMMAND example-animators ${hero})
+  add_test(NAME example-c_interface COMMAND example-c_interface ${hero})
+  set_tests_properties(example-c_interface PROPERTIES FIXTURES_REQUIRED hero
+    PASS_REGULAR_EXPRESSION "Walked 5.1 m in 8 footsteps.*Skinned [1-9][0-9]+ vertices, 1\\.[6-9] m")
   set_tests_properties(example-hero-file PROPERTIES FIXTURES_SETUP hero)
   set_tests_properties(example-third_person example-animators PROPERTIES FIXTURES_REQUIRED hero)
   set_tests_properties(example-animators PROPERTIES PASS_REGULAR_EXPRESSION "walked 12.8 m")
@@ -36,6 +39,8 @@ add_test(NAME docs-guide COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide.md
   "-DEXAMPLE=examples/third_person.cpp$<SEMICOLON>examples/animators.cpp"
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME docs-crowds COMMAND ${CMAKE_COMMAND} -DPAGE=docs/crowds.md -DEXAMPLE=examples/crowd.cpp
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME docs-c COMMAND ${CMAKE_COMMAND} -DPAGE=docs/c.md -DEXAMPLE=examples/c_interface.c
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME docs-gpu COMMAND ${CMAKE_COMMAND} -DPAGE=docs/gpu.md -DEXAMPLE=examples/gl_skinning.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
