@@ -1,7 +1,7 @@
 // osteon for C99, and for any language that can call C. Link to osteon::c. docs/c.md is the guide.
 //
 // These rules hold for every function:
-// - It returns a status, and a call that fails changes nothing unless its comment says so.
+// - A call that fails says why in its status, and changes nothing unless its comment says so.
 // - A pointer must not be null unless it is marked optional. An array comes with its count, and
 //   may be null if that is 0. A null pointer, a wrong size, an index past its count, an unknown
 //   flag and a number out of range are errors.
@@ -41,6 +41,9 @@ enum { OSTEON_INTERFACE_VERSION = 1 };
 
 /// The library's OSTEON_INTERFACE_VERSION. It serves any program written for that or a lower one.
 OSTEON_C_API uint32_t osteon_interface_version(void);
+
+/// The library's release, as "major.minor.patch". The text is static.
+OSTEON_C_API const char* osteon_version(void);
 
 /// The codes of a status. Later releases may add more.
 enum {
@@ -730,6 +733,7 @@ typedef void (*osteon_task)(void* task_context, uint32_t index);
 typedef struct osteon_crowd_options {
   uint32_t struct_size;
   uint32_t capacity;      ///< The most members of an update, up to 16,777,216.
+  uint32_t method;        ///< The OSTEON_METHOD_ by which it skins meshes.
   uint32_t thread_count;  ///< How many tasks can run at once, up to 4,096. 0 means 1.
   /// Optional, and kept with its context. Calls `task(task_context, index)` once for each index
   /// below `count`, on any threads, and returns when all have. No task waits for another.
@@ -761,7 +765,7 @@ typedef struct osteon_crowd_member {
   uint8_t update_period;  ///< Above 1, it is updated once in that many calls.
 } osteon_crowd_member;
 
-/// One of the asset's meshes, skinned linearly for every member into one buffer.
+/// One of the asset's meshes, skinned for every member into one buffer.
 typedef struct osteon_crowd_mesh {
   uint32_t mesh;
   /// Member i starts at vertex `i * vertices_per_member`. 0 means the mesh's vertex count.

@@ -3,11 +3,14 @@
 #include <limits>
 
 #include "c/handles.hpp"
+#include "osteon/version.hpp"
 
 using namespace osteon;
 using namespace osteon::c;
 
 uint32_t osteon_interface_version() { return OSTEON_INTERFACE_VERSION; }
+
+const char* osteon_version() { return version(); }
 
 osteon_status osteon_asset_create(const void* bytes, size_t size, uint32_t flags,
                                   const osteon_allocator* allocator, osteon_asset** asset) {

@@ -78,9 +78,10 @@ inline bool is_placement(const osteon_transform& transform) noexcept {
 
 #define OSTEON_CHECK_POINTER(pointer) OSTEON_REFUSE((pointer) == nullptr, #pointer " is null")
 
-#define OSTEON_CHECK_ARRAY(pointer, count)                                                        \
-  OSTEON_REFUSE((pointer) == nullptr && (count) != 0, #pointer " is null, but " #count " is not " \
-                                                                                       "0")
+#define OSTEON_CHECK_ARRAY(pointer, count)                                             \
+  OSTEON_REFUSE((pointer) == nullptr && (count) != 0, #pointer " is null, but " #count \
+                                                               " is not "              \
+                                                               "0")
 
 /// When a struct grows, its users must go on accepting each size that it has had.
 #define OSTEON_CHECK_STRUCT(pointer)                          \
@@ -92,6 +93,7 @@ inline bool is_placement(const osteon_transform& transform) noexcept {
 
 #define OSTEON_CHECK_AT_MOST(value, most) OSTEON_REFUSE((value) > (most), #value " is out of range")
 
-#define OSTEON_CHECK_FLAGS(flags, known)                                                       \
-  OSTEON_REFUSE(((flags) & ~static_cast<std::uint32_t>(known)) != 0, #flags " has an unknown " \
-                                                                            "flag")
+#define OSTEON_CHECK_FLAGS(flags, known)                                    \
+  OSTEON_REFUSE(((flags) & ~static_cast<std::uint32_t>(known)) != 0, #flags \
+                " has an unknown "                                          \
+                "flag")

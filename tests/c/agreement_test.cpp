@@ -6,6 +6,7 @@
 #include "c/fixture.hpp"
 #include "osteon/animator.hpp"
 #include "osteon/spring.hpp"
+#include "osteon/version.hpp"
 #include "support/threads.hpp"
 
 namespace osteon::test {
@@ -16,7 +17,8 @@ std::string_view text(const osteon_text& value) { return {value.data, value.size
 /// Compares two values, or two arrays, byte for byte.
 bool same_bits(const auto& a, const auto& b) {
   if constexpr (requires { a.data(); }) {
-    return !a.empty() && std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+    return !a.empty() &&
+           std::ranges::equal(std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
   } else {
     return same_bits(std::span(&a, 1), std::span(&b, 1));
   }
@@ -30,6 +32,7 @@ std::vector<osteon_mat3x4> model_of(const osteon_pose* pose) {
 
 TEST_F(CInterface, LoadsAtAnyAlignmentOrInPlace) {
   EXPECT_EQ(osteon_interface_version(), OSTEON_INTERFACE_VERSION);
+  EXPECT_STREQ(osteon_version(), version());
   std::vector<std::byte> shifted(file.size() + 1);
   std::ranges::copy(file, shifted.begin() + 1);
   osteon_asset* other = nullptr;
@@ -53,8 +56,15 @@ TEST_F(CInterface, LoadsAtAnyAlignmentOrInPlace) {
 TEST_F(CInterface, DescribesTheSkeletonAndClips) {
   auto info = sized<osteon_asset_info>();
   EXPECT_OK(osteon_asset_get_info(asset, &info));
-  const osteon_asset_info counts{sizeof(info), kJoints, kChannels, static_cast<uint32_t>(bones), 2,
-                                 2,            1,       1,         Animator::scratch_bytes(cpp.skeleton())};
+  const osteon_asset_info counts{sizeof(info),
+                                 kJoints,
+                                 kChannels,
+                                 static_cast<uint32_t>(bones),
+                                 2,
+                                 2,
+                                 1,
+                                 1,
+                                 Animator::scratch_bytes(cpp.skeleton())};
   EXPECT_TRUE(same_bits(info, counts));
 
   uint32_t index = 0;
@@ -92,8 +102,17 @@ TEST_F(CInterface, GivesARendererMeshesAndMaterials) {
   EXPECT_OK(osteon_asset_get_mesh(asset, 1, &info));
   EXPECT_TRUE(info.material == -1 && info.has_normals == 0 && info.has_tangents == 0);
   EXPECT_OK(osteon_asset_get_mesh(asset, 0, &info));
-  const osteon_mesh_info expected{sizeof(info), 0, kVertices, static_cast<uint32_t>(mesh.indices().size()), 1, 1,
-                                  mesh.uv_set_count(), mesh.color_set_count(), 2, mesh.max_influences(), info.name};
+  const osteon_mesh_info expected{sizeof(info),
+                                  0,
+                                  kVertices,
+                                  static_cast<uint32_t>(mesh.indices().size()),
+                                  1,
+                                  1,
+                                  mesh.uv_set_count(),
+                                  mesh.color_set_count(),
+                                  2,
+                                  mesh.max_influences(),
+                                  info.name};
   EXPECT_TRUE(same_bits(info, expected) && text(info.name) == "body");
 
   // Each value is followed by a gap, which must stay zero.
@@ -110,15 +129,24 @@ TEST_F(CInterface, GivesARendererMeshesAndMaterials) {
   };
   const uint32_t uv_set = info.uv_set_count - 1;
   const auto delta = [&](uint32_t v) { return mesh.morph_delta(1, v); };
-  EXPECT_TRUE(reads(OSTEON_MESH_INDICES, 0, info.index_count, [&](uint32_t i) { return mesh.indices()[i]; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_SOURCE_VERTICES, 0, kVertices, [&](uint32_t v) { return mesh.source_vertices()[v]; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_POSITIONS, 0, kVertices, [&](uint32_t v) { return mesh.vertex(v).position; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_NORMALS, 0, kVertices, [&](uint32_t v) { return mesh.vertex(v).normal; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_TANGENTS, 0, kVertices, [&](uint32_t v) { return mesh.vertex(v).tangent; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_UVS, uv_set, kVertices, [&](uint32_t v) { return mesh.uvs(uv_set)[v]; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_COLORS, 0, kVertices, [&](uint32_t v) { return mesh.colors(0)[v]; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_MORPH_POSITIONS, 1, kVertices, [&](uint32_t v) { return delta(v).position; }));
-  EXPECT_TRUE(reads(OSTEON_MESH_MORPH_NORMALS, 1, kVertices, [&](uint32_t v) { return delta(v).normal; }));
+  EXPECT_TRUE(reads(OSTEON_MESH_INDICES, 0, info.index_count,
+                    [&](uint32_t i) { return mesh.indices()[i]; }));
+  EXPECT_TRUE(reads(OSTEON_MESH_SOURCE_VERTICES, 0, kVertices,
+                    [&](uint32_t v) { return mesh.source_vertices()[v]; }));
+  EXPECT_TRUE(reads(OSTEON_MESH_POSITIONS, 0, kVertices,
+                    [&](uint32_t v) { return mesh.vertex(v).position; }));
+  EXPECT_TRUE(
+      reads(OSTEON_MESH_NORMALS, 0, kVertices, [&](uint32_t v) { return mesh.vertex(v).normal; }));
+  EXPECT_TRUE(reads(OSTEON_MESH_TANGENTS, 0, kVertices,
+                    [&](uint32_t v) { return mesh.vertex(v).tangent; }));
+  EXPECT_TRUE(
+      reads(OSTEON_MESH_UVS, uv_set, kVertices, [&](uint32_t v) { return mesh.uvs(uv_set)[v]; }));
+  EXPECT_TRUE(
+      reads(OSTEON_MESH_COLORS, 0, kVertices, [&](uint32_t v) { return mesh.colors(0)[v]; }));
+  EXPECT_TRUE(reads(OSTEON_MESH_MORPH_POSITIONS, 1, kVertices,
+                    [&](uint32_t v) { return delta(v).position; }));
+  EXPECT_TRUE(
+      reads(OSTEON_MESH_MORPH_NORMALS, 1, kVertices, [&](uint32_t v) { return delta(v).normal; }));
   EXPECT_TRUE(reads(OSTEON_MESH_MORPH_TANGENTS, 1, kVertices, [&](uint32_t v) {
     return Vec3{delta(v).tangent.x, delta(v).tangent.y, delta(v).tangent.z};
   }));
@@ -137,10 +165,26 @@ TEST_F(CInterface, GivesARendererMeshesAndMaterials) {
 
   auto material = sized<osteon_material_info>();
   EXPECT_OK(osteon_asset_get_material(asset, 0, &material));
-  const osteon_texture none{-1, 0, OSTEON_WRAP_REPEAT, OSTEON_WRAP_REPEAT, OSTEON_FILTER_LINEAR, {}, {1, 1}, 0};
-  const osteon_texture bumps{0, 1, OSTEON_WRAP_CLAMP, OSTEON_WRAP_MIRROR, OSTEON_FILTER_NEAREST, {1, 2}, {3, 4}, 0.5F};
-  const osteon_material_info cloth{sizeof(material), OSTEON_ALPHA_MASK, 1, 0.55F, material.name,
-      {0.1F, 0.2F, 0.3F, 0.4F}, {5, 6, 7}, 0.15F, 0.25F, 0.35F, 0.45F, none, none, bumps, none, none};
+  const osteon_texture none{
+      -1, 0, OSTEON_WRAP_REPEAT, OSTEON_WRAP_REPEAT, OSTEON_FILTER_LINEAR, {}, {1, 1}, 0};
+  const osteon_texture bumps{
+      0, 1, OSTEON_WRAP_CLAMP, OSTEON_WRAP_MIRROR, OSTEON_FILTER_NEAREST, {1, 2}, {3, 4}, 0.5F};
+  const osteon_material_info cloth{sizeof(material),
+                                   OSTEON_ALPHA_MASK,
+                                   1,
+                                   0.55F,
+                                   material.name,
+                                   {0.1F, 0.2F, 0.3F, 0.4F},
+                                   {5, 6, 7},
+                                   0.15F,
+                                   0.25F,
+                                   0.35F,
+                                   0.45F,
+                                   none,
+                                   none,
+                                   bumps,
+                                   none,
+                                   none};
   EXPECT_EQ(text(material.name), "cloth");
   constexpr size_t kUnpadded = offsetof(osteon_material_info, emissive_texture) + sizeof(none);
   EXPECT_TRUE(same_bits(std::as_bytes(std::span(&material, 1)).first(kUnpadded),
@@ -159,8 +203,8 @@ TEST_F(CInterface, SkinsAfterEachChangeByEitherMethod) {
       EXPECT_OK(osteon_pose_get_palette(pose, 0, palette.data(), 1));
       EXPECT_OK(osteon_pose_get_palette(pose, 1, &palette[1], bones - 1));
       const Vertices expected = frame.skin(0, mode);
-      EXPECT_TRUE(same_bits(positions, expected.positions) && same_bits(normals, expected.normals) &&
-                  same_bits(tangents, expected.tangents));
+      EXPECT_TRUE(same_bits(positions, expected.positions) &&
+                  same_bits(normals, expected.normals) && same_bits(tangents, expected.tangents));
       EXPECT_TRUE(same_bits(box, frame.bounds()));
       EXPECT_TRUE(same_bits(palette, frame.palette) && same_bits(model_of(pose), frame.model));
     };
@@ -193,16 +237,18 @@ TEST_F(CInterface, AnimatesAsTheAnimatorDoes) {
   const osteon_layer layers[] = {{"chest", nullptr, 0, OSTEON_LAYER_MODEL_SPACE},
                                  {nullptr, mask.data(), mask.size(), OSTEON_LAYER_ADDITIVE}};
   Buffer scratch = Buffer::create(Animator::scratch_bytes(cpp.skeleton())).value();
-  const osteon_animator_options options{sizeof(options), 0, 2, layers, 2, &library, 1,
-                                        scratch.bytes().data(), scratch.bytes().size()};
+  const osteon_animator_options options{
+      sizeof(options),       0, 2, layers, 2, &library, 1, scratch.bytes().data(),
+      scratch.bytes().size()};
   osteon_animator_destroy(animator);
   EXPECT_OK(osteon_animator_create(asset, &options, nullptr, &animator));
   mask = {};  // It was copied.
   const AnimatorLayer cpp_layers[] = {{.mask_root = "chest", .space = LayerSpace::kModel},
                                       {.mask = factors, .mode = LayerMode::kAdditive}};
-  Animator twin = Animator::create(cpp, {.layers = cpp_layers,
-                                         .clip_libraries = {&cpp_library, 1},
-                                         .event_capacity = 2}).value();
+  Animator twin =
+      Animator::create(
+          cpp, {.layers = cpp_layers, .clip_libraries = {&cpp_library, 1}, .event_capacity = 2})
+          .value();
   Character character = Character::create(cpp).value();
 
   uint32_t layer = 0;
@@ -225,8 +271,10 @@ TEST_F(CInterface, AnimatesAsTheAnimatorDoes) {
       EXPECT_OK(osteon_animator_get_info(animator, &info));
       EXPECT_TRUE(same_bits(model_of(pose), character.model_matrices()));
       EXPECT_TRUE(same_bits(motion, twin.root_motion()));
-      ASSERT_TRUE(same_bits(info, osteon_animator_info{sizeof(info), 5, 3,
-          static_cast<uint32_t>(twin.events().size()), twin.dropped_events(), twin.state().size()}));
+      ASSERT_TRUE(same_bits(
+          info,
+          osteon_animator_info{sizeof(info), 5, 3, static_cast<uint32_t>(twin.events().size()),
+                               twin.dropped_events(), twin.state().size()}));
       for (uint32_t index = 0; index < info.event_count; ++index, ++events) {
         auto event = sized<osteon_event_info>();
         const AnimatorEvent& fired = twin.events()[index];
@@ -238,9 +286,10 @@ TEST_F(CInterface, AnimatesAsTheAnimatorDoes) {
       auto playing = sized<osteon_layer_info>();
       const LayerStatus status = twin.layer_status(3);
       EXPECT_OK(osteon_animator_get_layer(animator, 3, &playing));
-      EXPECT_TRUE(text(playing.playing) == status.name && playing.time_seconds == status.time_seconds &&
-                  playing.duration_seconds == status.duration_seconds &&
-                  (playing.fading == 1) == status.fading && (playing.finished == 1) == status.finished);
+      EXPECT_TRUE(
+          text(playing.playing) == status.name && playing.time_seconds == status.time_seconds &&
+          playing.duration_seconds == status.duration_seconds &&
+          (playing.fading == 1) == status.fading && (playing.finished == 1) == status.finished);
     }
   };
   osteon_play_options play{sizeof(play), 0, 3, OSTEON_LOOP_ONCE, 0.3F, 0};
@@ -300,7 +349,8 @@ TEST_F(CInterface, SolvesAsTheSolversDo) {
   const Leg cpp_leg{{1, 2, 3}, 0.08F};
   const JointIndex cpp_hair[] = {5, 6, 7};
   const auto slope = [](void*, size_t, const Vec3& ankle) {
-    return ankle.x > -100 ? std::optional(Ground{{ankle.x, 0.2F, ankle.z}, {0.3F, 1, 0}}) : std::nullopt;
+    return ankle.x > -100 ? std::optional(Ground{{ankle.x, 0.2F, ankle.z}, {0.3F, 1, 0}})
+                          : std::nullopt;
   };
   FootState cpp_foot;
   SpringState cpp_springs[3];
@@ -308,13 +358,14 @@ TEST_F(CInterface, SolvesAsTheSolversDo) {
     const Transform world{{x, 0, 2}, {0, 0.6F, 0, 0.8F}};
     feet.model_to_world.translation.x = springs.model_to_world.translation.x = x;
     expect_same(osteon_pose_sample(pose, asset, 0, x / 4), character.sample(cpp.clip(0), x / 4));
-    expect_same(osteon_pose_place_feet(pose, &feet, 0.9F, &foot_state, 1),
-                place_feet(posed, {0, {&cpp_leg, 1}, world, slope, nullptr, 0.4F, 0.2F, 1.5F, 0.02F, 0.9F},
-                           {&cpp_foot, 1}));
+    expect_same(
+        osteon_pose_place_feet(pose, &feet, 0.9F, &foot_state, 1),
+        place_feet(posed, {0, {&cpp_leg, 1}, world, slope, nullptr, 0.4F, 0.2F, 1.5F, 0.02F, 0.9F},
+                   {&cpp_foot, 1}));
 
     osteon_ik_reach reach{};
-    Result<IkReach> result =
-        solve_two_bone(posed, {{1, 2, 3, {1, 0, 0}}, {0.2F, 0.4F, 0}, Vec3{0, 1, 2}, 0.1F, true, 0.8F});
+    Result<IkReach> result = solve_two_bone(
+        posed, {{1, 2, 3, {1, 0, 0}}, {0.2F, 0.4F, 0}, Vec3{0, 1, 2}, 0.1F, true, 0.8F});
     expect_same(osteon_pose_solve_two_bone(pose, &two_bone, 0.8F, &reach), result.status());
     EXPECT_EQ(reach.distance, result.value().distance);
     result = solve_chain(posed, {cpp_links, 7, {0.3F, 1.4F, 0.2F}, 5, 0.7F});
@@ -322,10 +373,11 @@ TEST_F(CInterface, SolvesAsTheSolversDo) {
     EXPECT_EQ(reach.distance, result.value().distance);
 
     expect_same(osteon_pose_solve_look_at(pose, &look_at, 0.6F),
-                solve_look_at(posed, {cpp_gaze, {1, 2, 3}, {0, 0.1F, 1}, {0, 0.05F, 0}, {0.1F, 1, 0}, 0.6F}));
+                solve_look_at(
+                    posed, {cpp_gaze, {1, 2, 3}, {0, 0.1F, 1}, {0, 0.05F, 0}, {0.1F, 1, 0}, 0.6F}));
     expect_same(osteon_pose_update_springs(pose, &springs, 0.5F, spring_states.data(), 3),
-                update_springs(posed, {cpp_hair, 2, 0.3F, 0.7F, {0, -9, 0}, {2, 0, 0}, 0.9F, 0.5F}, world,
-                               0.02F, cpp_springs));
+                update_springs(posed, {cpp_hair, 2, 0.3F, 0.7F, {0, -9, 0}, {2, 0, 0}, 0.9F, 0.5F},
+                               world, 0.02F, cpp_springs));
   }
 }
 
@@ -340,8 +392,10 @@ TEST_F(CInterface, UpdatesACrowdOnThreadsAsTheCrowdDoes) {
   EXPECT_OK(osteon_crowd_create(asset, &crowd_options, nullptr, &crowd));
   const JointIndex neck = 5;
   const DetailLevel far{{&neck, 1}};
-  Crowd twin = Crowd::create(cpp, {.capacity = kMembers, .detail_levels = {&far, 1},
-                                   .method = SkinMethod::kDualQuaternion}).value();
+  Crowd twin = Crowd::create(cpp, {.capacity = kMembers,
+                                   .detail_levels = {&far, 1},
+                                   .method = SkinMethod::kDualQuaternion})
+                   .value();
   Animator cpp_animator = Animator::create(cpp).value();
 
   std::vector<osteon_mat3x4> palettes(kMembers * bones);
@@ -353,8 +407,17 @@ TEST_F(CInterface, UpdatesACrowdOnThreadsAsTheCrowdDoes) {
     EXPECT_EQ(index % 7, 0);
     EXPECT_OK(osteon_pose_set_joints(lent, 4, static_cast<osteon_transform*>(joint), 1));
   };
-  crowd_output = {sizeof(crowd_output), palettes.data(), palettes.size(), model.data(), model.size(),
-                  channels.data(), channels.size(), &crowd_mesh, 1, hook, &placement};
+  crowd_output = {sizeof(crowd_output),
+                  palettes.data(),
+                  palettes.size(),
+                  model.data(),
+                  model.size(),
+                  channels.data(),
+                  channels.size(),
+                  &crowd_mesh,
+                  1,
+                  hook,
+                  &placement};
 
   std::vector<Mat3x4> cpp_palettes(palettes.size(), Mat3x4{{}});
   std::vector<Mat3x4> cpp_model(model.size(), Mat3x4{{}});
@@ -378,12 +441,18 @@ TEST_F(CInterface, UpdatesACrowdOnThreadsAsTheCrowdDoes) {
       const CrowdMember& own = cpp_members[i] = {
           i == 3 ? cpp_animator.ops() : std::span(&samples[i], 1), static_cast<uint8_t>(i / 2 % 2),
           static_cast<uint8_t>(i % 3 + 1), i % 5 == 4, i % 7 == 0};
-      members[i] = {i == 3 ? animator : nullptr, i % 2, time,
-                    (own.culled ? uint32_t{OSTEON_MEMBER_CULLED} : 0) | (own.hooked ? uint32_t{OSTEON_MEMBER_HOOKED} : 0),
-                    own.detail_level, own.update_period};
+      members[i] = {i == 3 ? animator : nullptr,
+                    i % 2,
+                    time,
+                    (own.culled ? uint32_t{OSTEON_MEMBER_CULLED} : 0) |
+                        (own.hooked ? uint32_t{OSTEON_MEMBER_HOOKED} : 0),
+                    own.detail_level,
+                    own.update_period};
     }
     EXPECT_OK(osteon_crowd_update(crowd, members.data(), kMembers, &crowd_output));
-    EXPECT_TRUE(twin.update(cpp_members, {cpp_palettes, cpp_model, cpp_channels, {&mesh, 1}, cpp_hook}).ok());
+    EXPECT_TRUE(
+        twin.update(cpp_members, {cpp_palettes, cpp_model, cpp_channels, {&mesh, 1}, cpp_hook})
+            .ok());
     EXPECT_TRUE(same_bits(palettes, cpp_palettes) && same_bits(model, cpp_model));
     EXPECT_TRUE(same_bits(channels, cpp_channels) && same_bits(positions, cpp_positions));
   }

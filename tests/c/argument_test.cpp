@@ -44,7 +44,8 @@ class Spoiler {
   using Call = std::function<osteon_status()>;
 
   template <class T>
-  static void spoil(T& argument, bool optional, const Call& call, const char* name, unsigned position) {
+  static void spoil(T& argument, bool optional, const Call& call, const char* name,
+                    unsigned position) {
     const auto with = [&](auto& place, auto value, int code) {
       const auto before = std::exchange(place, value);
       expect(code, call(), name, position);
@@ -74,13 +75,14 @@ class Spoiler {
 #define SPOIL(function, ...) SPOIL_BUT(0, function, __VA_ARGS__)
 
 /// Expects `call` to fail while `field` holds `value`.
-#define EXPECT_CODE_WITH(code, field, value, call)     \
-  do {                                                 \
-    const auto before = std::exchange(field, value);   \
-    EXPECT_CODE(code, call) << #field " = " #value;    \
-    (field) = before;                                  \
+#define EXPECT_CODE_WITH(code, field, value, call)   \
+  do {                                               \
+    const auto before = std::exchange(field, value); \
+    EXPECT_CODE(code, call) << #field " = " #value;  \
+    (field) = before;                                \
   } while (false)
-#define EXPECT_INVALID_WITH(field, value, call) EXPECT_CODE_WITH(OSTEON_INVALID_ARGUMENT, field, value, call)
+#define EXPECT_INVALID_WITH(field, value, call) \
+  EXPECT_CODE_WITH(OSTEON_INVALID_ARGUMENT, field, value, call)
 
 /// A pointer to a struct that is ready to be filled in.
 template <class T>
@@ -141,7 +143,8 @@ TEST_F(CInterface, EveryFunctionRefusesEachSpoiledArgument) {
 
   osteon_animator* new_animator = nullptr;
   osteon_root_motion motion{};
-  SPOIL_BUT(0b110, osteon_animator_create, asset, blank<osteon_animator_options>(), &standard, &new_animator);
+  SPOIL_BUT(0b110, osteon_animator_create, asset, blank<osteon_animator_options>(), &standard,
+            &new_animator);
   SPOIL(osteon_animator_stop, animator, 0, 0);
   SPOIL_BUT(1 << 2, osteon_animator_play, animator, "run", blank<osteon_play_options>());
   SPOIL_BUT(1 << 3, osteon_animator_play_clip, animator, asset, 0, blank<osteon_play_options>());
@@ -230,7 +233,8 @@ TEST_F(CInterface, RefusesTheIndexJustPastEachCount) {
 TEST_F(CInterface, RefusesBadVertexBuffers) {
   const auto skin = [&] { return osteon_pose_skin(pose, 0, 0, &vertices); };
   for (osteon_strided* values : {&vertices.positions, &vertices.normals, &vertices.tangents}) {
-    const uint32_t attribute = values == &vertices.tangents ? OSTEON_MESH_TANGENTS : OSTEON_MESH_NORMALS;
+    const uint32_t attribute =
+        values == &vertices.tangents ? OSTEON_MESH_TANGENTS : OSTEON_MESH_NORMALS;
     const auto read = [&] { return osteon_asset_get_attribute(asset, 0, attribute, 0, values); };
     for (const auto& call : {std::function(skin), std::function(read)}) {
       EXPECT_INVALID_WITH(values->first, nullptr, call());
@@ -368,7 +372,9 @@ TEST_F(CInterface, RefusesBadCrowds) {
   EXPECT_INVALID_WITH(level.frozen_joint_count, SIZE_MAX, create());
   EXPECT_INVALID_WITH(frozen, kPastAll, create());
 
-  const auto update = [&](size_t count = 1) { return osteon_crowd_update(crowd, &member, count, &crowd_output); };
+  const auto update = [&](size_t count = 1) {
+    return osteon_crowd_update(crowd, &member, count, &crowd_output);
+  };
   EXPECT_CODE(OSTEON_BUFFER_TOO_SMALL, update(3));
   EXPECT_INVALID_WITH(member.clip, 2, update());
   EXPECT_INVALID_WITH(member.time_seconds, NAN, update());
@@ -383,7 +389,8 @@ TEST_F(CInterface, RefusesBadCrowds) {
   EXPECT_INVALID_WITH(crowd_mesh.vertices_per_member, kVertices - 1, update());
   EXPECT_INVALID_WITH(crowd_mesh.vertices.normals.first, nullptr, update());
   EXPECT_CODE_WITH(OSTEON_BUFFER_TOO_SMALL, crowd_output.palette_count, bones - 1, update());
-  EXPECT_CODE_WITH(OSTEON_BUFFER_TOO_SMALL, crowd_mesh.vertices.positions.count, kVertices - 1, update());
+  EXPECT_CODE_WITH(OSTEON_BUFFER_TOO_SMALL, crowd_mesh.vertices.positions.count, kVertices - 1,
+                   update());
 }
 
 }  // namespace

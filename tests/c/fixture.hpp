@@ -123,7 +123,7 @@ class CInterface : public testing::Test {
   osteon_crowd* crowd = nullptr;
 
   osteon_transform placement{{1, 0, 2}, {0, 0.6F, 0, 0.8F}, {1, 1, 1}};
-  osteon_two_bone_ik two_bone{sizeof(two_bone), 3,          {1, 2, 3, {1, 0, 0}},
+  osteon_two_bone_ik two_bone{sizeof(two_bone), 3,         {1, 2, 3, {1, 0, 0}},
                               {0.2F, 0.4F, 0},  {0, 1, 2}, 0.1F};
   std::array<osteon_look_at_link, 2> gaze{{{5, 0.4F, 0.5F}, {6, 1, 0.9F}}};
   osteon_look_at_ik look_at{sizeof(look_at), {1, 2, 3},   {0, 0.1F, 1}, {0, 0.05F, 0},
@@ -134,8 +134,9 @@ class CInterface : public testing::Test {
   osteon_foot_placement feet{sizeof(feet), 0,    &leg, 1,    find_ground, nullptr,
                              placement,    0.4F, 0.2F, 1.5F, 0.02F};
   std::array<std::uint32_t, 3> hair{5, 6, 7};
-  osteon_spring_chain springs{sizeof(springs), 0.02F, hair.data(), hair.size(), placement, {0, -9, 0},
-                              {2, 0, 0},       2,     0.3F,        0.7F,        0.9F};
+  osteon_spring_chain springs{
+      sizeof(springs), 0.02F, hair.data(), hair.size(), placement, {0, -9, 0},
+      {2, 0, 0},       2,     0.3F,        0.7F,        0.9F};
   osteon_foot_state foot_state{};
   std::array<osteon_spring_state, 3> spring_states{};
 
@@ -145,13 +146,22 @@ class CInterface : public testing::Test {
 
   std::uint32_t frozen = 5;
   osteon_detail_level level{&frozen, 1};
-  osteon_crowd_options crowd_options{sizeof(crowd_options), 2, OSTEON_METHOD_LINEAR, 0, nullptr, nullptr, &level, 1};
+  osteon_crowd_options crowd_options{
+      sizeof(crowd_options), 2, OSTEON_METHOD_LINEAR, 0, nullptr, nullptr, &level, 1};
   osteon_crowd_member member{nullptr, 1, 0.4F, 0, 0, 0};
   std::vector<osteon_mat3x4> palette{bones};
   osteon_crowd_mesh crowd_mesh{0, 0, vertices};
-  osteon_crowd_output crowd_output{
-      sizeof(crowd_output), palette.data(), bones, nullptr, 0, nullptr, 0, &crowd_mesh, 1, nullptr,
-      nullptr};
+  osteon_crowd_output crowd_output{sizeof(crowd_output),
+                                   palette.data(),
+                                   bones,
+                                   nullptr,
+                                   0,
+                                   nullptr,
+                                   0,
+                                   &crowd_mesh,
+                                   1,
+                                   nullptr,
+                                   nullptr};
 };
 
 }  // namespace osteon::test

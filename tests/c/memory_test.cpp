@@ -30,7 +30,8 @@ struct Bank {
     Bank& bank = *static_cast<Bank*>(context);
     EXPECT_EQ(bank.loans[memory], size);
     bank.loans.erase(memory);
-    ::operator delete(static_cast<std::byte*>(memory) - reinterpret_cast<uintptr_t>(memory) % 8, kAlignment);
+    ::operator delete(static_cast<std::byte*>(memory) - reinterpret_cast<uintptr_t>(memory) % 8,
+                      kAlignment);
   }
 
   int spoiled_request = -1;
@@ -45,7 +46,8 @@ osteon_status make_all(const CInterface& test, const osteon_allocator& allocator
   osteon_pose* pose = nullptr;
   osteon_animator* animator = nullptr;
   osteon_crowd* crowd = nullptr;
-  osteon_status status = osteon_asset_create(test.file.data(), test.file.size(), 0, &allocator, &asset);
+  osteon_status status =
+      osteon_asset_create(test.file.data(), test.file.size(), 0, &allocator, &asset);
   if (asset != nullptr) {
     status = osteon_pose_create(asset, &allocator, &pose);
   }
