@@ -59,12 +59,13 @@ def read_targets(build: Path) -> dict[Target, list[Path]]:
 
 
 def merge_related(targets: dict[Target, list[Path]]) -> dict[Target, list[Path]]:
-    """Joins the many small programs of a folder, and gives them the flags of them all."""
+    """Joins the many small C++ programs of a folder, and gives them the flags of them all."""
     families: dict[str, list[Target]] = defaultdict(list)
     for target, sources in targets.items():
         folder = sources[0].relative_to(ROOT).parts[0]
         is_program = folder == "examples" or target.name.startswith(("test-", "fuzz-"))
-        families[folder if is_program else target.name].append(target)
+        is_cpp = sources[0].suffix != ".c"
+        families[folder if is_program and is_cpp else target.name].append(target)
     merged = {}
     for name, members in families.items():
         flag_sets = dict.fromkeys(member.flags for member in members)
