@@ -794,8 +794,8 @@ typedef struct osteon_crowd_output {
 /// Updates the members that are due, with the same bits at any thread count. Advance their
 /// animators first.
 ///
-/// A member whose time or detail level is out of range is left as it was. The others are
-/// then still updated, and the first such failure is returned.
+/// A member with a bad time or detail level, or that is hooked with no hook, is left as it was. The
+/// others are then still updated, and the first such failure is returned.
 OSTEON_C_API osteon_status osteon_crowd_update(osteon_crowd* crowd,
                                                const osteon_crowd_member* members,
                                                size_t member_count,

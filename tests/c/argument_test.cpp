@@ -313,7 +313,7 @@ TEST_F(CInterface, RefusesHandlesThatDoNotFit) {
   osteon_animator_destroy(server);
 
   member.flags = OSTEON_MEMBER_HOOKED;
-  EXPECT_OK(update());
+  EXPECT_INVALID(update());
   crowd_output.context = this;
   crowd_output.hook = [](void* context, uint32_t, osteon_pose* lent) {
     CInterface& test = *static_cast<CInterface*>(context);
