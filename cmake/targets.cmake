@@ -7,7 +7,8 @@ function(osteon_configure_target target)
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive-
+    # 4324 reports the padding that alignas asks for, and 4996 the use of standard C's fopen.
+    target_compile_options(${target} PRIVATE /W4 /wd4324 /wd4996 /utf-8 /permissive-
       $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
   else()
     # Fused operations are written out, so that results do not depend on the optimiser.

@@ -6,7 +6,7 @@ set(check determinism-check ${CMAKE_CURRENT_SOURCE_DIR}/data)
 # Builds the program and runs it, under the emulator of a cross build.
 add_custom_target(check-determinism COMMAND ${check} USES_TERMINAL VERBATIM)
 
-if(TARGET osteon_test_support)
+if(OSTEON_BUILD_IMPORT)
   osteon_add_executable(determinism-assets EXCLUDE_FROM_ALL make_assets.cpp)
   target_link_libraries(determinism-assets PRIVATE osteon_test_support)
 endif()

@@ -1,5 +1,6 @@
 // Decodes a clip into a pose.
 #include <algorithm>
+#include <type_traits>
 
 #include "runtime/clip_format.hpp"
 #include "runtime/kernels/entry_points.hpp"
