@@ -123,9 +123,9 @@ struct Names {
   Array<std::uint32_t> ends;
 
   /// Empty past the count.
-  std::string_view operator[](std::size_t index) const noexcept;
+  OSTEON_API std::string_view operator[](std::size_t index) const noexcept;
   /// The first index of `name`, or the count.
-  [[nodiscard]] std::uint32_t find(std::string_view name) const noexcept;
+  [[nodiscard]] OSTEON_API std::uint32_t find(std::string_view name) const noexcept;
   [[nodiscard]] bool is_valid(const Bounds& bounds, std::size_t count) const noexcept;
 };
 
