@@ -35,6 +35,23 @@ if(OSTEON_BUILD_TOOLS)
   set_tests_properties(example-animators PROPERTIES PASS_REGULAR_EXPRESSION "walked 12.8 m")
 endif()
 
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+if(TARGET example-irrlicht AND OSTEON_BUILD_TOOLS)
+  # It needs Xvfb and an OpenGL driver.
+  add_test(NAME example-irrlicht COMMAND Python3::Interpreter -B -m unittest test_irrlicht
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(example-irrlicht PROPERTIES FIXTURES_REQUIRED hero)
+  set_property(TEST example-irrlicht PROPERTY ENVIRONMENT
+    OSTEON_COMMAND=$<TARGET_FILE:osteon>
+    OSTEON_EXAMPLE=$<TARGET_FILE:example-irrlicht>
+    OSTEON_HERO=${hero}
+    PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli:${PROJECT_SOURCE_DIR}/tests/viewer)
+endif()
+
+add_test(NAME docs-links COMMAND Python3::Interpreter -B -m unittest test_links
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME docs-engines COMMAND ${CMAKE_COMMAND} -DPAGE=docs/engines.md -DEXAMPLE=examples/irrlicht.cpp
+  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME docs-guide COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide.md
   "-DEXAMPLE=examples/third_person.cpp$<SEMICOLON>examples/animators.cpp"
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
