@@ -32,6 +32,17 @@ TEST(Character, DoesWhatTheFreeFunctionsDo) {
                          character.sample(Baked(random_character(2), kCoarse).asset.clip(0), 0)));
 }
 
+TEST(Character, SkinsAndBoundsWithDualQuaternionsIfAsked) {
+  const Baked baked(random_character(1), kCoarse);
+  Character hero = Character::create(baked.asset, {.method = SkinMethod::kDualQuaternion}).value();
+  Frame frame(baked.asset, Simd::kBest, reference::Method::kDualQuaternion);
+  Vertices vertices(baked.asset.mesh(0));
+  ASSERT_TRUE(hero.sample(baked.asset.clip(0), 0.25F).ok() && hero.skin(0, vertices.output()).ok());
+  EXPECT_EQ(vertices.positions, frame.sample(0, 0.25F).skin().positions);
+  EXPECT_NE(vertices.positions, Frame(baked.asset).sample(0, 0.25F).skin().positions);
+  EXPECT_EQ(hero.bounds(), frame.bounds());
+}
+
 TEST(Character, BoundsHoldEveryMeshOrElseTheJoints) {
   RawCharacter raw = arm();
   const Box joints = Character::create(Baked(raw).asset).value().bounds();

@@ -92,7 +92,9 @@ struct CrowdScene {
 
   [[nodiscard]] Frame alone(std::size_t i, bool can_freeze) const {
     const Skeleton skeleton = asset.skeleton();
-    Frame frame(asset, options.simd);
+    Frame frame(asset, options.simd,
+                options.method == SkinMethod::kLinear ? reference::Method::kLinear
+                                                      : reference::Method::kDualQuaternion);
     Buffer scratch = Buffer::create(evaluate_scratch_bytes(skeleton)).value();
     EXPECT_TRUE(evaluate(skeleton, members[i].ops, scratch.bytes(), frame.pose, frame.simd).ok());
     std::vector<float> at_rest(joints);
@@ -148,6 +150,14 @@ struct CrowdScene {
 
 using Crowds = SimdTest;
 OSTEON_ON_EVERY_SIMD(Crowds);
+
+TEST_P(Crowds, SkinWithDualQuaternionsIfAsked) {
+  CrowdScene scene(crowd_asset(), 11, {.simd = GetParam(), .method = SkinMethod::kDualQuaternion});
+  ASSERT_TRUE(succeeds(scene.update()));
+  for (std::size_t member = 0; member < scene.members.size(); ++member) {
+    scene.expect_as_alone(member);
+  }
+}
 
 TEST_P(Crowds, EachMemberIsAsItWouldBeAlone) {
   for (const std::size_t count : {1, 7, 8, 9, 100}) {

@@ -1,0 +1,215 @@
+// Every release must pass this with the files of format1/ as they are.
+#include <algorithm>
+#include <set>
+#include <string>
+
+#include "compatibility/listing.hpp"
+#include "osteon/animator.hpp"
+#include "runtime/access.hpp"
+#include "runtime/clip_format.hpp"
+#include "runtime/mesh_format.hpp"
+#include "runtime/retarget_format.hpp"
+#include "support/baked.hpp"
+#include "support/expect.hpp"
+
+namespace osteon::test {
+namespace {
+
+constexpr const char* kFrozenAssets[] = {"everything", "library", "source", "target"};
+
+Buffer load_frozen(const std::string& name) {
+  const std::string path = OSTEON_DATA_DIR "/../tests/compatibility/format1/" + name;
+  Result<Buffer> file = Buffer::load(path.c_str());
+  EXPECT_TRUE(succeeds(file.status())) << path;
+  return std::move(file).value();
+}
+
+template <class View>
+struct Frozen {
+  explicit Frozen(const std::string& name)
+      : file(load_frozen(name + ".osteon")), text(load_frozen(name + ".txt")) {
+    EXPECT_TRUE(succeeds(View::open(file.bytes()).status())) << name;
+  }
+  [[nodiscard]] View view() const { return View::open(file.bytes()).value(); }
+  [[nodiscard]] std::string_view expected() const {
+    return {reinterpret_cast<const char*>(text.bytes().data()), text.bytes().size()};
+  }
+
+  Buffer file, text;
+};
+
+TEST(Buffer, LoadingSaysWhyItFailed) {
+  EXPECT_TRUE(fails_with(Code::kNotFound, Buffer::load(OSTEON_DATA_DIR "/missing").status()));
+  EXPECT_TRUE(fails_with(Code::kNotFound, Buffer::load(nullptr).status()));
+  EXPECT_TRUE(fails_with(Code::kUnreadable, Buffer::load(OSTEON_DATA_DIR).status()));
+}
+
+TEST(FormatOne, TheFilesAreTheOriginals) {
+  std::uint64_t sum = 0;
+  for (const std::string name : {"everything", "library", "source", "target", "map"}) {
+    sum += format::hash(load_frozen(name + ".osteon").bytes()) +
+           format::hash(load_frozen(name + ".txt").bytes());
+  }
+  EXPECT_EQ(sum, 16923214410299014262U);
+}
+
+TEST(FormatOne, AssetsPlayAsTheirSourcesDid) {
+  for (const char* name : kFrozenAssets) {
+    const Frozen<Asset> frozen(name);
+    for (const Simd simd : supported_simds()) {
+      EXPECT_EQ(first_difference(list_asset(frozen.view(), simd), frozen.expected()), "")
+          << name << " on " << to_string(simd);
+    }
+  }
+}
+
+TEST(FormatOne, TheMapRetargetsAsTheBakerDid) {
+  const Frozen<RetargetMap> map("map");
+  const Frozen<Asset> source("source");
+  const Frozen<Asset> target("target");
+  EXPECT_EQ(
+      first_difference(list_retargeted(map.view(), source.view(), target.view()), map.expected()),
+      "");
+  EXPECT_TRUE(fails_with(Code::kNotAnAsset, Asset::open(map.file.bytes()).status()));
+}
+
+TEST(FormatOne, TheBlendSpacePlaysItsTrianglesAndItsHull) {
+  // Its clips hold their own place in the channels. They are (0, 0), (2, 0), (0, 2) and (3, 3).
+  const Frozen<Asset> frozen("everything");
+  Animator animator = Animator::create(frozen.view()).value();
+  for (const Vec4 asked_and_played : {Vec4{0.5F, 0.25F, 0.5F, 0.25F}, Vec4{2, 1.5F, 2, 1.5F},
+                                      Vec4{1.5F, -4, 1.5F, 0}, Vec4{9, 9, 3, 3}}) {
+    ASSERT_TRUE(animator.set("x", asked_and_played.x).ok() &&
+                animator.set("y", asked_and_played.y).ok() && animator.update(0).ok());
+    EXPECT_NEAR(animator.pose().channels()[0], asked_and_played.z, 1e-5);
+    EXPECT_NEAR(animator.pose().channels()[1], asked_and_played.w, 1e-5);
+  }
+}
+
+TEST(FormatOne, ASkeletonThatIsBakedAgainKeepsItsId) {
+  // Otherwise new clips would not play on an old character.
+  const Frozen<Asset> frozen("everything");
+  const Skeleton old = frozen.view().skeleton();
+  RawCharacter raw{.joints = std::vector<RawJoint>(old.joint_count()),
+                   .channels = std::vector<RawChannel>(old.channel_count())};
+  for (std::size_t at = 0; at < raw.joints.size(); ++at) {
+    raw.joints[at] = {std::string(old.joint_name(static_cast<JointIndex>(at))), old.parents()[at],
+                      old.rest_transforms()[at], old.inherit_modes()[at]};
+  }
+  for (std::size_t at = 0; at < raw.channels.size(); ++at) {
+    raw.channels[at] = {std::string(old.channel_name(static_cast<ChannelIndex>(at))),
+                        old.rest_channels()[at]};
+  }
+  EXPECT_EQ(Baked(raw).asset.skeleton().id(), old.id());
+  EXPECT_EQ(Frozen<Asset>("library").view().clip(0).skeleton_id(), old.id());
+}
+
+TEST(FormatOne, UnknownSectionsAreSkippedUnlessRequired) {
+  // The last section of each is one that osteon will never define.
+  const auto require_last = [](Buffer& file) {
+    const format::Section& last = format::section_table(file.bytes().data()).back();
+    EXPECT_FALSE(format::is_known(last.type, last.version));
+    file.bytes()[reinterpret_cast<const std::byte*>(&last.required) - file.bytes().data()] =
+        std::byte{1};
+    format::seal(file.bytes());
+    return file.bytes();
+  };
+  Frozen<Asset> library("library");
+  Frozen<RetargetMap> map("map");
+  EXPECT_TRUE(fails_with(Code::kNewerVersion, Asset::open(require_last(library.file)).status()));
+  EXPECT_TRUE(fails_with(Code::kNewerVersion, RetargetMap::open(require_last(map.file)).status()));
+}
+
+TEST(FormatOne, EveryKindOfSectionIsInAFile) {
+  std::set<std::pair<format::SectionType, std::uint16_t>> used;
+  for (const std::string name : {"everything", "map"}) {
+    const Buffer file = load_frozen(name + ".osteon");
+    for (const format::Section& entry : format::section_table(file.bytes().data())) {
+      used.emplace(entry.type, entry.version);
+    }
+  }
+  // Asks the reader about every four capitals, so that a new kind cannot be forgotten.
+  std::size_t known = 0;
+  for (int number = 0; number < 26 * 26 * 26 * 26; ++number) {
+    const auto letter = [number](int place) {
+      return static_cast<char>('A' + number / place % 26);
+    };
+    const char letters[] = {letter(1), letter(26), letter(26 * 26), letter(26 * 26 * 26), '\0'};
+    const auto type = static_cast<format::SectionType>(format::four_letters(letters));
+    for (std::uint16_t version = 1; format::is_known(type, version); ++version, ++known) {
+      EXPECT_TRUE(used.contains({type, version})) << letters << " version " << version;
+    }
+  }
+  EXPECT_GE(known, 8U);
+}
+
+TEST(FormatOne, EveryEncodingIsInAFile) {
+  std::set<std::string> used;
+  const auto note = [&used](const std::string& kind, auto value) {
+    used.insert(kind + std::to_string(static_cast<int>(value)));
+  };
+  for (const char* name : kFrozenAssets) {
+    const Frozen<Asset> frozen(name);
+    const Asset asset = frozen.view();
+    for (const Inherit mode : asset.skeleton().inherit_modes()) {
+      note("inherit mode ", mode);
+    }
+    for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
+      const format::Clip& clip = Access::data(asset.clip(index));
+      note("constants ", clip.constant_rotations.count > 0 && clip.constant_linears.count > 0);
+      note("playback ", clip.events.count * clip.foot_markers.count * clip.root_keys.count > 0);
+      note("step ", std::adjacent_find(clip.times.begin(), clip.times.end()) != clip.times.end());
+      for (const format::Stream& stream : clip.streams) {
+        note("even stream ", stream.frame_rate > 0);
+        note("split windows ", stream.split_windows);
+        note("rotation groups ", stream.rotation_groups > 0);
+        note("linear groups ", stream.linear_groups > 0);
+      }
+    }
+    for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
+      const format::Mesh& mesh = Access::data(asset.mesh(index));
+      note("attributes ", mesh.attribute_count - 1);
+      note("short block ", mesh.vertex_count % format::kBlockSize != 0);
+      for (const format::Run& run : mesh.runs) {
+        note(run.patch_count > 0 ? "morphed run " : "run ", run.kind);
+      }
+      for (const format::Patch& patch : mesh.patches) {
+        note("patch attributes ", patch.attribute_count - 1);
+      }
+    }
+  }
+  const Frozen<RetargetMap> frozen("map");
+  const format::RetargetMap& map = Access::data(frozen.view());
+  note("links and copies ", map.links.count * map.translations.count * map.channels.count > 0);
+  for (const format::RetargetStep& step : map.steps) {
+    note("operation ", step.operation);
+  }
+
+  struct Values {
+    std::string kind;
+    int first, last;
+  };
+  const Values all[] = {{"inherit mode ", 0, 2},
+                        {"constants ", 1, 1},
+                        {"playback ", 0, 1},
+                        {"step ", 0, 1},
+                        {"even stream ", 0, 1},
+                        {"split windows ", 0, 1},
+                        {"rotation groups ", 1, 1},
+                        {"linear groups ", 1, 1},
+                        {"attributes ", 0, 2},
+                        {"short block ", 0, 1},
+                        {"run ", 0, 2},
+                        {"morphed run ", 0, 2},
+                        {"patch attributes ", 0, 2},
+                        {"links and copies ", 1, 1},
+                        {"operation ", 0, 8}};
+  for (const auto& [kind, first, last] : all) {
+    for (int value = first; value <= last; ++value) {
+      EXPECT_TRUE(used.contains(kind + std::to_string(value))) << kind << value;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace osteon::test
