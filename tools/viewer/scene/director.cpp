@@ -36,7 +36,7 @@ std::span<const CrowdMember> Director::advance(Controls& controls, float delta_s
   controls.crowd_size = std::clamp(controls.crowd_size, 1U, kMaxCrowdSize);
   members_.resize(controls.crowd_size);
   const float step_seconds = controls.paused ? 0 : delta_seconds * controls.speed;
-  state_machine_ = controls.state_machine && asset_.has_graph() != nullptr;
+  state_machine_ = controls.state_machine && asset_.has_graph();
   if (state_machine_) {
     run_state_machines(controls, std::abs(step_seconds));
   } else {
