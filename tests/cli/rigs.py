@@ -60,8 +60,9 @@ class Rig:
         for name, parent, place in zip(self.names, self.parents, self.places):
             origin = self.places[parent] if parent >= 0 else (0, 0, 0)
             nodes.append({"name": name, "translation": [a - b for a, b in zip(place, origin)]})
+        for child, parent in enumerate(self.parents):
             if parent >= 0:
-                nodes[parent].setdefault("children", []).append(len(nodes) - 1)
+                nodes[parent].setdefault("children", []).append(child)
         nodes[0].update(rotation=turn, scale=[scale] * 3)
         file = Gltf()
         corners = [

@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 import models
-from rigs import CONVENTIONS, Rig, build
+from rigs import CONVENTIONS, Rig, build, each
 from support import CHARACTER, CommandTest
 
 CORPUS = os.environ.get("OSTEON_CORPUS", "")
@@ -69,6 +69,15 @@ class Matching(MapTest):
         style = dataclasses.replace(CONVENTIONS["rigify"], detached=("shoulder", "thigh"))
         self.check(build(style))
 
+    def test_hip_joints_in_the_middle_of_the_pelvis_are_not_thighs(self) -> None:
+        limbs = each("{s}*", "Collar Shoulder Elbow Wrist Hip Knee Ankle Toe")
+        rig = build(dataclasses.replace(CONVENTIONS["vrm"], limbs=limbs))
+        hips = rig.parts["hips"][0]
+        for side, name in (("left", "LHipJoint"), ("right", "RHipJoint")):
+            rig.parents[rig.parts[side + "_thigh"][0]] = rig.bone(
+                name, hips, (rig.places[hips], rig.places[hips]))
+        self.check(rig)
+
     def test_a_body_on_all_fours_is_in_doubt(self) -> None:
         rig = build(CONVENTIONS["vrm"])
         rig.places = [(x, y, z) if y < 0.95 else (x, 0.95, y - 0.95) for x, y, z in rig.places]
@@ -108,7 +117,7 @@ class MapFile(MapTest):
     def test_a_map_without_parts_drives_only_its_joints(self) -> None:
         def hands(*clip: object) -> list[list[float]]:
             joints = self.json("pose", "out.osteon", *clip)["joints"]
-            return [each["position"] for each in joints if each["name"].endswith(" Hand")]
+            return [one["position"] for one in joints if one["name"].endswith(" Hand")]
 
         self.write("arm.map", b'joint mixamorig:LeftArm "Bip01 R UpperArm"\n')
         self.osteon(*self.convert, "--map", "arm.map")
@@ -161,6 +170,8 @@ class MapFile(MapTest):
 # Each rig's head, left upper arm, forearm, hand, thigh, shin and foot.
 CORPUS_RIGS = {
     "bvh/cmu-01-01/01_01.bvh": "Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
+    "bvh/cmu-131-01/131_01.bvh":
+        "Head LeftShoulder LeftElbow LeftWrist LeftHip LeftKnee LeftAnkle",
     "fbx/locomotions/locomotions.fbx":
         "Head LeftArm LeftForeArm Lefthand LeftUpLeg LeftLeg LeftFoot",
     "fbx/kenney-character/maya_kenney_character_7700_binary.fbx":

@@ -58,6 +58,22 @@ bool is_limb(const BodyTree& tree, const LimbJoints& limb) {
   return upper < 5 * lower && lower < 5 * upper;
 }
 
+/// Some motion capture has "LHipJoint" and "RHipJoint" at the middle of the pelvis, above "LeftHip"
+/// and "RightHip". Legs start where their two sides part.
+void start_legs_apart(const BodyTree& tree, LimbJoints& left, LimbJoints& right) {
+  while (tree.distance(left.upper, right.upper) < 0.01 * tree.distance(left.upper, left.lower)) {
+    const JointPath left_path = tree.path(left.upper, left.lower);
+    const JointPath right_path = tree.path(right.upper, right.lower);
+    if (left_path.size() < 2 || right_path.size() < 2 ||
+        tree[left_path[0]].meaning.second_guess != BodyPart::kThigh ||
+        !tree.contains(left.upper, left.lower) || !tree.contains(right.upper, right.lower)) {
+      return;
+    }
+    left.upper = left_path[0];
+    right.upper = right_path[0];
+  }
+}
+
 }  // namespace
 
 std::optional<Limbs> limbs_by_name(const BodyTree& tree) {
@@ -70,6 +86,7 @@ std::optional<Limbs> limbs_by_name(const BodyTree& tree) {
       return std::nullopt;
     }
   }
+  start_legs_apart(tree, limbs.legs[0], limbs.legs[1]);
   return limbs;
 }
 
