@@ -31,9 +31,13 @@ double skeleton_size(const RawCharacter& character) {
   return size > 0 ? size : 1;
 }
 
-/// From the root of the largest tree down to the hips: the first joint with two limbs.
-std::vector<JointIndex> find_trunk(const std::vector<RawJoint>& joints) {
+/// From the root of the largest tree down to the hips: the first joint with two limbs. A root on
+/// the floor may have such branches too, of IK controls, beside one that holds most of the rig.
+std::vector<JointIndex> find_trunk(const RawCharacter& character) {
+  const std::vector<RawJoint>& joints = character.joints;
+  const std::vector<glm::dmat4> model = model_matrices(joints, rest_pose(character));
   struct Tree {
+    double low = INFINITY, high = -INFINITY;
     std::size_t size = 1;
     int depth = 1;
     int limbs = 0;
@@ -42,8 +46,12 @@ std::vector<JointIndex> find_trunk(const std::vector<RawJoint>& joints) {
   constexpr int kLimbDepth = 3;
   std::vector<Tree> trees(joints.size() + 1);  // The last stands above every root.
   for (std::size_t joint = joints.size(); joint-- > 0;) {
-    const Tree& tree = trees[joint];
+    Tree& tree = trees[joint];
+    tree.low = std::min(tree.low, model[joint][3].y);
+    tree.high = std::max(tree.high, model[joint][3].y);
     Tree& above = joints[joint].parent == kNoJoint ? trees.back() : trees[joints[joint].parent];
+    above.low = std::min(above.low, tree.low);
+    above.high = std::max(above.high, tree.high);
     above.size += tree.size;
     above.depth = std::max(above.depth, tree.depth + 1);
     above.limbs += tree.depth >= kLimbDepth ? 1 : 0;
@@ -52,10 +60,21 @@ std::vector<JointIndex> find_trunk(const std::vector<RawJoint>& joints) {
     }
   }
   std::vector<JointIndex> trunk = {trees.back().largest_child};
-  while (trees[trunk.back()].limbs < 2 && trees[trunk.back()].largest_child != kNoJoint) {
-    trunk.push_back(trees[trunk.back()].largest_child);
+  std::size_t to_last_fork = 0;
+  for (;; trunk.push_back(trees[trunk.back()].largest_child)) {
+    const Tree& tree = trees[trunk.back()];
+    if (tree.largest_child == kNoJoint) {
+      trunk.resize(to_last_fork > 0 ? to_last_fork : trunk.size());
+      return trunk;
+    }
+    if (tree.limbs >= 2) {
+      const bool is_on_floor = model[trunk.back()][3].y - tree.low < (tree.high - tree.low) / 10;
+      if (!is_on_floor || 2 * trees[tree.largest_child].size <= tree.size) {
+        return trunk;
+      }
+      to_last_fork = trunk.size();
+    }
   }
-  return trunk;
 }
 
 /// `rotation` in the coordinates of `frame`, which may be scaled or mirrored.
@@ -77,7 +96,7 @@ class Extractor {
  public:
   Extractor(const RawCharacter& character, const RootMotionOptions& options)
       : character_(character), axes_(options.axes), size_(skeleton_size(character)) {
-    trunk_ = options.joint.empty() ? find_trunk(character.joints)
+    trunk_ = options.joint.empty() ? find_trunk(character)
                                    : std::vector{require_joint(character, options.joint)};
     for (const RawClip& clip : character.clips) {
       const auto mover = std::ranges::find_if(trunk_, [&](auto j) { return moves(clip, j); });
