@@ -44,4 +44,10 @@ struct FootPlantOptions {
 /// Throws an Error if a named joint does not exist.
 OSTEON_API void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character);
 
+/// Gives `clip`, which walks or runs in place on `rig`, the steady root motion at which its planted
+/// feet stand still. The pose is unchanged. Call it before `extract_root_motion`, which would take
+/// the sway of the hips instead. A clip that has root motion is left alone; so is, with a warning,
+/// one that stands still or travels already. Throws an Error if a named joint does not exist.
+OSTEON_API void pace_clip(const FootPlantOptions& options, const RawCharacter& rig, RawClip& clip);
+
 }  // namespace osteon

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import random
 from collections.abc import Sequence
@@ -198,6 +199,18 @@ class Combine(CommandTest):
         self.osteon("convert", CHARACTER, "--drop-mesh", "*", "-o", "out")
         self.assertEqual(self.json("info", "out")["meshes"], [])
         self.assertNotIn(b"PNG", self.read("out"))
+
+    def test_a_rigid_mesh_goes_by_its_joint_too(self) -> None:
+        document = json.loads(arm())
+        document["meshes"].append({**document["meshes"][0], "name": "Cube.003"})
+        document["nodes"].append({"name": "Sword", "mesh": 1})
+        document["nodes"][2]["children"] = [4]
+        self.write("armed.gltf", json.dumps(document).encode())
+        text = self.osteon("info", "armed.gltf").stdout
+        self.assertRegex(text, r"sleeve .* -\nCube.003 .* Sword")
+        meshes = self.json("info", "armed.gltf", "--drop-mesh", "Sw*")["meshes"]
+        self.assertEqual([mesh["name"] for mesh in meshes], ["sleeve"])
+        self.assertIn("no mesh", self.refused("info", "armed.gltf", "--drop-mesh", "elbow"))
 
     def test_axes_and_units(self) -> None:
         points = self.points(self.write("a.gltf", rig()), "--clip", "move")

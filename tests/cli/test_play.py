@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 
+from rigs import CONVENTIONS, build
 from support import CHARACTER, CommandTest, Json
 
 
@@ -39,6 +40,34 @@ class Play(CommandTest):
         self.assert_travels(self.play(*whole, "--root-joint", "Hips"), [0, 0, 1.28])
         self.assert_travels(self.play(*whole, "--root-motion", "--unit", "cm", "--up", "z",
                                       "--sample-rate", 30), [0, -128, 0])
+
+    def test_clips_in_place_get_the_pace_of_their_feet(self) -> None:
+        # Exporting drops the root motion, which leaves the clips in place.
+        self.osteon("export", CHARACTER, "--root-motion", "-o", "still.glb")
+        done = self.osteon("convert", "still.glb", "--pace-clip", "*", "--root-motion",
+                           "--rename-clip", "run=dash", "-o", "a.osteon")
+        self.assertIn("'idle' does not walk or run in place", done.stderr)
+        self.assertRegex(done.stdout, r"walk .* 1\.28 m/s")
+        for clip, speed in (("walk", 1.28), ("dash", 3.45)):
+            trace = self.play("--step", 1, "--steps", 1, "--loop", "repeat", file="a.osteon",
+                              clip=clip)
+            miss = math.dist(trace["root_motion"]["translation"], [0, 0, speed])
+            self.assertLess(miss / speed, 0.02)
+        travelling = self.play("--step", 1, "--steps", 1, "--pace-clip", "walk", "--root-motion")
+        self.assert_travels(travelling, [0, 0, 1.28])
+
+    def test_root_motion_passes_over_a_root_with_ik_controls(self) -> None:
+        rig = self.write("rig.gltf", build(CONVENTIONS["unreal"]).gltf())
+        self.osteon("convert", rig, CHARACTER, "--keep-clip", "walk", "-o", "a.osteon")
+        start, end = (
+            next(joint["position"] for joint in pose["joints"] if joint["name"] == "pelvis")
+            for pose in (self.json("pose", "a.osteon", "--clip", "walk", "--time", time)
+                         for time in (0, 1))
+        )
+        self.assertGreater(end[2] - start[2], 1)
+        trace = self.play("--clips", CHARACTER, "--keep-clip", "walk", "--root-motion",
+                          "--step", 1, "--steps", 1, file=rig)
+        self.assert_travels(trace, [0, 0, end[2] - start[2]])
 
     def test_foot_plants(self) -> None:
         self.osteon("convert", CHARACTER, "--foot-plants", "-o", "a.osteon")
@@ -79,6 +108,9 @@ class Play(CommandTest):
         start = ("play", CHARACTER, "--steps", 1)
         self.assertIn("'walk'", self.refused(*start, "--clip", "wlak"))
         self.assertIn("no joint", self.refused(*start, "--clip", "walk", "--root-joint", "Tail"))
+        self.assertIn("did you mean 'Hips'",
+                      self.refused(*start, "--clip", "walk", "--root-joint", "hip"))
+        self.assertIn("no clip", self.refused(*start, "--clip", "walk", "--pace-clip", "wlak"))
         self.assertIn("million", self.refused(*start, "--clip", "walk", "--foot-plants",
                                               "--step", 1e15, "--loop", "repeat"))
         self.refused(*start, status=2)

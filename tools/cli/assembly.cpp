@@ -83,6 +83,18 @@ void mirror_clips(const ImportSettings& settings, const WarningHandler& on_warni
   }
 }
 
+void pace_clips(const ImportSettings& settings, const WarningHandler& on_warning,
+                RawCharacter& character) {
+  for (const std::string& pattern : settings.paced_clips) {
+    require_match(pattern, "clip", character.clips, settings);
+  }
+  for (RawClip& clip : character.clips) {
+    if (matches_any(settings.paced_clips, clip.name)) {
+      pace_clip({settings.feet.first, settings.feet.second, on_warning}, character, clip);
+    }
+  }
+}
+
 void edit_clips(const ImportSettings& settings, const WarningHandler& on_warning,
                 RawCharacter& character) {
   std::vector<RawClip>& clips = character.clips;
@@ -104,6 +116,7 @@ void edit_clips(const ImportSettings& settings, const WarningHandler& on_warning
     }
   }
   mirror_clips(settings, on_warning, character);
+  pace_clips(settings, on_warning, character);
   for (const auto& rename : settings.renames) {
     require_match(rename.first, "clip", clips, settings);
   }
@@ -122,11 +135,22 @@ void edit_clips(const ImportSettings& settings, const WarningHandler& on_warning
 }
 
 void drop_meshes(const ImportSettings& settings, RawCharacter& character) {
+  // A prop is often "Cube.003" on a joint called "Sword".
+  const auto is_named = [&](const std::string& pattern, const RawMesh& mesh) {
+    return matches(pattern, mesh.name) ||
+           (mesh.bones.size() == 1 && matches(pattern, character.joints[mesh.bones[0].joint].name));
+  };
   for (const std::string& pattern : settings.dropped_meshes) {
-    require_match(pattern, "mesh", character.meshes, settings);
+    if (std::ranges::none_of(character.meshes,
+                             [&](const RawMesh& mesh) { return is_named(pattern, mesh); })) {
+      require_match(pattern, "mesh", character.meshes, settings);
+    }
   }
   remove_meshes(
-      [&](const RawMesh& mesh) { return matches_any(settings.dropped_meshes, mesh.name); },
+      [&](const RawMesh& mesh) {
+        return std::ranges::any_of(settings.dropped_meshes,
+                                   [&](const std::string& each) { return is_named(each, mesh); });
+      },
       character);
 }
 

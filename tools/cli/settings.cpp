@@ -119,6 +119,8 @@ std::vector<Option> options_of(ImportSettings& to) {
        store(to.root_joint)},
       {"--root-axes", "x,y,z,yaw", "Take only these as root motion; y is up (default: x,z,yaw)",
        store(to.root_axes, parse_root_axes)},
+      {"--pace-clip", "NAME", "Give such clips, which play in place, the root motion of their feet",
+       store_each(to.paced_clips), kMany},
       {"--foot-plants", "", "Mark where feet land, for footstep events and for blending in step",
        store_true(to.foot_plants)},
       {"--feet", "LEFT,RIGHT", "Mark foot plants of these ankle joints (default: found by name)",

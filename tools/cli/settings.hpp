@@ -46,6 +46,7 @@ struct ImportSettings {
   bool root_motion = false;
   std::string root_joint;
   std::optional<RootAxes> root_axes;
+  std::vector<std::string> paced_clips;
   bool foot_plants = false;
   std::pair<std::string, std::string> feet;
   std::vector<std::filesystem::path> event_files;

@@ -3,10 +3,44 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "osteon/playback.hpp"
+#include "osteon/skinning.hpp"
 #include "text.hpp"
 
 namespace osteon::cli {
+namespace {
+
+/// Of the root motion, from its start straight to its end.
+std::string travel_speed(const Clip& clip, double units_per_metre) {
+  const double seconds = clip.duration_seconds();
+  if (!clip.has_root_motion() || seconds == 0) {
+    return "-";
+  }
+  const Vec3 end = root_motion(clip, {.to_seconds = seconds}).translation;
+  return fmt::format("{:.2f} m/s", std::hypot(end.x, end.y, end.z) / seconds / units_per_metre);
+}
+
+/// The joint of a mesh that has only one bone.
+std::string carrying_joint(const Asset& asset, const Mesh& mesh) {
+  if (mesh.max_influences() != 1 || mesh.vertex_count() == 0) {
+    return "-";
+  }
+  const auto bone_of = [&mesh](std::uint32_t vertex) {
+    Influence heaviest[1];
+    mesh.influences(vertex, heaviest);
+    return heaviest[0].bone;
+  };
+  for (std::uint32_t vertex = 1; vertex < mesh.vertex_count(); ++vertex) {
+    if (bone_of(vertex) != bone_of(vertex - 1)) {
+      return "-";
+    }
+  }
+  return display_name(asset.skeleton().joint_name(asset.skin().joints[bone_of(0)]));
+}
+
+}  // namespace
 namespace {
 
 /// The terminal columns that `cell` takes. fmt knows which characters are wide, and pads by that.
@@ -39,19 +73,21 @@ std::string format_table(const Table& table, std::size_t left_columns) {
 }
 
 Table clip_table(const Asset& asset, double units_per_metre) {
-  Table table{{"Clip", "Index", "Duration", "Keys", "Size", "Measured error"}};
+  Table table{{"Clip", "Index", "Duration", "Keys", "Size", "Measured error", "Speed"}};
   for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
     const Clip clip = asset.clip(index);
     table.push_back({display_name(clip.name()), std::to_string(index),
                      fmt::format("{:.3f} s", clip.duration_seconds()),
                      std::to_string(clip.key_count()), format_size(clip.size_bytes()),
-                     format_millimetres(clip.measured_error() / units_per_metre)});
+                     format_millimetres(clip.measured_error() / units_per_metre),
+                     travel_speed(clip, units_per_metre)});
   }
   return table;
 }
 
 Table mesh_table(const Asset& asset) {
-  Table table{{"Mesh", "Vertices", "Triangles", "Influences", "Morph targets", "Material"}};
+  Table table{
+      {"Mesh", "Vertices", "Triangles", "Influences", "Morph targets", "Material", "Rigid on"}};
   for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
     const Mesh mesh = asset.mesh(index);
     const bool has_material = mesh.material() != kNoMaterial;
@@ -59,7 +95,8 @@ Table mesh_table(const Asset& asset) {
                      std::to_string(mesh.indices().size() / 3),
                      std::to_string(mesh.max_influences()),
                      std::to_string(mesh.morph_target_count()),
-                     has_material ? display_name(asset.material(mesh.material()).name) : "-"});
+                     has_material ? display_name(asset.material(mesh.material()).name) : "-",
+                     carrying_joint(asset, mesh)});
   }
   return table;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bake/graph/hint.hpp"
 #include "bake/playback/root_track.hpp"
 
 namespace osteon {
@@ -47,7 +48,9 @@ JointIndex require_joint(const RawCharacter& character, std::string_view name) {
     });
   }
   if (found == joints.end()) {
-    throw Error("no joint '" + std::string(name) + "'");
+    std::vector<std::string_view> known(joints.size());
+    std::ranges::transform(joints, known.begin(), &RawJoint::name);
+    throw Error(unknown_name("joint", name, known));
   }
   return static_cast<JointIndex>(found - joints.begin());
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <optional>
 
 #include "bake/limits.hpp"
 #include "bake/playback/chain.hpp"
@@ -18,6 +19,7 @@ constexpr double kRateHz = 120;
 constexpr double kTouchingHeight = 0.02;
 constexpr double kPlantedHeight = 0.08;
 constexpr double kSlowestSwing = 1;
+constexpr double kSlowestPace = 0.15;
 /// As a share of the fastest swing.
 constexpr double kPlantedSlip = 0.3;
 /// A foot lands below a looseness of 1, but only after it has been above this.
@@ -71,16 +73,20 @@ struct Trace {
   [[nodiscard]] glm::dvec3 step(std::size_t at) const { return positions[at + 1] - positions[at]; }
 };
 
+struct Walker {
+  std::array<JointIndex, 2> ankles{};
+  double leg_length = 0;
+};
+
 class PlantFinder {
  public:
-  PlantFinder(const RawCharacter& character, const RawClip& clip,
-              const std::array<JointIndex, 2>& ankles, double leg_length)
-      : leg_length_(leg_length),
+  PlantFinder(const RawCharacter& character, const RawClip& clip, const Walker& walker)
+      : leg_length_(walker.leg_length),
         steps_(static_cast<std::size_t>(std::ceil(clip.duration_seconds * kRateHz))),
         step_seconds_(clip.duration_seconds / static_cast<double>(steps_)) {
     check_key_count(4 * static_cast<double>(steps_));
     for (const Foot foot : {Foot::kLeft, Foot::kRight}) {
-      const JointIndex ankle = ankles[static_cast<std::size_t>(foot)];
+      const JointIndex ankle = walker.ankles[static_cast<std::size_t>(foot)];
       add_trace(Chain(character, clip, ankle), clip, foot);
       const auto toe = std::ranges::find(character.joints, ankle, &RawJoint::parent);
       if (toe != character.joints.end()) {
@@ -88,11 +94,11 @@ class PlantFinder {
         add_trace(Chain(character, clip, index), clip, foot);
         const double at_rest = model_matrices(character.joints, rest_pose(character))[index][3].y;
         traces_.back().rest_height =
-            std::clamp(at_rest - traces_.back().floor, 0.0, kPlantedHeight * leg_length / 2);
+            std::clamp(at_rest - traces_.back().floor, 0.0, kPlantedHeight * leg_length_ / 2);
       }
     }
     ground_step_ = find_ground_step();
-    swing_step_ = kSlowestSwing * leg_length * step_seconds_;
+    swing_step_ = kSlowestSwing * leg_length_ * step_seconds_;
     for (const Trace& trace : traces_) {
       for (std::size_t at = 0; at < steps_; ++at) {
         swing_step_ = std::max(swing_step_, glm::distance(trace.step(at), ground_step_));
@@ -133,6 +139,16 @@ class PlantFinder {
       }
     }
     return plant;
+  }
+
+  /// How fast the ground moves under a clip that plays in place. Zero if the feet go somewhere.
+  [[nodiscard]] glm::dvec3 treadmill_velocity() const {
+    glm::dvec3 travel(0);
+    for (const Trace& trace : traces_) {
+      travel += trace.positions.back() - trace.positions.front();
+    }
+    const double mean_travel = glm::length(travel) / static_cast<double>(traces_.size());
+    return mean_travel < leg_length_ / 2 ? ground_step_ / step_seconds_ : glm::dvec3(0);
   }
 
  private:
@@ -210,9 +226,7 @@ double leg_length(const RawCharacter& character, JointIndex ankle) {
   return length > height / 8 ? length : height / 2;
 }
 
-}  // namespace
-
-void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character) {
+std::optional<Walker> find_walker(const FootPlantOptions& options, const RawCharacter& character) {
   const auto choose = [&character](const std::string& name, Foot foot) {
     return name.empty() ? find_foot(character.joints, foot) : require_joint(character, name);
   };
@@ -220,17 +234,27 @@ void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character
                           choose(options.right_foot, Foot::kRight)};
   const bool has_feet = ankles[0] != kNoJoint && ankles[1] != kNoJoint;
   const double leg = has_feet ? leg_length(character, ankles[0]) : 0;
-  if (!std::isnormal(leg)) {
-    if (options.on_warning) {
-      options.on_warning("found no left and right foot, so no foot plants; name the ankle joints");
-    }
+  if (std::isnormal(leg)) {
+    return Walker{ankles, leg};
+  }
+  if (options.on_warning) {
+    options.on_warning("found no left and right foot, so no foot plants; name the ankle joints");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character) {
+  const std::optional<Walker> walker = find_walker(options, character);
+  if (!walker) {
     return;
   }
   for (RawClip& clip : character.clips) {
     if (!clip.foot_markers.empty() || clip.duration_seconds == 0) {
       continue;
     }
-    const PlantFinder finder(character, clip, ankles, leg);
+    const PlantFinder finder(character, clip, *walker);
     for (const FootMarker& plant : finder.find()) {
       clip.events.push_back(
           {"footstep", plant.time_seconds, plant.foot == Foot::kLeft ? "left" : "right"});
@@ -239,6 +263,21 @@ void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character
     std::ranges::sort(clip.foot_markers, {}, [](const FootMarker& marker) {
       return std::pair(marker.time_seconds, marker.foot);
     });
+  }
+}
+
+void pace_clip(const FootPlantOptions& options, const RawCharacter& rig, RawClip& clip) {
+  const std::optional<Walker> walker = find_walker(options, rig);
+  if (!walker || !clip.root_motion.empty()) {
+    return;
+  }
+  const float duration = clip.duration_seconds;
+  const glm::dvec3 velocity =
+      duration > 0 ? -PlantFinder(rig, clip, *walker).treadmill_velocity() : glm::dvec3(0);
+  if (glm::length(velocity) >= kSlowestPace * walker->leg_length) {
+    store_keys({{}, {duration, {velocity * static_cast<double>(duration)}}}, clip.root_motion);
+  } else if (options.on_warning) {
+    options.on_warning("clip '" + clip.name + "' does not walk or run in place, so has no pace");
   }
 }
 
