@@ -1,4 +1,5 @@
 // Fades, a layer made in code, rollback, a server and a crowd. docs/guide.md makes its file.
+#include <array>
 #include <cstdio>
 #include <vector>
 
@@ -49,6 +50,14 @@ float serve(const osteon::Asset& asset) {
   return npc.root_motion().translation.z;
 }
 
+/// These stand in for a physics query, on a hillside.
+float height_at(const osteon::Vec3& point) { return 0.2F * point.x; }
+
+std::optional<osteon::Ground> find_ground(void* /*context*/, std::size_t /*leg*/,
+                                          const osteon::Vec3& ankle) {
+  return osteon::Ground{{ankle.x, height_at(ankle), ankle.z}, {-0.2F, 1, 0}};
+}
+
 std::size_t move_crowd(const osteon::Asset& asset) {
   // Once.
   constexpr std::size_t kCount = 1000;
@@ -64,6 +73,40 @@ std::size_t move_crowd(const osteon::Asset& asset) {
   // Each frame.
   check(Animator::advance_all(animators, kStep, members));
   check(crowd.update(members, {.palettes = palettes}));
+
+  // Once.
+  struct Walkers {
+    osteon::Skeleton skeleton;
+    osteon::FootPlacement stance;
+    std::vector<osteon::RootMotion> places;
+    std::vector<std::array<osteon::FootState, 2>> feet;
+  };
+  const auto joint = [&](const char* name) { return asset.skeleton().find_joint(name); };
+  const osteon::Leg legs[] = {
+      {{joint("LeftUpperLeg"), joint("LeftLowerLeg"), joint("LeftFoot")}},
+      {{joint("RightUpperLeg"), joint("RightLowerLeg"), joint("RightFoot")}}};
+  Walkers walkers{
+      asset.skeleton(),
+      {.pelvis = joint("Hips"), .legs = legs, .find_ground = find_ground, .step_seconds = kStep},
+      std::vector<osteon::RootMotion>(kCount),
+      std::vector<std::array<osteon::FootState, 2>>(kCount)};
+  const auto hook = [](void* context, std::size_t i, const osteon::PoseView& pose,
+                       std::span<osteon::Mat3x4> model) {
+    Walkers& all = *static_cast<Walkers*>(context);
+    osteon::FootPlacement stance = all.stance;
+    stance.model_to_world = {all.places[i].translation, all.places[i].rotation};
+    check(osteon::place_feet({all.skeleton, pose, model}, stance, all.feet[i]));
+  };
+
+  // Each frame.
+  check(Animator::advance_all(animators, kStep, members));
+  for (std::size_t i = 0; i < kCount; ++i) {
+    osteon::RootMotion& place = walkers.places[i];
+    place = osteon::compose(place, animators[i].root_motion());
+    place.translation.y = height_at(place.translation);
+    members[i].hooked = i < 100;  // Those near the camera.
+  }
+  check(crowd.update(members, {.palettes = palettes, .hook = hook, .hook_context = &walkers}));
   return members.size();
 }
 
