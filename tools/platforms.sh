@@ -48,3 +48,34 @@ run_windows() {
   # The unit tests call private functions, so the DLLs get this check alone.
   check_determinism windows-shared "${toolchain[@]}" -DBUILD_SHARED_LIBS=ON
 }
+
+wasm_toolchain=(--toolchain "$PWD/cmake/toolchains/wasm.cmake")
+
+install_emscripten() {
+  install_missing "${platform_packages[@]}" emscripten
+  # Debian's Emscripten keeps its modules where only Debian's Node.js looks by itself.
+  export NODE_PATH=/usr/share/nodejs${NODE_PATH:+:$NODE_PATH}
+}
+
+run_web() {
+  install_missing "${build_packages[@]}"
+  install_emscripten
+  configure release -DOSTEON_BUILD_{TESTS,BENCHMARKS,VULKAN,GL}=OFF
+  build release osteon
+  cmake -S examples/web -B build/web -G Ninja "${wasm_toolchain[@]}" --log-level=WARNING \
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 >/dev/null
+  cmake --build build/web --parallel "$jobs"
+  build/release/bin/osteon convert data/character.glb --root-motion \
+    -o build/web/site/character.osteon >/dev/null
+  echo "Serve it: python3 -m http.server --bind localhost --directory build/web/site"
+}
+
+run_wasm() {
+  install_emscripten
+  install_missing chromium python3
+  # Only the tests need threads, and only the baker exceptions. The later builds have neither.
+  test_platform wasm "${wasm_toolchain[@]}" -DCMAKE_CXX_FLAGS="-pthread -fwasm-exceptions"
+  check_determinism wasm-no-simd "${wasm_toolchain[@]}" -DOSTEON_WASM_SIMD=OFF
+  run_web
+  OSTEON_SITE=build/web/site PYTHONPATH=tests/cli:tests/web python3 -B -m unittest test_page
+}

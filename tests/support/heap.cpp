@@ -27,7 +27,11 @@ bool osteon::test::can_count_allocations() {
       [](const volatile void*, std::size_t) { ++allocations; }, [](const volatile void*) {});
   return hooks != 0;
 }
-#elif defined(__GLIBC__)
+#elif defined(__GLIBC__) || defined(__EMSCRIPTEN__)
+#if defined(__EMSCRIPTEN__)
+#define __libc_memalign emscripten_builtin_memalign
+#define __THROW  // glibc's name for the `noexcept` that it gives these functions.
+#endif
 #pragma GCC visibility push(default)
 extern "C" {
 void* __libc_malloc(std::size_t size);
@@ -35,27 +39,27 @@ void* __libc_calloc(std::size_t count, std::size_t size);
 void* __libc_realloc(void* memory, std::size_t size);
 void* __libc_memalign(std::size_t alignment, std::size_t size);
 
-void* malloc(std::size_t size) noexcept {
+void* malloc(std::size_t size) __THROW {
   ++allocations;
   return __libc_malloc(size);
 }
 
-void* calloc(std::size_t nmemb, std::size_t size) noexcept {
+void* calloc(std::size_t nmemb, std::size_t size) __THROW {
   ++allocations;
   return __libc_calloc(nmemb, size);
 }
 
-void* realloc(void* ptr, std::size_t size) noexcept {
+void* realloc(void* ptr, std::size_t size) __THROW {
   ++allocations;
   return __libc_realloc(ptr, size);
 }
 
-void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+void* aligned_alloc(std::size_t alignment, std::size_t size) __THROW {
   ++allocations;
   return __libc_memalign(alignment, size);
 }
 
-int posix_memalign(void** memptr, std::size_t alignment, std::size_t size) noexcept {
+int posix_memalign(void** memptr, std::size_t alignment, std::size_t size) __THROW {
   *memptr = aligned_alloc(alignment, size);
   return *memptr ? 0 : ENOMEM;
 }
