@@ -57,7 +57,6 @@ OSTEON_WITH_TEST(find_if)
     return std::name(std::begin(items), std::end(items), binary(relation, project)); \
   }
 OSTEON_WITH_RELATION(sort, std::less<>)
-OSTEON_WITH_RELATION(stable_sort, std::less<>)
 OSTEON_WITH_RELATION(is_sorted, std::less<>)
 OSTEON_WITH_RELATION(min_element, std::less<>)
 OSTEON_WITH_RELATION(max_element, std::less<>)
@@ -68,14 +67,10 @@ OSTEON_WITH_RELATION(adjacent_find, std::equal_to<>)
   auto name(Range auto&& items, auto... rest) {                    \
     return std::name(std::begin(items), std::end(items), rest...); \
   }
-OSTEON_UNPROJECTED(binary_search)
 OSTEON_UNPROJECTED(copy)
 OSTEON_UNPROJECTED(copy_if)
-OSTEON_UNPROJECTED(fill)
 OSTEON_UNPROJECTED(generate)
 OSTEON_UNPROJECTED(lower_bound)
-OSTEON_UNPROJECTED(move)
-OSTEON_UNPROJECTED(replace_if)
 OSTEON_UNPROJECTED(reverse)
 #undef OSTEON_UNPROJECTED
 
@@ -147,18 +142,6 @@ void transform(Range auto&& items, auto out, auto function) {
 
 void transform(Range auto&& a, Range auto&& b, auto out, auto function) {
   std::transform(std::begin(a), std::end(a), std::begin(b), out, function);
-}
-
-template <class Iterator>
-struct Tail {
-  Iterator first, last;
-  Iterator begin() const { return first; }
-  Iterator end() const { return last; }
-};
-
-auto unique(Range auto&& items, auto is_equal) {
-  const auto last = std::end(items);
-  return Tail<decltype(std::end(items))>{std::unique(std::begin(items), last, is_equal), last};
 }
 
 }  // namespace osteon::test::libcxx13
