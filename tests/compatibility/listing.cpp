@@ -197,9 +197,9 @@ struct Lister {
 
 /// Removes the text up to the next `separator`, and that too.
 std::string take_until(char separator, std::string_view& text) {
-  const std::string taken(text.substr(0, text.find(separator)));
+  std::string taken(text.substr(0, text.find(separator)));
   text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return {taken};
+  return taken;
 }
 
 bool words_agree(const std::string& a, const std::string& b, double tolerance) {
