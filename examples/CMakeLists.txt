@@ -4,7 +4,7 @@ endforeach()
 target_link_libraries(example-animators PRIVATE osteon::animator osteon::bake)
 target_link_libraries(example-file_to_vertices PRIVATE osteon::import)
 target_link_libraries(example-own_arrays PRIVATE osteon::bake)
-target_link_libraries(example-third_person PRIVATE osteon::animator osteon::bake)
+target_link_libraries(example-third_person PRIVATE osteon::animator)
 target_link_libraries(example-uneven_ground PRIVATE osteon::import)
 
 osteon_add_executable(example-c_interface c_interface.c)

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <stdexcept>
 #include <vector>
 
 #include "osteon/animator.hpp"
-#include "osteon/file.hpp"
 #include "osteon/osteon.hpp"
 
 namespace {
@@ -14,7 +14,7 @@ constexpr float kStep = 1.0F / 60;
 
 void check(const osteon::Status& status) {
   if (!status.ok()) {
-    throw osteon::Error(status.message);
+    throw std::runtime_error(status.message);
   }
 }
 
@@ -22,8 +22,9 @@ void check(const osteon::Status& status) {
 constexpr float kStick[] = {0, 1.28F, 1.28F, 1.28F, 1.28F, 3.45F, 3.45F, 3.45F, 0, 0};
 
 bool play(const char* path) {
-  const osteon::Buffer file = osteon::read_file(path);
-  const osteon::Result<osteon::Asset> opened = osteon::Asset::open(file.bytes());
+  const osteon::Result<osteon::Buffer> file = osteon::Buffer::load(path);
+  check(file.status());
+  const osteon::Result<osteon::Asset> opened = osteon::Asset::open(file.value().bytes());
   check(opened.status());
   const osteon::Asset& asset = opened.value();
   osteon::Animator hero = osteon::Animator::create(asset).value();
@@ -68,10 +69,11 @@ bool play(const char* path) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  const char* path = argc > 1 ? argv[1] : "hero.osteon";
   try {
-    return play(argc > 1 ? argv[1] : "hero.osteon") ? 0 : 1;
-  } catch (const osteon::Error& error) {
-    std::fprintf(stderr, "%s\n", error.what());
+    return play(path) ? 0 : 1;
+  } catch (const std::runtime_error& error) {
+    std::fprintf(stderr, "%s: %s\n", path, error.what());
     return 1;
   }
 }
