@@ -6,7 +6,12 @@ include_guard()
 # the one library, because the original stands among this machine's C library headers.
 function(osteon_find_host_headers cached header result)
   find_path(${cached} ${header} PATHS /usr/local/include /usr/include PATH_SUFFIXES ${ARGN}
-    CMAKE_FIND_ROOT_PATH_BOTH REQUIRED)
+    CMAKE_FIND_ROOT_PATH_BOTH)
+  if(NOT ${cached})
+    message(FATAL_ERROR "osteon needs the header ${header} to build, though no library with it. "
+      "Install the package that has it (see osteon's docs/linking.md), or set ${cached} to the "
+      "folder that holds ${header}.")
+  endif()
   set(folder ${${cached}})
   if(CMAKE_CROSSCOMPILING)
     cmake_path(GET header PARENT_PATH library)

@@ -55,6 +55,26 @@ function(osteon_make_component name)
   endif()
 endfunction()
 
+# What a C++ program links to and a C program does not.
+function(osteon_cxx_libraries result)
+  set(libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM libraries ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_DUPLICATES libraries)
+  set(${result} ${libraries} PARENT_SCOPE)
+endfunction()
+
+# Lets a project that has not enabled C++, or has an older C++, link to the target. A C
+# interface keeps its binary form for a whole major version.
+function(osteon_allow_c_clients target)
+  set_property(TARGET ${target} PROPERTY INTERFACE_COMPILE_FEATURES)
+  set_property(TARGET ${target} PROPERTY SOVERSION ${PROJECT_VERSION_MAJOR})
+  if(NOT BUILD_SHARED_LIBS)
+    osteon_cxx_libraries(libraries)
+    list(TRANSFORM libraries REPLACE ".+" "$<$<LINK_LANGUAGE:C>:\\0>")
+    target_link_libraries(${target} INTERFACE ${libraries})
+  endif()
+endfunction()
+
 function(osteon_add_executable name)
   add_executable(${name} ${ARGN})
   osteon_configure_target(${name})

@@ -1,0 +1,48 @@
+"""Each kind of wrong dependency is reported, and its lawful twin is not."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+import layers
+
+
+def faults_of(file, included):
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder).resolve()
+        files = {"src/bake/curve.hpp": "", "src/runtime/arena.hpp": "", file: f"#include {included}"}
+        for name, text in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(text)
+        return list(layers.include_faults(root))
+
+
+class Layers(unittest.TestCase):
+    def test_includes(self):
+        for included, allowed, refused in [
+            ('"bake/curve.hpp"', "src/import/a.cpp", "src/runtime/a.cpp"),
+            ('"../bake/curve.hpp"', "src/import/a.cpp", "src/animator/a.cpp"),
+            ('"osteon/animator.hpp"', "src/c/a.cpp", "src/gpu/a.hpp"),
+            ("<glm/vec3.hpp>", "src/bake/a.cpp", "src/runtime/ik/a.cpp"),
+            ("<Eigen/Core>", "include/osteon/eigen.hpp", "include/osteon/import.hpp"),
+            ('"osteon/raw.hpp"', "include/osteon/import.hpp", "include/osteon/clip.hpp"),
+            ('"osteon/glm.hpp"', "examples/a.cpp", "include/osteon/osteon.hpp"),
+            ('"runtime/arena.hpp"', "src/gl/a.cpp", "include/osteon/gl.hpp"),
+            ('"runtime/arena.hpp"', "src/gl/a.cpp", "tools/viewer/a.cpp"),
+            ("<vector>", "src/gl/a.cpp", "src/physics/a.cpp"),
+        ]:
+            with self.subTest(included=included, refused=refused):
+                self.assertEqual(faults_of(allowed, included), [])
+                self.assertEqual(len(faults_of(refused, included)), 1)
+
+    def test_links(self):
+        for link, allowed, refused in [
+            ("osteon::bake", "import", "animator"),
+            ("osteon_gpu", "gl", "runtime"),
+            ("$<LINK_ONLY:OpenMP::OpenMP_CXX>", "openmp", "runtime"),
+            ("/usr/lib/libminizip.so", "import", "bake"),
+            ("osteon::runtime", "gl", "physics"),
+        ]:
+            with self.subTest(link=link):
+                self.assertEqual(list(layers.link_faults(f"runtime\n{allowed}\t{link}")), [])
+                self.assertEqual(len(list(layers.link_faults(f"runtime\n{refused}\t{link}"))), 1)
