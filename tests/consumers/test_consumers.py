@@ -14,6 +14,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BUILD = Path(os.environ["OSTEON_BUILD"])
 COMMAND = os.environ["OSTEON_COMMAND"]
+JOBS = os.environ.get("OSTEON_JOBS", "2")
 CACHE = (BUILD / "CMakeCache.txt").read_text()
 SYSTEM_LIBRARY = re.compile(r"(libc|libm|libstdc\+\+|libc\+\+\w*|libgcc_s|ld-linux[\w-]*)\.so")
 UNWANTED = [
@@ -69,7 +70,7 @@ class Consumers(unittest.TestCase):
         needed = dynamic(file, "NEEDED")
         self.assertTrue(needed)
         for library in needed:
-            if not library.startswith(("libosteon_runtime.", "libosteon_animator.", "libosteon_c.")):
+            if not re.match(r"libosteon_(runtime|animator|c)\.", library):
                 self.assertRegex(library, SYSTEM_LIBRARY)
 
     def assert_programs_run(self, prefix):
@@ -175,7 +176,7 @@ class Fetched(Consumers):
             f"-D{highway}", "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_UNITY_BUILD=ON",
             "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0", *UNWANTED)
         self.assertNotRegex(said, "Warning|Found|osteon:")
-        self.assertNotIn("warning", run("cmake", "--build", build, "--parallel", 2))
+        self.assertNotIn("warning", run("cmake", "--build", build, "--parallel", JOBS))
         for game in (build / "game/game", build / "c_game/c_game"):
             self.assert_walks(game, build / "game/assets/hero.osteon")
             self.assert_stands_alone(game)

@@ -10,7 +10,8 @@ import layers
 def faults_of(file, included):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
-        files = {"src/bake/curve.hpp": "", "src/runtime/arena.hpp": "", file: f"#include {included}"}
+        files = {"src/bake/curve.hpp": "", "src/runtime/arena.hpp": ""}
+        files[file] = f"#include {included}"
         for name, text in files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text(text)
