@@ -30,6 +30,12 @@ else()
   include(cmake/subproject.cmake)
 endif()
 
+if(BUILD_SHARED_LIBS AND (OSTEON_BUILD_TESTS OR OSTEON_BUILD_BENCHMARKS))
+  message(STATUS "osteon: no tests or benchmarks, which call functions that shared libraries hide")
+  set(OSTEON_BUILD_TESTS OFF)
+  set(OSTEON_BUILD_BENCHMARKS OFF)
+endif()
+
 include(cmake/targets.cmake)
 include(cmake/osteon-assets.cmake)
 if(OSTEON_INSTALL)

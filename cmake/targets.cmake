@@ -52,6 +52,10 @@ function(osteon_make_component name)
   if(BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME MATCHES "Linux|Android|BSD")
     target_link_options(osteon_${name} PRIVATE
       "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map" LINKER:--gc-sections)
+    # A sanitizer's own functions are left for the program to bring.
+    if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND PROJECT_IS_TOP_LEVEL)
+      target_link_options(osteon_${name} PRIVATE LINKER:--no-undefined)
+    endif()
   endif()
 endfunction()
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bake/glm.hpp"
+#include "osteon/export.hpp"
 #include "osteon/raw.hpp"
 
 namespace osteon {
@@ -19,7 +20,7 @@ glm::dvec3 evaluate(const RawTrack<Vec3>& track, double time, Side side = Side::
 glm::dquat evaluate(const RawTrack<Quat>& track, double time, Side side = Side::kAfter);
 
 /// Slerp along the shorter arc, between unit quaternions.
-glm::dquat slerp(const glm::dquat& from, glm::dquat to, double fraction);
+OSTEON_API glm::dquat slerp(const glm::dquat& from, glm::dquat to, double fraction);
 
 struct SourceTransform {
   glm::dvec3 translation{0};
@@ -34,13 +35,14 @@ struct SourcePose {
   std::vector<double> channels;
 };
 
-SourceTransform to_glm(const Transform& transform);
-SourcePose rest_pose(const RawCharacter& character);
+OSTEON_API SourceTransform to_glm(const Transform& transform);
+OSTEON_API SourcePose rest_pose(const RawCharacter& character);
 
 /// Overwrites what `clip` keys, and leaves the rest of `pose` alone.
 void apply_clip(const RawClip& clip, double time, Side side, SourcePose& pose);
 
 /// Each joint's joint-to-model matrix, with its inherit mode applied.
-std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints, const SourcePose& pose);
+OSTEON_API std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints,
+                                                  const SourcePose& pose);
 
 }  // namespace osteon
