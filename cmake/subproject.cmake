@@ -7,6 +7,10 @@ endif()
 
 if(OSTEON_BUILD_TOOLS)
   set(OSTEON_BUILD_IMPORT ON)
+  # The command looks for the viewer beside itself.
+  if(NOT CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  endif()
 endif()
 
 # Checking a file relies on seeing its NaNs and infinities, whatever flags the game has set.

@@ -30,8 +30,9 @@ std::string escaped(const std::filesystem::path& path) {
 
 std::string dependency_rule(const std::filesystem::path& output, const FileSet& inputs) {
   std::string rule = escaped(output) + ':';
+  // CMake reads a relative path from its own folder, and not from where the command ran.
   for (const std::filesystem::path& input : inputs) {
-    rule += " \\\n  " + escaped(input);
+    rule += " \\\n  " + escaped(std::filesystem::absolute(input));
   }
   return rule + '\n';
 }
