@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -23,23 +24,28 @@ UNWANTED = [
 ] + ["--no-warn-unused-cli"]
 
 
-def run(*words, status=0, **options):
+def run(*words: object, status: int = 0, **options: Any) -> str:
     """What the command printed, on both streams."""
     options.setdefault("stdout", subprocess.PIPE)
     options.setdefault("stderr", subprocess.STDOUT)
     done = subprocess.run(list(map(str, words)), text=True, check=False, **options)
     if done.returncode != status:
         raise AssertionError(f"{words} ended with {done.returncode}:\n{done.stdout}")
-    return done.stdout
+    return done.stdout or ""
 
 
-def dynamic(file, tag):
+def dynamic(file: Path, tag: str) -> list[str]:
     return re.findall(rf"\({tag}\).*\[(.+)\]", run("readelf", "--dynamic", file))
 
 
 class Consumers(unittest.TestCase):
+    folder: Path
+    projects: Path
+    model: Path
+    settings: Path
+
     @classmethod
-    def setUpClass(cls):
+    def setUpClass(cls) -> None:
         folder = tempfile.TemporaryDirectory(prefix="osteon-")
         cls.addClassCleanup(folder.cleanup)
         cls.folder = Path(folder.name)
@@ -50,13 +56,13 @@ class Consumers(unittest.TestCase):
         cls.settings = art / "hero.ini"
         cls.settings.write_text("unit = m\n")
 
-    def configure(self, project, *arguments, status=0):
+    def configure(self, project: str, *arguments: str, status: int = 0) -> tuple[Path, str]:
         """Returns a new build folder, and what CMake printed."""
         build = Path(tempfile.mkdtemp(dir=self.folder))
         source = self.projects / project
         return build, run("cmake", "-GNinja", "-S", source, "-B", build, *arguments, status=status)
 
-    def assert_walks(self, game, asset, units_per_metre=1):
+    def assert_walks(self, game: Path, asset: Path, units_per_metre: float = 1) -> None:
         """The game's answer is the command's, from the source model."""
         pose = run(COMMAND, "pose", self.model, "--clip=walk", "--time=0.25", "--json", stderr=None)
         positions = json.loads(pose)["meshes"][0]["positions"]
@@ -66,14 +72,14 @@ class Consumers(unittest.TestCase):
             expected = sum(axis) / len(axis)
             self.assertAlmostEqual(float(found) / units_per_metre, expected, delta=1e-4)
 
-    def assert_stands_alone(self, file):
+    def assert_stands_alone(self, file: Path) -> None:
         needed = dynamic(file, "NEEDED")
         self.assertTrue(needed)
         for library in needed:
             if not re.match(r"libosteon_(runtime|animator|c)\.", library):
                 self.assertRegex(library, SYSTEM_LIBRARY)
 
-    def assert_programs_run(self, prefix):
+    def assert_programs_run(self, prefix: Path) -> None:
         elsewhere = Path(tempfile.mkdtemp(dir=self.folder))
         link = elsewhere / "link"
         link.symlink_to(prefix / "bin/osteon")
@@ -85,8 +91,12 @@ class Consumers(unittest.TestCase):
 
 
 class Installed(Consumers):
+    prefix: Path
+    found: str
+    asset: Path
+
     @classmethod
-    def setUpClass(cls):
+    def setUpClass(cls) -> None:
         super().setUpClass()
         run("cmake", "--install", BUILD, "--prefix", cls.folder / "first")
         cls.prefix = (cls.folder / "first").rename(cls.folder / "moved")
@@ -94,7 +104,7 @@ class Installed(Consumers):
         cls.asset = cls.folder / "hero.osteon"
         run(COMMAND, "convert", cls.model, "-o", cls.asset)
 
-    def with_pkg_config(self, compiler, standard, source, package):
+    def with_pkg_config(self, compiler: str, standard: str, source: str, package: str) -> Path:
         folder = next(self.prefix.rglob("pkgconfig"))
         environment = {**os.environ, "PKG_CONFIG_PATH": str(folder)}
         flags = shlex.split(run("pkg-config", "--cflags", "--libs", package, env=environment))
@@ -103,7 +113,7 @@ class Installed(Consumers):
             f"-Wl,-rpath,{folder.parent}")
         return program
 
-    def test_a_game_needs_only_the_runtime(self):
+    def test_a_game_needs_only_the_runtime(self) -> None:
         build, _ = self.configure("game", self.found, "-DCMAKE_BUILD_TYPE=Release", *UNWANTED)
         self.assertIn("Converting hero.osteon", run("cmake", "--build", build))
         game, asset = build / "game", build / "assets/hero.osteon"
@@ -119,13 +129,13 @@ class Installed(Consumers):
         run("cmake", "--build", build)
         self.assert_walks(game, asset, units_per_metre=100)
 
-    def test_a_project_in_c_alone(self):
+    def test_a_project_in_c_alone(self) -> None:
         build, _ = self.configure("c_game", self.found, *UNWANTED)
         run("cmake", "--build", build)
         self.assert_walks(build / "c_game", self.asset)
         self.assert_stands_alone(build / "c_game")
 
-    def test_a_tool_imports(self):
+    def test_a_tool_imports(self) -> None:
         build, _ = self.configure("pipeline", self.found)
         run("cmake", "--build", build)
         with (build / "hero.osteon").open("wb") as baked:
@@ -133,7 +143,7 @@ class Installed(Consumers):
         self.assertEqual((build / "hero.osteon").read_bytes(), self.asset.read_bytes())
         self.assertIn("absent.glb", run(build / "pipeline", "absent.glb", status=1))
 
-    def test_a_missing_component_is_explained(self):
+    def test_a_missing_component_is_explained(self) -> None:
         _, said = self.configure("pipeline", self.found, "-DCOMPONENTS=physics", status=1)
         self.assertIn("osteon::physics", said)
         if list(self.prefix.rglob("libosteon_import.a")):
@@ -141,7 +151,7 @@ class Installed(Consumers):
                                      "-DCMAKE_DISABLE_FIND_PACKAGE_assimp=ON", status=1)
             self.assertRegex(said, r"package\s+assimp")
 
-    def test_pkg_config(self):
+    def test_pkg_config(self) -> None:
         game = self.with_pkg_config("CXX", "c++20", "game/game.cpp", "osteon-runtime")
         self.assert_walks(game, self.asset)
         game = self.with_pkg_config("CC", "c99", "c_game/game.c", "osteon-c")
@@ -149,28 +159,28 @@ class Installed(Consumers):
         tool = self.with_pkg_config("CXX", "c++20", "pipeline/pipeline.cpp", "osteon-import")
         self.assertIn("absent.glb", run(tool, "absent.glb", status=1))
 
-    def test_no_path_of_this_build_is_installed(self):
+    def test_no_path_of_this_build_is_installed(self) -> None:
         for file in (*self.prefix.rglob("*.cmake"), *self.prefix.rglob("*.pc")):
             for path in (ROOT, BUILD, self.folder, "/usr/lib"):
                 self.assertNotIn(f"{path}/", file.read_text(), file)
 
-    def test_the_programs_run_from_any_folder(self):
+    def test_the_programs_run_from_any_folder(self) -> None:
         self.assert_programs_run(self.prefix)
 
 
 class Fetched(Consumers):
-    def snapshot(self):
+    def snapshot(self) -> str:
         """A repository of the library as it is now, whatever state the checkout's history is in."""
         repository = self.folder / "osteon.git"
         run("git", "init", "--bare", "--initial-branch=main", repository)
-        git = ["git", f"--git-dir={repository}", f"--work-tree={ROOT}", "-C", ROOT]
+        git = ["git", f"--git-dir={repository}", f"--work-tree={ROOT}", "-C", str(ROOT)]
         git += "-c user.name=test -c user.email= -c commit.gpgsign=false".split()
         run(*git, "add", "CMakeLists.txt", "cmake", "include", "src")
         run(*git, "commit", "--no-verify", "--message=Snapshot")
         return repository.as_uri()
 
-    def test_both_games_with_shared_libraries(self):
-        highway = re.search(r"^OSTEON_HIGHWAY_INCLUDE_DIR:.*", CACHE, re.MULTILINE).group()
+    def test_both_games_with_shared_libraries(self) -> None:
+        highway = re.findall(r"^OSTEON_HIGHWAY_INCLUDE_DIR:.*", CACHE, re.MULTILINE)[0]
         build, said = self.configure(
             "fetched", f"-DOSTEON_URL={self.snapshot()}", f"-DOSTEON_COMMAND={COMMAND}",
             f"-D{highway}", "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_UNITY_BUILD=ON",
@@ -194,7 +204,7 @@ class Fetched(Consumers):
 
 
 class Deb(Consumers):
-    def test_it_names_its_dependencies_and_runs_unpacked(self):
+    def test_it_names_its_dependencies_and_runs_unpacked(self) -> None:
         run("cpack", "-B", self.folder, cwd=BUILD)
         (package,) = self.folder.glob("osteon_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends")

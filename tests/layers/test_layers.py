@@ -7,7 +7,7 @@ from pathlib import Path
 import layers
 
 
-def faults_of(file, included):
+def faults_of(file: str, included: str) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
         files = {"src/bake/curve.hpp": "", "src/runtime/arena.hpp": ""}
@@ -19,7 +19,7 @@ def faults_of(file, included):
 
 
 class Layers(unittest.TestCase):
-    def test_includes(self):
+    def test_includes(self) -> None:
         for included, allowed, refused in [
             ('"bake/curve.hpp"', "src/import/a.cpp", "src/runtime/a.cpp"),
             ('"../bake/curve.hpp"', "src/import/a.cpp", "src/animator/a.cpp"),
@@ -36,7 +36,7 @@ class Layers(unittest.TestCase):
                 self.assertEqual(faults_of(allowed, included), [])
                 self.assertEqual(len(faults_of(refused, included)), 1)
 
-    def test_links(self):
+    def test_links(self) -> None:
         for link, allowed, refused in [
             ("osteon::bake", "import", "animator"),
             ("osteon_gpu", "gl", "runtime"),
