@@ -15,8 +15,9 @@ if(NOT BUILD_SHARED_LIBS)
   set(flags_import -lassimp -ldraco -lmeshoptimizer -lpugixml -lminizip -lz)
   set(packages_openmp OpenMP)
   set(flags_openmp ${OpenMP_CXX_FLAGS})
-  osteon_cxx_libraries(flags_c)
-  list(TRANSFORM flags_c PREPEND -l)
+  # For a program in C. The runtime comes last on every link line.
+  osteon_cxx_libraries(flags_runtime)
+  list(TRANSFORM flags_runtime PREPEND -l)
 endif()
 
 # Everything refers to everything else by a relative path, so the installation can be moved.
