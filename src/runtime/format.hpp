@@ -118,7 +118,7 @@ class Bounds {
 };
 
 /// A list of texts, end to end.
-struct OSTEON_API Names {
+struct Names {
   Text letters;
   Array<std::uint32_t> ends;
 
