@@ -44,9 +44,12 @@ run_windows() {
     folders+=$(dirname "$(x86_64-w64-mingw32-g++-posix -print-file-name=$library)")\;
   done
   export WINEPATH=$folders WINEPREFIX=$PWD/build/wine WINEDEBUG=-all
+  export WINEDLLOVERRIDES=mscoree,mshtml=  # Or Wine offers to download Mono and Gecko.
   test_platform windows "${toolchain[@]}"
-  # The unit tests call private functions, so the DLLs get this check alone.
-  check_determinism windows-shared "${toolchain[@]}" -DBUILD_SHARED_LIBS=ON
+  # The unit tests call private functions, so the DLLs get this check alone. Unoptimised code keeps
+  # AVX registers on the stack, which shows whether they are stored safely there.
+  check_determinism windows-shared "${toolchain[@]}" -DBUILD_SHARED_LIBS=ON \
+    -DCMAKE_CXX_FLAGS_RELEASE=-O0
 }
 
 wasm_toolchain=(--toolchain "$PWD/cmake/toolchains/wasm.cmake")
