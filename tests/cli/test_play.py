@@ -68,6 +68,9 @@ class Play(CommandTest):
         trace = self.play("--clips", CHARACTER, "--keep-clip", "walk", "--root-motion",
                           "--step", 1, "--steps", 1, file=rig)
         self.assert_travels(trace, [0, 0, end[2] - start[2]])
+        swaying = self.osteon("info", rig, "--clips", CHARACTER, "--keep-clip", "idle",
+                              "--root-motion")
+        self.assertIn("no clip has root motion", swaying.stderr)
 
     def test_foot_plants(self) -> None:
         self.osteon("convert", CHARACTER, "--foot-plants", "-o", "a.osteon")

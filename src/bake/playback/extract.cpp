@@ -31,9 +31,15 @@ double skeleton_size(const RawCharacter& character) {
   return size > 0 ? size : 1;
 }
 
+struct Trunk {
+  std::vector<JointIndex> joints;
+  /// The last of them whose sway on the spot is root motion: the hips, or a root with controls.
+  JointIndex lowest_swayer = kNoJoint;
+};
+
 /// From the root of the largest tree down to the hips: the first joint with two limbs. A root on
 /// the floor may have such branches too, of IK controls, beside one that holds most of the rig.
-std::vector<JointIndex> find_trunk(const RawCharacter& character) {
+Trunk find_trunk(const RawCharacter& character) {
   const std::vector<RawJoint>& joints = character.joints;
   const std::vector<glm::dmat4> model = model_matrices(joints, rest_pose(character));
   struct Tree {
@@ -60,21 +66,23 @@ std::vector<JointIndex> find_trunk(const RawCharacter& character) {
     }
   }
   std::vector<JointIndex> trunk = {trees.back().largest_child};
-  std::size_t to_last_fork = 0;
-  for (;; trunk.push_back(trees[trunk.back()].largest_child)) {
-    const Tree& tree = trees[trunk.back()];
-    if (tree.largest_child == kNoJoint) {
-      trunk.resize(to_last_fork > 0 ? to_last_fork : trunk.size());
-      return trunk;
+  const auto descend_to_fork = [&] {
+    while (trees[trunk.back()].limbs < 2 && trees[trunk.back()].largest_child != kNoJoint) {
+      trunk.push_back(trees[trunk.back()].largest_child);
     }
-    if (tree.limbs >= 2) {
-      const bool is_on_floor = model[trunk.back()][3].y - tree.low < (tree.high - tree.low) / 10;
-      if (!is_on_floor || 2 * trees[tree.largest_child].size <= tree.size) {
-        return trunk;
-      }
-      to_last_fork = trunk.size();
+    return trees[trunk.back()].limbs >= 2;
+  };
+  const bool forks = descend_to_fork();
+  Trunk first{trunk, trunk.back()};
+  const Tree& tree = trees[trunk.back()];
+  const bool is_on_floor = model[trunk.back()][3].y - tree.low < (tree.high - tree.low) / 10;
+  if (forks && is_on_floor && 2 * trees[tree.largest_child].size > tree.size) {
+    trunk.push_back(tree.largest_child);
+    if (descend_to_fork()) {
+      return {trunk, first.lowest_swayer};
     }
   }
+  return first;
 }
 
 /// `rotation` in the coordinates of `frame`, which may be scaled or mirrored.
@@ -96,11 +104,13 @@ class Extractor {
  public:
   Extractor(const RawCharacter& character, const RootMotionOptions& options)
       : character_(character), axes_(options.axes), size_(skeleton_size(character)) {
-    trunk_ = options.joint.empty() ? find_trunk(character)
-                                   : std::vector{require_joint(character, options.joint)};
+    const JointIndex chosen =
+        options.joint.empty() ? kNoJoint : require_joint(character, options.joint);
+    const Trunk trunk = chosen == kNoJoint ? find_trunk(character) : Trunk{{chosen}, chosen};
+    trunk_ = trunk.joints;
     for (const RawClip& clip : character.clips) {
       const auto mover = std::ranges::find_if(trunk_, [&](auto j) { return moves(clip, j); });
-      if (mover != trunk_.end()) {
+      if (mover != trunk_.end() && *mover <= trunk.lowest_swayer) {
         highest_mover_ = std::min(highest_mover_, *mover);
       }
     }
@@ -249,7 +259,7 @@ void extract_root_motion(const RootMotionOptions& options, RawCharacter& charact
     any = any || !clip.root_motion.empty();
   }
   if (!any && options.on_warning) {
-    options.on_warning("no clip has root motion to extract");
+    options.on_warning("no clip has root motion to extract; a gait in place can be paced instead");
   }
 }
 
