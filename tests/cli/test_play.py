@@ -68,6 +68,10 @@ class Play(CommandTest):
         trace = self.play("--clips", CHARACTER, "--keep-clip", "walk", "--root-motion",
                           "--step", 1, "--steps", 1, file=rig)
         self.assert_travels(trace, [0, 0, end[2] - start[2]])
+        for joint, turns in (((), False), (("--root-joint", "pelvis"), True)):
+            trace = self.play("--clips", CHARACTER, "--keep-clip", "walk", "--root-motion", *joint,
+                              "--step", 0.5, "--steps", 1, file=rig)
+            self.assertEqual(abs(trace["root_motion"]["rotation"][1]) > 0.01, turns)
         swaying = self.osteon("info", rig, "--clips", CHARACTER, "--keep-clip", "idle",
                               "--root-motion")
         self.assertIn("no clip has root motion", swaying.stderr)

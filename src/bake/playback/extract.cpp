@@ -15,6 +15,9 @@ constexpr double kMotionTolerance = 1e-3;
 constexpr double kPoseTolerance = 2e-6;
 /// A joint that ends this share of the skeleton's size from its start has gone somewhere.
 constexpr double kTravel = 0.1;
+/// Hips that turn no further than this, and end as they began, only swing with the stride. Radians.
+constexpr double kWidestSwing = 0.5;
+constexpr double kSameHeading = 0.02;
 
 double skeleton_size(const RawCharacter& character) {
   const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
@@ -100,6 +103,19 @@ glm::dquat yaw_between(const Chain::Sample& start, const Chain::Sample& now) {
   return glm::angleAxis(angle, glm::dvec3(0, 1, 0));
 }
 
+/// As root motion, such a swing would leave a character off course whenever a blend or a fade
+/// joined the clip in mid-stride.
+bool only_swings(const Chain& hips, float duration) {
+  const Chain::Sample start = hips.at(0);
+  const auto is_within = [&](float time, double radians) {
+    const glm::dquat yaw = yaw_between(start, hips.at(std::clamp(time, 0.0F, duration)));
+    return std::abs(yaw.y) <= std::sin(radians / 2);
+  };
+  return is_within(duration, kSameHeading) &&
+         std::ranges::all_of(hips.key_times(),
+                             [&](float time) { return is_within(time, kWidestSwing); });
+}
+
 class Extractor {
  public:
   Extractor(const RawCharacter& character, const RootMotionOptions& options)
@@ -108,6 +124,7 @@ class Extractor {
         options.joint.empty() ? kNoJoint : require_joint(character, options.joint);
     const Trunk trunk = chosen == kNoJoint ? find_trunk(character) : Trunk{{chosen}, chosen};
     trunk_ = trunk.joints;
+    hips_ = chosen == kNoJoint ? trunk_.back() : kNoJoint;
     for (const RawClip& clip : character.clips) {
       const auto mover = std::ranges::find_if(trunk_, [&](auto j) { return moves(clip, j); });
       if (mover != trunk_.end() && *mover <= trunk.lowest_swayer) {
@@ -169,12 +186,14 @@ class Extractor {
   [[nodiscard]] RawRootMotion find_motion(const RawClip& clip, JointIndex carrier) const {
     const Chain chain(character_, clip, carrier);
     const Chain::Sample start = chain.at(0);
+    const bool turns =
+        axes_.yaw && (carrier != hips_ || !only_swings(chain, clip.duration_seconds));
     const auto path = [&](double time, Side side) {
       const Chain::Sample now = chain.at(time, side);
       if (!std::isnormal(glm::determinant(now.parent))) {
         throw Error("joint '" + character_.joints[carrier].name + "' has a parent of zero scale");
       }
-      const glm::dquat yaw = axes_.yaw ? yaw_between(start, now) : Place{}.rotation;
+      const glm::dquat yaw = turns ? yaw_between(start, now) : Place{}.rotation;
       // The turn is about the joint, wherever it starts.
       const glm::dvec3 pivot = start.position();
       return Place{pivot + masked(now.position() - pivot) - yaw * pivot, yaw};
@@ -240,6 +259,7 @@ class Extractor {
   RootAxes axes_;
   double size_;
   std::vector<JointIndex> trunk_;
+  JointIndex hips_ = kNoJoint;           // None if the caller chose the joint.
   JointIndex highest_mover_ = kNoJoint;  // Of the trunk, in any clip.
 };
 
