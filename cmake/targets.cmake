@@ -14,6 +14,11 @@ function(osteon_configure_target target)
     # Fused operations are written out, so that results do not depend on the optimiser.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
   endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # g++ would count on the registers that its own copy of an inline function leaves alone, though
+    # the linker may pick another file's copy.
+    target_compile_options(${target} PRIVATE -fno-ipa-ra)
+  endif()
   if(OSTEON_WARNINGS_AS_ERRORS)
     target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
   endif()
