@@ -231,9 +231,10 @@ class Trial {
   /// From the top down.
   [[nodiscard]] std::vector<JointIndex> longest_chain() const {
     std::vector<JointIndex> longest;
-    for (JointIndex end = 0; end < skeleton_.joint_count(); ++end) {
+    for (std::uint32_t end = 0; end < skeleton_.joint_count(); ++end) {
       std::vector<JointIndex> chain;
-      for (JointIndex joint = end; joint != kNoJoint; joint = skeleton_.parents()[joint]) {
+      for (auto joint = static_cast<JointIndex>(end); joint != kNoJoint;
+           joint = skeleton_.parents()[joint]) {
         chain.insert(chain.begin(), joint);
       }
       longest = chain.size() > longest.size() ? chain : longest;
@@ -249,21 +250,26 @@ class Trial {
     constexpr const char* kStates[] = {"plane", "line", "clip"};
     switch (dice_.below(40)) {
       case 0:
-        return must(animator.set("x", dice_.between(-2, 1)));
+        must(animator.set("x", dice_.between(-2, 1)));
+        break;
       case 1:
-        return must(animator.set("y", dice_.between(-1, 2)));
+        must(animator.set("y", dice_.between(-1, 2)));
+        break;
       case 2:
-        return must(animator.trigger("go"));
+        must(animator.trigger("go"));
+        break;
       case 3:
-        return must(animator.set_speed(dice_.between(-1, 2)));
+        must(animator.set_speed(dice_.between(-1, 2)));
+        break;
       case 4:
       case 5: {
         const PlayOptions options{.fade_seconds = dice_.weight(),
                                   .fade = dice_.one_in(3) ? Fade::kInertial : Fade::kCross};
-        return must(animator.play(kStates[dice_.below(3)], options));
+        must(animator.play(kStates[dice_.below(3)], options));
+        break;
       }
       default:
-        return;
+        break;
     }
   }
 

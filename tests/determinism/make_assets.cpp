@@ -42,7 +42,8 @@ void write_assets(const std::filesystem::path& folder) {
   const RawCharacter normal = make_character(1, {.joints = 21, .all_inherit_modes = false});
   const RawCharacter modes = make_character(2, {.joints = 11, .channels = 9});
   RigMap map;
-  for (JointIndex joint = 0; joint < modes.joints.size(); joint += 2) {
+  for (std::size_t index = 0; index < modes.joints.size(); index += 2) {
+    const auto joint = static_cast<JointIndex>(index);
     map.pairs.push_back({joint, joint});
   }
   const BakeOptions options{.max_error = 0.01};

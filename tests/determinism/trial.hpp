@@ -69,8 +69,8 @@ class Hash {
   void add(const float (&row)[4]) { add_all(row); }
   void add(const RootMotion& motion) { add_each(motion.translation, motion.rotation); }
   void add(const ConstPoseView& pose) {
-    for (JointIndex joint = 0; joint < pose.joint_count(); ++joint) {
-      const Transform local = pose.get(joint);
+    for (std::uint32_t joint = 0; joint < pose.joint_count(); ++joint) {
+      const Transform local = pose.get(static_cast<JointIndex>(joint));
       add_each(local.translation, local.rotation, local.scale);
     }
     add_all(pose.channels());
