@@ -41,7 +41,6 @@ LAYERS = {
 BRIDGES = {"eigen.hpp": "eigen", "glm.hpp": "glm", "vulkan.hpp": "vulkan"}
 # Programs use the public headers alone, except for these.
 PRIVATE_INCLUDES = {
-    "tools/cli": {"bake/graph/hint.hpp", "runtime/graph_format.hpp"},
     "tools/headless": {"vulkan/results.hpp", "vulkan/structure.hpp"},
 }
 C_HEADERS = {"stdbool.h", "stddef.h", "stdint.h"}
