@@ -21,8 +21,25 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 COMPILE_ERROR = re.compile(r"^(.+?):\d+:\d+: error: .*\[clang-diagnostic-error\]$", re.MULTILINE)
+HEAD_LINE = re.compile(r"^#(?:include|if|else|endif).*", re.MULTILINE)
 # clang-tidy needs one check to run at all, and this one costs nothing.
 PARSE_ONLY = "--checks=-*,misc-misleading-bidirectional"
+# The files of a family read much the same libraries, in the same way. The first match counts.
+FAMILIES = {
+    "src/bake/": "baker and importers",
+    "src/import/": "baker and importers",
+    "src/runtime/kernels/skin.cpp": "skinning kernels",
+    "src/runtime/kernels/": "kernels",
+    "src/": "runtime side",
+    "tools/cli/gpu_backends.cpp": "headless",
+    "tools/headless/": "headless",
+    "tools/": "tools",
+    "tests/conversions/glm": "GLM conversions",
+    "tests/": "tests",
+    "examples/irrlicht.cpp": "Irrlicht example",
+    "examples/": "benchmarks and examples",
+    "bench/": "benchmarks and examples",
+}
 
 
 @dataclass(frozen=True)
@@ -37,7 +54,8 @@ def sources_of(entry_file: Path, build: Path) -> list[Path]:
         return [entry_file]
     if entry_file.parent.name != "Unity":
         return []
-    return [Path(name) for name in re.findall(r'#include "(.+)"', entry_file.read_text())]
+    included = [Path(name) for name in re.findall(r'#include "(.+)"', entry_file.read_text())]
+    return [source for source in included if not source.is_relative_to(build)]
 
 
 def read_targets(build: Path) -> dict[Target, list[Path]]:
@@ -58,32 +76,48 @@ def read_targets(build: Path) -> dict[Target, list[Path]]:
     return targets
 
 
+def family_of(source: Path) -> str:
+    path = source.relative_to(ROOT).as_posix()
+    if source.suffix == ".c":
+        return path
+    return next((name for start, name in FAMILIES.items() if path.startswith(start)), path)
+
+
 def merge_related(targets: dict[Target, list[Path]]) -> dict[Target, list[Path]]:
-    """Joins the many small C++ programs of a folder, and gives them the flags of them all."""
-    families: dict[str, list[Target]] = defaultdict(list)
+    """Joins the files of each family, and gives them the flags of all their targets."""
+    families: dict[str, dict[Path, Target]] = defaultdict(dict)
     for target, sources in targets.items():
-        folder = sources[0].relative_to(ROOT).parts[0]
-        is_program = folder == "examples" or target.name.startswith(("test-", "fuzz-"))
-        is_cpp = sources[0].suffix != ".c"
-        families[folder if is_program and is_cpp else target.name].append(target)
+        for source in sources:
+            families[family_of(source)][source] = target
     merged = {}
-    for name, members in families.items():
-        flag_sets = dict.fromkeys(member.flags for member in members)
+    for name, owners in families.items():
+        flag_sets = dict.fromkeys(owner.flags for owner in owners.values())
         flags = tuple(flag for flag_set in flag_sets for flag in flag_set)
-        merged[Target(name, flags)] = [source for member in members for source in targets[member]]
+        merged[Target(name, flags)] = list(owners)
     return merged
+
+
+def include(source: Path, index: int) -> str:
+    """The lines that bring a file into a unit."""
+    lines = f'#include "{source}"  // NOLINT\n'
+    text = source.read_text()
+    if index > 0 and "int main(" in text and "\nnamespace osteon" not in text:
+        # A program's names stay in a namespace of their own, and its headers outside it.
+        head = "".join(f"{line}  // NOLINT\n" for line in HEAD_LINE.findall(text))
+        lines = f"{head}namespace program_{index} {{\n{lines}}}\n"
+    # Each entry point gets a name of its own.
+    return (
+        f"#define main static main_{index}  // NOLINT\n"
+        f"#define LLVMFuzzerTestOneInput fuzz_{index}  // NOLINT\n"
+        f"{lines}#undef main\n#undef LLVMFuzzerTestOneInput\n"
+    )
 
 
 def clang_tidy(
     target: Target, sources: list[Path], *options: str
 ) -> subprocess.CompletedProcess[str]:
     with tempfile.NamedTemporaryFile("w", suffix=sources[0].suffix) as unit:
-        for index, source in enumerate(sources):
-            # Each program's entry point gets a name of its own.
-            unit.write(f"#define main static main_{index}  // NOLINT\n")
-            unit.write(f"#define LLVMFuzzerTestOneInput fuzz_{index}  // NOLINT\n")
-            unit.write(f'#include "{source}"  // NOLINT\n')
-            unit.write("#undef main\n#undef LLVMFuzzerTestOneInput\n")
+        unit.writelines(include(source, index) for index, source in enumerate(sources))
         unit.flush()
         command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options]
         command += [unit.name, "--", *target.flags, "-w", "-ferror-limit=0"]

@@ -47,17 +47,17 @@ class Trial {
       const WeightedPose layers[] = {layer(pose_), layer(other), layer(other)};
       switch (frame % 4) {
         case 0:
-          must(blend(layers, pose_, simd_));
+          insist(blend(layers, pose_, simd_));
           break;
         case 1:
-          must(overlay(layers[1], pose_, simd_));
+          insist(overlay(layers[1], pose_, simd_));
           break;
         case 2:
-          must(overlay_in_model_space(skeleton_, layers[1], pose_));
+          insist(overlay_in_model_space(skeleton_, layers[1], pose_));
           break;
         default:
-          must(subtract(pose_, other, simd_));
-          must(add(layers[1], pose_, simd_));
+          insist(subtract(pose_, other, simd_));
+          insist(add(layers[1], pose_, simd_));
       }
       hash_.add(pose_);
     }
@@ -68,7 +68,7 @@ class Trial {
       strike_pose();
       hash_.add_all(model_);
       hash_.add_all(palette_);
-      must(model_to_local(skeleton_, model_, pose_));
+      insist(model_to_local(skeleton_, model_, pose_));
       hash_.add(pose_);
     }
   }
@@ -92,8 +92,8 @@ class Trial {
     RootMotion placement;
     for (int frame = 0; frame < 3 * kFrames; ++frame) {
       steer(animator);
-      must(animator.advance(dice_.one_in(99) ? dice_.between(0, 3) : dice_.between(0, 0.04F)));
-      must(evaluate(skeleton_, animator.ops(), scratch.bytes(), pose_, simd_));
+      insist(animator.advance(dice_.one_in(99) ? dice_.between(0, 3) : dice_.between(0, 0.04F)));
+      insist(evaluate(skeleton_, animator.ops(), scratch.bytes(), pose_, simd_));
       placement = compose(placement, animator.root_motion());
       hash_.add_each(pose_, placement);
       for (const AnimatorEvent& event : animator.events()) {
@@ -123,24 +123,24 @@ class Trial {
       const float weight = dice_.weight();
       switch (frame % 4) {
         case 0:
-          must(solve_two_bone(
-                   posed_, {limb, target, dice_.vector(1), dice_.weight(), dice_.one_in(2), weight})
-                   .status());
+          insist(solve_two_bone(posed_, {limb, target, dice_.vector(1), dice_.weight(),
+                                         dice_.one_in(2), weight})
+                     .status());
           break;
         case 1:
-          must(solve_look_at(posed_, {.links = gaze, .target = target, .weight = weight}));
+          insist(solve_look_at(posed_, {.links = gaze, .target = target, .weight = weight}));
           break;
         case 2:
-          must(solve_chain(posed_, {links, joints[3], target, 8, weight}).status());
+          insist(solve_chain(posed_, {links, joints[3], target, 8, weight}).status());
           break;
         default:
-          must(place_feet(posed_,
-                          {.pelvis = joints[0],
-                           .legs = {&leg, 1},
-                           .model_to_world = {target},
-                           .find_ground = slope,
-                           .step_seconds = 0.05F},
-                          {&foot, 1}));
+          insist(place_feet(posed_,
+                            {.pelvis = joints[0],
+                             .legs = {&leg, 1},
+                             .model_to_world = {target},
+                             .find_ground = slope,
+                             .step_seconds = 0.05F},
+                            {&foot, 1}));
       }
       hash_.add(pose_);
       hash_.add_all(model_);
@@ -153,7 +153,7 @@ class Trial {
     for (int frame = 0; frame < kFrames; ++frame) {
       strike_pose();
       const SpringChain chain{.joints = joints, .gravity = {0, -9.8F, 0}, .wind = dice_.vector(3)};
-      must(update_springs(posed_, chain, {}, dice_.between(0, 0.05F), state));
+      insist(update_springs(posed_, chain, {}, dice_.between(0, 0.05F), state));
       hash_.add(pose_);
       hash_.add_all(model_);
     }
@@ -178,8 +178,8 @@ class Trial {
                           .update_period = static_cast<std::uint8_t>(1 + index % 2),
                           .culled = dice_.one_in(9)};
       }
-      must(Animator::advance_all(animators, 1.0F / 30, members));
-      must(crowd.update(members, {palettes, models, channels}));
+      insist(Animator::advance_all(animators, 1.0F / 30, members));
+      insist(crowd.update(members, {palettes, models, channels}));
       hash_.add_all(palettes);
       hash_.add_all(models);
       hash_.add_all(channels);
@@ -196,9 +196,9 @@ class Trial {
       strike_pose();
       const SkinOutput output{positions, normals, tangents,
                               dice_.one_in(2) ? NormalMode::kExact : NormalMode::kFast};
-      must(build_dual_quaternions(palette_, bones));
-      must(frame % 2 == 0 ? skin(mesh, palette_, pose_.channels(), output, simd_)
-                          : skin(mesh, bones, pose_.channels(), output, simd_));
+      insist(build_dual_quaternions(palette_, bones));
+      insist(frame % 2 == 0 ? skin(mesh, palette_, pose_.channels(), output, simd_)
+                            : skin(mesh, bones, pose_.channels(), output, simd_));
       hash_.add_all(positions);
       hash_.add_all(normals);
       hash_.add_all(tangents);
@@ -209,7 +209,7 @@ class Trial {
     const Pose target = Pose::create(other).value();
     for (int frame = 0; frame < kFrames; ++frame) {
       sample_into(pose_);
-      must(retarget(map, pose_, target));
+      insist(retarget(map, pose_, target));
       hash_.add(target);
     }
   }
@@ -219,13 +219,13 @@ class Trial {
 
   void sample_into(const PoseView& pose) {
     const Clip clip = any_clip();
-    must(sample(clip, dice_.between(-0.02F, clip.duration_seconds() + 0.02F), pose, simd_));
+    insist(sample(clip, dice_.between(-0.02F, clip.duration_seconds() + 0.02F), pose, simd_));
   }
 
   void strike_pose() {
     sample_into(pose_);
-    must(local_to_model(skeleton_, pose_, model_, simd_));
-    must(build_palette(asset_.skin(), model_, palette_, simd_));
+    insist(local_to_model(skeleton_, pose_, model_, simd_));
+    insist(build_palette(asset_.skin(), model_, palette_, simd_));
   }
 
   /// From the top down.
@@ -250,22 +250,22 @@ class Trial {
     constexpr const char* kStates[] = {"plane", "line", "clip"};
     switch (dice_.below(40)) {
       case 0:
-        must(animator.set("x", dice_.between(-2, 1)));
+        insist(animator.set("x", dice_.between(-2, 1)));
         break;
       case 1:
-        must(animator.set("y", dice_.between(-1, 2)));
+        insist(animator.set("y", dice_.between(-1, 2)));
         break;
       case 2:
-        must(animator.trigger("go"));
+        insist(animator.trigger("go"));
         break;
       case 3:
-        must(animator.set_speed(dice_.between(-1, 2)));
+        insist(animator.set_speed(dice_.between(-1, 2)));
         break;
       case 4:
       case 5: {
         const PlayOptions options{.fade_seconds = dice_.weight(),
                                   .fade = dice_.one_in(3) ? Fade::kInertial : Fade::kCross};
-        must(animator.play(kStates[dice_.below(3)], options));
+        insist(animator.play(kStates[dice_.below(3)], options));
         break;
       }
       default:
@@ -306,7 +306,7 @@ Buffer read_bytes(const std::string& path) {
 template <class View>
 View open(const Buffer& file) {
   const Result<View> view = View::open(file.bytes());
-  must(view.status());
+  insist(view.status());
   return view.value();
 }
 

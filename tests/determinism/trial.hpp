@@ -18,7 +18,7 @@ namespace osteon::test {
   std::exit(2);
 }
 
-inline void must(const Status& status) {
+inline void insist(const Status& status) {
   if (!status.ok()) {
     give_up(status.message);
   }

@@ -73,10 +73,10 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL shim_loader(Owner /*owner*/, const char
   return vulkan_shim.real->function(name);
 }
 
-constexpr std::byte kUnwritten{0xCD};
+constexpr std::byte kUnwrittenByte{0xCD};
 
 bool is_unwritten(std::span<const std::byte> bytes) {
-  return std::ranges::all_of(bytes, [](std::byte byte) { return byte == kUnwritten; });
+  return std::ranges::all_of(bytes, [](std::byte byte) { return byte == kUnwrittenByte; });
 }
 
 std::vector<SkinnedVertex> vertices_in(std::span<const std::byte> bytes) {
@@ -124,7 +124,7 @@ class Vulkan : public testing::Test {
 
   VulkanBuffer blank_buffer(std::size_t size) {
     VulkanBuffer buffer = renderer_.create_buffer(size);
-    std::ranges::fill(buffer.bytes, kUnwritten);
+    std::ranges::fill(buffer.bytes, kUnwrittenByte);
     return buffer;
   }
 
@@ -183,7 +183,7 @@ TEST_F(Vulkan, WritesOnlyTheJobsInstancesAndAttributes) {
     const std::span position = some.bytes.subspan(kOffset + index * kStride, sizeof(Vec3));
     ASSERT_TRUE(std::ranges::equal(
         position, std::as_bytes(std::span(&expected[2 * count + index].position, 1))));
-    std::ranges::fill(position, kUnwritten);
+    std::ranges::fill(position, kUnwrittenByte);
   }
   EXPECT_TRUE(is_unwritten(some.bytes));
 }

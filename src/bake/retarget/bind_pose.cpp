@@ -25,7 +25,7 @@ bool keeps_axes(const glm::dquat& rotation) {
 }
 
 /// Exporters write any matrix for a bone without weight, so only the others count.
-std::vector<RawBone> weighted_bones(const RawMesh& mesh) {
+std::vector<RawBone> bones_with_weight(const RawMesh& mesh) {
   std::vector<bool> has_weight(mesh.bones.size());
   for (const Influence& influence : mesh.influences) {
     has_weight[influence.bone] = has_weight[influence.bone] || influence.weight > 0;
@@ -46,7 +46,7 @@ struct Skins {
 
   /// Fails if nothing ties the mesh in yet. The first mesh must move the joint `first`.
   bool add(const RawMesh& mesh, JointIndex first) {
-    const std::vector<RawBone> bones = weighted_bones(mesh);
+    const std::vector<RawBone> bones = bones_with_weight(mesh);
     const auto shared = std::ranges::find_if(bones, [&](const RawBone& bone) {
       return bone.joint == first || joints[bone.joint].has_value();
     });

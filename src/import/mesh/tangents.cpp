@@ -28,7 +28,7 @@ TextureAxes texture_axes(const RawMesh& mesh, std::size_t uv_set, std::size_t fi
 }
 
 /// The unit direction of `v` within the plane across a unit normal, or zero.
-inline glm::dvec3 across(const glm::dvec3& normal, const glm::dvec3& v) {
+inline glm::dvec3 flattened(const glm::dvec3& normal, const glm::dvec3& v) {
   const glm::dvec3 flat = v - normal * (glm::dot(normal, v) / glm::dot(normal, normal));
   const double square = glm::dot(flat, flat);
   return square > 1e-12 * glm::dot(v, v) ? flat * (1 / std::sqrt(square)) : glm::dvec3(0);
@@ -36,10 +36,10 @@ inline glm::dvec3 across(const glm::dvec3& normal, const glm::dvec3& v) {
 
 /// Like `across`, but some direction in the plane in place of zero.
 glm::dvec3 tangent_near(const glm::dvec3& normal, const glm::dvec3& v) {
-  if (const glm::dvec3 tangent = across(normal, v); tangent != glm::dvec3(0)) {
+  if (const glm::dvec3 tangent = flattened(normal, v); tangent != glm::dvec3(0)) {
     return tangent;
   }
-  return across(normal, std::abs(normal.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 0, 1));
+  return flattened(normal, std::abs(normal.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 0, 1));
 }
 
 std::vector<std::uint32_t> corner_handedness(const RawMesh& mesh, std::size_t uv_set) {
@@ -88,7 +88,7 @@ void generate_tangents(std::size_t uv_set, RawMesh& mesh) {
     const glm::dvec3 right = texture_axes(mesh, uv_set, first).right;
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const std::uint32_t vertex = mesh.indices[first + corner];
-      sums[vertex] += across(to_glm(mesh.normals[vertex]), right) * triangle.angle(corner);
+      sums[vertex] += flattened(to_glm(mesh.normals[vertex]), right) * triangle.angle(corner);
     }
   }
   mesh.tangents.resize(sums.size());

@@ -11,7 +11,7 @@ namespace osteon {
 namespace {
 
 using Indices = std::vector<std::uint32_t>;
-constexpr std::uint32_t kNone = 0xffffffff;
+constexpr std::uint32_t kNoVertex = 0xffffffff;
 
 /// Keeps the runs of `width` values that `sources` lists. An absent attribute stays absent.
 template <class T>
@@ -30,7 +30,7 @@ void gather(const Indices& sources, std::vector<T>& values, std::size_t width = 
 
 void gather_morph_targets(const Indices& sources, RawMesh& mesh) {
   // Linked lists of each old vertex's copies, so that a target costs only as much as it moves.
-  Indices first_copy(mesh.positions.size(), kNone);
+  Indices first_copy(mesh.positions.size(), kNoVertex);
   Indices next_copy(sources.size());
   for (std::uint32_t vertex = 0; vertex < sources.size(); ++vertex) {
     next_copy[vertex] = std::exchange(first_copy[sources[vertex]], vertex);
@@ -39,7 +39,8 @@ void gather_morph_targets(const Indices& sources, RawMesh& mesh) {
   for (RawMorphTarget& target : mesh.morph_targets) {
     Indices vertices;
     for (std::uint32_t entry = 0; entry < target.vertices.size(); ++entry) {
-      for (auto copy = first_copy[target.vertices[entry]]; copy != kNone; copy = next_copy[copy]) {
+      for (auto copy = first_copy[target.vertices[entry]]; copy != kNoVertex;
+           copy = next_copy[copy]) {
         vertices.push_back(copy);
         entry_of[copy] = entry;
       }
@@ -70,7 +71,7 @@ void gather_vertices(const Indices& sources, RawMesh& mesh) {
 }
 
 /// A byte string for each vertex. Vertices are alike if their strings are.
-using Keys = std::vector<std::string>;
+using VertexKeys = std::vector<std::string>;
 
 void append(std::uint32_t value, std::string& key) {
   key.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -97,13 +98,13 @@ void append(const Vec4& v, std::string& key) {
 }
 
 template <class T>
-void append_attribute(const std::vector<T>& values, Keys& keys) {
+void append_attribute(const std::vector<T>& values, VertexKeys& keys) {
   for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
     append(values[vertex], keys[vertex]);
   }
 }
 
-void append_influences(const RawMesh& mesh, Keys& keys) {
+void append_influences(const RawMesh& mesh, VertexKeys& keys) {
   const std::size_t width = mesh.influences_per_vertex;
   std::vector<std::pair<std::uint32_t, float>> sorted;
   for (std::size_t vertex = 0; vertex < keys.size(); ++vertex) {
@@ -118,11 +119,11 @@ void append_influences(const RawMesh& mesh, Keys& keys) {
       append(bone, keys[vertex]);
       append(weight, keys[vertex]);
     }
-    append(kNone, keys[vertex]);
+    append(kNoVertex, keys[vertex]);
   }
 }
 
-void append_deltas(std::uint32_t target_index, const RawMorphTarget& target, Keys& keys) {
+void append_deltas(std::uint32_t target_index, const RawMorphTarget& target, VertexKeys& keys) {
   for (std::size_t entry = 0; entry < target.vertices.size(); ++entry) {
     std::string& key = keys[target.vertices[entry]];
     append(target_index, key);
@@ -135,7 +136,7 @@ void append_deltas(std::uint32_t target_index, const RawMorphTarget& target, Key
   }
 }
 
-Indices first_with_same_key(const Keys& keys) {
+Indices first_with_same_key(const VertexKeys& keys) {
   std::unordered_map<std::string_view, std::uint32_t> seen(keys.size());
   Indices first(keys.size());
   for (std::uint32_t vertex = 0; vertex < keys.size(); ++vertex) {
@@ -147,7 +148,7 @@ Indices first_with_same_key(const Keys& keys) {
 }  // namespace
 
 void weld_vertices(RawMesh& mesh) {
-  Keys keys(mesh.positions.size());
+  VertexKeys keys(mesh.positions.size());
   append_attribute(mesh.positions, keys);
   append_attribute(mesh.normals, keys);
   append_attribute(mesh.tangents, keys);
@@ -169,13 +170,13 @@ void weld_vertices(RawMesh& mesh) {
 }
 
 void remove_unused_vertices(RawMesh& mesh) {
-  Indices renumbered(mesh.positions.size(), kNone);
+  Indices renumbered(mesh.positions.size(), kNoVertex);
   for (const std::uint32_t index : mesh.indices) {
     renumbered[index] = 0;
   }
   Indices sources;
   for (std::uint32_t vertex = 0; vertex < renumbered.size(); ++vertex) {
-    if (renumbered[vertex] != kNone) {
+    if (renumbered[vertex] != kNoVertex) {
       renumbered[vertex] = static_cast<std::uint32_t>(sources.size());
       sources.push_back(vertex);
     }
@@ -191,12 +192,12 @@ void remove_unused_vertices(RawMesh& mesh) {
 Indices split_vertices(std::span<const std::uint32_t> labels, RawMesh& mesh) {
   Indices sources(mesh.positions.size());
   std::iota(sources.begin(), sources.end(), 0);
-  Indices vertex_labels(sources.size(), kNone);
+  Indices vertex_labels(sources.size(), kNoVertex);
   std::unordered_map<std::uint64_t, std::uint32_t> copies;
   for (std::size_t corner = 0; corner < labels.size(); ++corner) {
     std::uint32_t& index = mesh.indices[corner];
     const std::uint32_t label = labels[corner];
-    if (vertex_labels[index] == kNone || vertex_labels[index] == label) {
+    if (vertex_labels[index] == kNoVertex || vertex_labels[index] == label) {
       vertex_labels[index] = label;
       continue;
     }
@@ -215,7 +216,7 @@ Indices split_vertices(std::span<const std::uint32_t> labels, RawMesh& mesh) {
 }
 
 Indices first_at_same_position(const RawMesh& mesh) {
-  Keys keys(mesh.positions.size());
+  VertexKeys keys(mesh.positions.size());
   append_attribute(mesh.positions, keys);
   return first_with_same_key(keys);
 }

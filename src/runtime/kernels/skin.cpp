@@ -50,10 +50,12 @@ void add_patch(const SkinJob& job, const format::Patch& patch, float weight, Mor
 
 template <std::size_t kAttributes, bool kExact, bool kInterleaved, bool kPacked>
 struct FixedShape {
+  // NOLINTBEGIN(readability-identifier-naming): these stand in for OutputShape's members.
   static constexpr std::size_t attribute_count = kAttributes;
   static constexpr bool exact = kExact;
   static constexpr bool interleaved = kInterleaved;
   static constexpr bool packed = kPacked;
+  // NOLINTEND(readability-identifier-naming)
   bool streaming;
 };
 
