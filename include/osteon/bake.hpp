@@ -23,6 +23,8 @@ struct BakeOptions {
   /// Writes only the skeleton and the clips. They play on the poses of any asset that was baked
   /// with the same joints and channels, and the bound still covers this character's meshes.
   bool clips_only = false;
+  /// Holds the bound but spends no time on making clips small. For previews.
+  bool quick = false;
   /// Told of each clip whose bound 32-bit floats cannot reach, and what was reached.
   WarningHandler on_warning{};
 };

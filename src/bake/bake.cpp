@@ -105,8 +105,8 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, const Bake
     BakedClip baked;
     try {
       baked = options.sample_rate_hz > 0
-                  ? bake_clip(rig, resample(clip, options.sample_rate_hz), max_error)
-                  : bake_clip(rig, clip, max_error);
+                  ? bake_clip(rig, resample(clip, options.sample_rate_hz), max_error, options.quick)
+                  : bake_clip(rig, clip, max_error, options.quick);
     } catch (const Error& error) {
       throw Error(fmt::format("clip '{}': {}", clip.name, error.what()));
     }

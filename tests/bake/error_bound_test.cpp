@@ -64,6 +64,14 @@ TEST(ErrorBound, ALooserBoundGivesASmallerClip) {
             Baked(raw, {.max_error = 1e-4}).asset.clip(0).size_bytes());
 }
 
+TEST(ErrorBound, AQuickBakeHoldsItWithALargerClip) {
+  const RawCharacter raw = random_character(3, {.joints = 5});
+  const Baked quick(raw, {.max_error = 1e-3, .quick = true});
+  EXPECT_LT(worst_error(raw, quick.asset, 0, times_at_240_hz(raw.clips[0])).distance, 1e-3);
+  EXPECT_GT(quick.asset.clip(0).size_bytes(),
+            Baked(raw, {.max_error = 1e-3}).asset.clip(0).size_bytes());
+}
+
 TEST(ErrorBound, WarnsWhereFloatsCannotReachIt) {
   RawCharacter raw = arm({{.rotation = {.times = {0, 1}, .values = {Quat{}, turn(kAxisZ, 50)}}}});
   raw.joints[0].rest.translation = {1e5F, 0, 0};

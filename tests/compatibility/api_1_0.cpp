@@ -551,6 +551,7 @@ void use_import_and_bake(const std::filesystem::path& path, const Asset& asset,
                            .keep_vertex_order = false,
                            .units_per_metre = 1,
                            .clips_only = false,
+                           .quick = false,
                            .on_warning = warn};
   is<Buffer>(bake(raw), bake(raw, baking), read_file(path));
   try {

@@ -108,6 +108,7 @@ Model bake_source(const RawCharacter& character, const std::filesystem::path& pa
                                      .sample_rate_hz = settings.sample_rate_hz.value_or(0),
                                      .units_per_metre = unit,
                                      .clips_only = settings.clips_only,
+                                     .quick = settings.quick_bake,
                                      .on_warning = warnings_about(path)});
     const Result<Asset> asset = Asset::open(buffer.bytes());
     Model model = to_model(std::move(buffer), asset);

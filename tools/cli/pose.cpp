@@ -104,6 +104,7 @@ class PoseCommand final : public Command {
     ImportSettings settings = settings_;
     if (!settings.max_error_mm) {
       settings.max_error_mm = max_error_mm(character, settings) * kSourceErrorFraction;
+      settings.quick_bake = true;
     }
     std::vector<RawClip> clips = std::exchange(character.clips, {});
     if (!rest_) {

@@ -55,6 +55,7 @@ struct ImportSettings {
   Axis up = Axis::kY;
   double units_per_metre = 1;
   bool clips_only = false;
+  bool quick_bake = false;
 
   /// The settings files that were read.
   std::vector<std::filesystem::path> settings_files;

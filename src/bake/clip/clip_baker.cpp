@@ -49,6 +49,8 @@ class StepSearch {
     return load;
   }
 
+  [[nodiscard]] const Trial& finest() const { return finest_; }
+
   [[nodiscard]] Trial run() const {
     return quantizer_.curve_count() == 0 ? finest_ : coarsen(balance());
   }
@@ -205,7 +207,7 @@ void snap_constants(std::span<const Curve> curves, double tolerance, std::span<f
   }
 }
 
-Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
+Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool quick) {
   constexpr int kMaxRounds = 6;
   const std::vector<Curve> curves = find_curves(rig.character, rig.probes, clip, max_error);
   const Pose rest = Pose::create(rig.skeleton).value();
@@ -222,7 +224,7 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
     const double load = search.keying_load();
     const bool stalled = round > 3 && load > 0.9 * last_load;
     if (load < 0.7 || stalled || round == kMaxRounds) {
-      return search.run();
+      return quick ? search.finest() : search.run();
     }
     // Cubic curves follow the tolerance closely; a halved turn may need a larger change.
     tolerance *=
@@ -233,8 +235,8 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error) {
 
 }  // namespace
 
-BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error) {
-  Trial best = find_encoding(rig, clip, max_error);
+BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error, bool quick) {
+  Trial best = find_encoding(rig, clip, max_error, quick);
   const double error = std::ranges::max(best.errors);
   const auto stored = static_cast<float>(error);
   std::memcpy(&best.section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));

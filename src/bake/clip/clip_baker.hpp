@@ -12,6 +12,7 @@ struct BakedClip {
   double error = 0;
 };
 
-BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error);
+/// With `quick`, keys keep their finest steps.
+BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error, bool quick);
 
 }  // namespace osteon
