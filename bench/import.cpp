@@ -23,7 +23,7 @@
 namespace osteon::bench {
 namespace {
 
-constexpr int kRounds = 7;
+constexpr int kImportRounds = 7;
 
 /// What the two sides must agree on.
 struct Content {
@@ -101,7 +101,7 @@ void print_row(const std::filesystem::path& path, double megabytes) {
   const bool is_same_work = with_osteon(path) == with_assimp(path);
   double ours = std::numeric_limits<double>::infinity();
   double theirs = ours;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kImportRounds; ++round) {
     ours = std::min(ours, nanoseconds(with_osteon, path));
     theirs = std::min(theirs, nanoseconds(with_assimp, path));
   }
@@ -110,7 +110,7 @@ void print_row(const std::filesystem::path& path, double megabytes) {
                           : "Assimp fails, or reads other content");
 }
 
-void run(const std::vector<std::filesystem::path>& paths) {
+void compare_importers(const std::vector<std::filesystem::path>& paths) {
   // Memory goes first, while this process has no freed heap that a copy could reuse.
   const double idle = peak_megabytes([] {});
   std::vector<double> megabytes(paths.size());
@@ -133,7 +133,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    osteon::bench::run({argv + 1, argv + argc});
+    osteon::bench::compare_importers({argv + 1, argv + argc});
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());
     return 1;

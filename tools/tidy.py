@@ -104,6 +104,8 @@ def include(source: Path, index: int) -> str:
     if index > 0 and "int main(" in text and "\nnamespace osteon" not in text:
         # A program's names stay in a namespace of their own, and its headers outside it.
         head = "".join(f"{line}  // NOLINT\n" for line in HEAD_LINE.findall(text))
+        for sibling in source.parent.glob("*.hpp"):
+            head = head.replace(f'"{sibling.name}"', f'"{sibling}"')
         lines = f"{head}namespace program_{index} {{\n{lines}}}\n"
     # Each entry point gets a name of its own.
     return (
