@@ -56,7 +56,8 @@ Mat3x4 from_ozz(const Float4x4& matrix) {
 /// ozz orders joints its own way, so each is named by its index in the asset.
 offline::RawSkeleton::Joint::Children children_of(const Skeleton& skeleton, JointIndex parent) {
   offline::RawSkeleton::Joint::Children children;
-  for (JointIndex joint = 0; joint < skeleton.joint_count(); ++joint) {
+  for (std::uint32_t index = 0; index < skeleton.joint_count(); ++index) {
+    const auto joint = static_cast<JointIndex>(index);
     if (skeleton.parents()[joint] == parent) {
       const Transform& rest = skeleton.rest_transforms()[joint];
       children.push_back({children_of(skeleton, joint),
