@@ -18,7 +18,7 @@
 #include <malloc.h>
 #endif
 
-#include "clock.hpp"
+#include "harness/clock.hpp"
 
 namespace osteon::bench {
 namespace {

@@ -5,15 +5,15 @@
 #include <span>
 #include <string_view>
 
-#include "animators.hpp"
-#include "crowds.hpp"
-#include "gpu.hpp"
-#include "machine.hpp"
+#include "cases/animators.hpp"
+#include "cases/crowds.hpp"
+#include "cases/gpu.hpp"
+#include "cases/machine.hpp"
+#include "cases/retargeting.hpp"
+#include "cases/solvers.hpp"
+#include "cases/stages.hpp"
+#include "harness/summary.hpp"
 #include "osteon/error.hpp"
-#include "retargeting.hpp"
-#include "solvers.hpp"
-#include "stages.hpp"
-#include "summary.hpp"
 
 namespace osteon::bench {
 namespace {

@@ -9,7 +9,7 @@ function(osteon_find_host_headers cached header result)
     CMAKE_FIND_ROOT_PATH_BOTH)
   if(NOT ${cached})
     message(FATAL_ERROR "osteon needs the header ${header} to build, though no library with it. "
-      "Install the package that has it (see osteon's docs/linking.md), or set ${cached} to the "
+      "Install the package that has it (see osteon's docs/guide/linking.md), or set ${cached} to the "
       "folder that holds ${header}.")
   endif()
   set(folder ${${cached}})

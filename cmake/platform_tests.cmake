@@ -28,12 +28,11 @@ target_compile_options(osteon_googletest PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:
 add_library(GTest::gmock ALIAS osteon_googletest)
 add_library(GTest::gmock_main ALIAS osteon_googletest)
 
-add_subdirectory(src/bake)
+add_subdirectory(src/offline)
 # The baker is not under test here, so it is compiled quickly and without the parts that no test calls.
 get_target_property(bake_sources osteon_bake SOURCES)
-list(FILTER bake_sources EXCLUDE REGEX "^(combine|mirror|retarget)/")
+list(FILTER bake_sources EXCLUDE REGEX "/offline/[a-z]+/(combine|mirror|retarget)/")
 set_target_properties(osteon_bake PROPERTIES SOURCES "${bake_sources}")
-osteon_group_units_by_folder(osteon_bake)
 target_compile_options(osteon_bake PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O1>)
 
 enable_testing()

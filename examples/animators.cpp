@@ -1,4 +1,5 @@
-// Fades, a layer made in code, rollback, a server and a crowd. docs/guide.md makes its file.
+// Fades, a layer made in code, rollback, a server and a crowd. docs/guide/first-character.md makes
+// its file.
 #include <array>
 #include <cstdio>
 #include <vector>

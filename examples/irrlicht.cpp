@@ -1,4 +1,4 @@
-// A character walks in a circle and waves, inside the Irrlicht engine. See docs/engines.md.
+// A character walks in a circle and waves, inside the Irrlicht engine. See docs/guide/engines.md.
 //
 //     example-irrlicht hero.osteon [FOLDER]
 //

@@ -1,4 +1,5 @@
-// A character that stands, walks, waves as it goes, runs and stops. docs/guide.md makes its file.
+// A character that stands, walks, waves as it goes, runs and stops. docs/guide/first-character.md
+// makes its file.
 #include <algorithm>
 #include <cmath>
 #include <cstdio>

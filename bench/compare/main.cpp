@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "report.hpp"
+#include "compare/report.hpp"
 
 namespace osteon::bench {
 namespace {

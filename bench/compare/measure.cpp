@@ -1,4 +1,4 @@
-#include "measure.hpp"
+#include "compare/measure.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "clock.hpp"
+#include "harness/clock.hpp"
 
 namespace osteon::bench {
 namespace {

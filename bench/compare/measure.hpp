@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "side.hpp"
+#include "compare/side.hpp"
 
 namespace osteon::bench {
 

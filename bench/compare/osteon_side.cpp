@@ -1,6 +1,6 @@
-#include "playhead.hpp"
-#include "require_ok.hpp"
-#include "side.hpp"
+#include "compare/side.hpp"
+#include "harness/playhead.hpp"
+#include "harness/require_ok.hpp"
 
 namespace osteon::bench {
 namespace {

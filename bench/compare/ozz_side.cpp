@@ -16,8 +16,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "playhead.hpp"
-#include "side.hpp"
+#include "compare/side.hpp"
+#include "harness/playhead.hpp"
 
 namespace osteon::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "report.hpp"
+#include "compare/report.hpp"
 
 #include <fmt/core.h>
 

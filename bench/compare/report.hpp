@@ -1,6 +1,6 @@
 #pragma once
 
-#include "measure.hpp"
+#include "compare/measure.hpp"
 
 namespace osteon::bench {
 

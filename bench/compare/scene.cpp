@@ -1,11 +1,11 @@
-#include "scene.hpp"
+#include "compare/scene.hpp"
 
 #include <algorithm>
 
-#include "named_clip.hpp"
+#include "harness/named_clip.hpp"
+#include "harness/textbook.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/import.hpp"
-#include "textbook.hpp"
 
 namespace osteon::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "scene.hpp"
+#include "compare/scene.hpp"
 
 namespace osteon::bench {
 

@@ -1,4 +1,4 @@
-// Props and ragdolls. Everything is in model space; docs/attachments.md shows a whole frame.
+// Props and ragdolls. Everything is in model space; docs/guide/attachments.md shows a whole frame.
 // A function that fails leaves its outputs untouched.
 #pragma once
 

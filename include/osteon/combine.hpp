@@ -30,9 +30,9 @@ struct RetargetOptions {
 /// Joints and channels bind by name, across namespace prefixes. The two may differ in unit, in the
 /// nodes above the rig, and in either joint axes or rest pose. What a clip does not key takes the
 /// rest pose of `source`. A warning lists the tracks that match nothing.
-/// Clips for a rig with other names, parents or bone offsets are retargeted (docs/retargeting.md).
-/// Throws an Error, and changes nothing, if `source` has no clip, a clip matches nothing, or the
-/// rigs differ and cannot be mapped.
+/// Clips for a rig with other names, parents or bone offsets are retargeted
+/// (docs/guide/retargeting.md). Throws an Error, and changes nothing, if `source` has no clip, a
+/// clip matches nothing, or the rigs differ and cannot be mapped.
 OSTEON_API void add_clips(const RawCharacter& source, RawCharacter& character,
                           const WarningHandler& on_warning = {},
                           const RetargetOptions& retargeting = {});

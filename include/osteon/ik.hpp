@@ -1,4 +1,4 @@
-// Inverse kinematics. docs/ik.md shows each solver in use.
+// Inverse kinematics. docs/guide/ik.md shows each solver in use.
 //
 // A solver edits a pose, and recomputes the matrices of the joints that it moved and no others.
 // Points are in model space, and a weight from 0 to 1 fades from the pose to the solution. Nothing

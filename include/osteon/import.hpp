@@ -42,9 +42,9 @@ struct ImportOptions {
 OSTEON_API RawCharacter import_model(const std::filesystem::path& path,
                                      const ImportOptions& options = {});
 
-/// Reads a graph from the JSON that docs/graph.md describes, and checks it against the clips and
-/// joints of `character`, which passes `validate`. Store the result in `RawCharacter::graph`.
-/// Throws an Error that gives the file, the line, the cause and a hint.
+/// Reads a graph from the JSON that docs/reference/graph.md describes, and checks it against the
+/// clips and joints of `character`, which passes `validate`. Store the result in
+/// `RawCharacter::graph`. Throws an Error that gives the file, the line, the cause and a hint.
 OSTEON_API RawGraph read_graph(const std::filesystem::path& path, const RawCharacter& character);
 
 /// Adds events to the clips of `character`, from JSON that lists them by clip:

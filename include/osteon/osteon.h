@@ -1,4 +1,4 @@
-// osteon for C99, and for any language that can call C. Link to osteon::c. docs/c.md is the guide.
+// osteon for C99, and for any language that can call C. Link to osteon::c. docs/guide/c.md is the guide.
 //
 // These rules hold for every function:
 // - A call that fails says why in its status, and changes nothing unless its comment says so.

@@ -1,5 +1,5 @@
 // An editable animation graph. Its parts refer to each other, and to clips and joints, by name.
-// docs/graph.md describes the same graph as JSON.
+// docs/reference/graph.md describes the same graph as JSON.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,5 @@
-// Which joint of one rig drives which joint of another. docs/retargeting.md describes the matching
-// and the text form.
+// Which joint of one rig drives which joint of another. docs/guide/retargeting.md describes the
+// matching and the text form.
 #pragma once
 
 #include <array>

@@ -21,7 +21,7 @@ inline constexpr JointIndex kNoJoint = 0xffff;
 using ChannelIndex = std::uint16_t;
 inline constexpr ChannelIndex kNoChannel = 0xffff;
 
-/// How a joint takes its parent's scale. docs/architecture.md has the formulas.
+/// How a joint takes its parent's scale. docs/internals/architecture.md has the formulas.
 enum class Inherit : std::uint8_t {
   kNormal,            ///< Parent matrix times local matrix; non-uniform scale shears children.
   kPerAxis,           ///< The parent's scale multiplies the joint's own, axis by axis (FBX RrSs).

@@ -1,4 +1,4 @@
-// docs/compatibility.md says what stays the same from release to release.
+// docs/reference/compatibility.md says what stays the same from release to release.
 #pragma once
 
 #include "osteon/export.hpp"

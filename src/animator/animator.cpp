@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "animator/core.hpp"
-#include "runtime/access.hpp"
-#include "runtime/blend_checks.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/pose/blend_checks.hpp"
 
 namespace osteon {
 namespace {

@@ -10,9 +10,9 @@
 #include "animator/phase.hpp"
 #include "animator/state.hpp"
 #include "osteon/animator.hpp"
-#include "runtime/access.hpp"
-#include "runtime/arena.hpp"
-#include "runtime/prefetch.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/core/arena.hpp"
+#include "runtime/core/prefetch.hpp"
 
 namespace osteon::animation {
 

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "animator/core.hpp"
-#include "runtime/access.hpp"
-#include "runtime/blend_checks.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/pose/blend_checks.hpp"
 
 namespace osteon {
 namespace animation {

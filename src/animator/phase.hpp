@@ -5,7 +5,7 @@
 #include <span>
 
 #include "animator/state.hpp"
-#include "runtime/clip_format.hpp"
+#include "runtime/format/clip_format.hpp"
 
 namespace osteon::animation {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "animator/core.hpp"
-#include "runtime/access.hpp"
+#include "runtime/core/access.hpp"
 
 namespace osteon::animation {
 namespace {

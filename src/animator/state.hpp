@@ -8,7 +8,7 @@
 #include <span>
 
 #include "osteon/playback.hpp"
-#include "runtime/graph_format.hpp"
+#include "runtime/format/graph_format.hpp"
 
 namespace osteon::animation {
 

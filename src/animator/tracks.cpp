@@ -5,7 +5,7 @@
 
 #include "animator/core.hpp"
 #include "animator/event_clock.hpp"
-#include "runtime/access.hpp"
+#include "runtime/core/access.hpp"
 #include "runtime/playback/travel.hpp"
 
 namespace osteon::animation {

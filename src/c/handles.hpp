@@ -12,7 +12,7 @@
 #include "osteon/crowd.hpp"
 #include "osteon/dual_quaternion.hpp"
 #include "osteon/ik.hpp"
-#include "runtime/arena.hpp"
+#include "runtime/core/arena.hpp"
 
 struct osteon_asset {
   osteon::Buffer memory;

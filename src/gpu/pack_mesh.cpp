@@ -12,8 +12,8 @@
 
 #include "gpu/limits.hpp"
 #include "osteon/gpu.hpp"
-#include "runtime/access.hpp"
-#include "runtime/mesh_format.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/mesh_format.hpp"
 
 namespace osteon::gpu {
 namespace {

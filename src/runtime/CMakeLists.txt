@@ -1,44 +1,44 @@
 osteon_add_library(runtime
-  asset.cpp
-  attachment.cpp
-  blend.cpp
-  blend_space.cpp
-  character.cpp
-  clip.cpp
-  clip_format.cpp
+  core/memory.cpp
+  core/simd.cpp
+  core/version.cpp
   crowd/crowd.cpp
   crowd/level_plan.cpp
   crowd/worker.cpp
-  dual_quaternion/bounds.cpp
-  dual_quaternion/convert.cpp
-  dual_quaternion/skin.cpp
-  format.cpp
-  graph_format.cpp
-  hierarchy.cpp
+  format/asset.cpp
+  format/clip_format.cpp
+  format/format.cpp
+  format/graph_format.cpp
+  format/load.cpp
+  format/material_format.cpp
+  format/mesh_format.cpp
+  format/retarget_format.cpp
+  format/rig_format.cpp
+  ik/attachment.cpp
   ik/chain.cpp
   ik/edit.cpp
   ik/feet.cpp
   ik/look_at.cpp
   ik/spring.cpp
   ik/two_bone.cpp
-  load.cpp
-  material_format.cpp
-  memory.cpp
-  mesh.cpp
-  mesh_format.cpp
+  playback/blend_space.cpp
   playback/events.cpp
   playback/playhead.cpp
   playback/root_motion.cpp
-  model_overlay.cpp
-  pose.cpp
-  pose_machine.cpp
-  retarget.cpp
-  retarget_format.cpp
-  rig_format.cpp
-  simd.cpp
-  skeleton.cpp
-  skinning.cpp
-  version.cpp
+  pose/blend.cpp
+  pose/clip.cpp
+  pose/hierarchy.cpp
+  pose/model_overlay.cpp
+  pose/pose.cpp
+  pose/pose_machine.cpp
+  pose/retarget.cpp
+  pose/skeleton.cpp
+  skin/character.cpp
+  skin/dual_bounds.cpp
+  skin/dual_convert.cpp
+  skin/dual_skin.cpp
+  skin/mesh.cpp
+  skin/skinning.cpp
 )
 target_compile_options(osteon_runtime PRIVATE
   $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions -fno-math-errno>)
@@ -53,7 +53,7 @@ set(osteon_kernel_sources
   kernels/table.cpp
 )
 # Objects of their own, which a static link can leave out.
-set_source_files_properties(dual_quaternion/skin.cpp kernels/dual_quaternion.cpp
+set_source_files_properties(skin/dual_skin.cpp kernels/dual_quaternion.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only Highway's headers are used, so the runtime links to nothing.

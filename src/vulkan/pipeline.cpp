@@ -1,6 +1,6 @@
 #include "vulkan/pipeline.hpp"
 
-#include "runtime/arena.hpp"
+#include "runtime/core/arena.hpp"
 #include "vulkan/device_buffer.hpp"
 #include "vulkan/structure.hpp"
 

@@ -12,10 +12,10 @@ class Usage(CommandTest):
         self.assertEqual(self.osteon("--version").stdout, f"osteon {version}\n")
 
     def test_the_manual_has_every_subcommand_and_option(self) -> None:
-        manual = (ROOT / "docs" / "command.md").read_text(encoding="utf-8")
+        manual = (ROOT / "docs/reference/command.md").read_text(encoding="utf-8")
         subcommands = re.findall(r"^  ([a-z]+) ", self.osteon("--help").stdout, re.MULTILINE)
         if Path(OSTEON).with_name("osteon-viewer").exists():
-            manual += "".join(page.read_text("utf-8") for page in ROOT.glob("docs/viewer.md"))
+            manual += "".join(page.read_text("utf-8") for page in ROOT.glob("docs/reference/viewer.md"))
         else:
             subcommands = [name for name in subcommands if name not in ("render", "view")]
         self.assertLessEqual({"info", "convert", "pose", "demo"}, set(subcommands))

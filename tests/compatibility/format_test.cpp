@@ -5,10 +5,10 @@
 
 #include "compatibility/listing.hpp"
 #include "osteon/animator.hpp"
-#include "runtime/access.hpp"
-#include "runtime/clip_format.hpp"
-#include "runtime/mesh_format.hpp"
-#include "runtime/retarget_format.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
+#include "runtime/format/mesh_format.hpp"
+#include "runtime/format/retarget_format.hpp"
 #include "support/baked.hpp"
 #include "support/expect.hpp"
 

@@ -50,23 +50,23 @@ endif()
 
 add_test(NAME docs-links COMMAND Python3::Interpreter -B -m unittest test_links
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME docs-engines COMMAND ${CMAKE_COMMAND} -DPAGE=docs/engines.md -DEXAMPLE=examples/irrlicht.cpp
+add_test(NAME docs-engines COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/engines.md -DEXAMPLE=examples/irrlicht.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-guide COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide.md
+add_test(NAME docs-guide COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/first-character.md
   "-DEXAMPLE=examples/third_person.cpp$<SEMICOLON>examples/animators.cpp"
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-crowds COMMAND ${CMAKE_COMMAND} -DPAGE=docs/crowds.md -DEXAMPLE=examples/crowd.cpp
+add_test(NAME docs-crowds COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/crowds.md -DEXAMPLE=examples/crowd.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-c COMMAND ${CMAKE_COMMAND} -DPAGE=docs/c.md -DEXAMPLE=examples/c_interface.c
+add_test(NAME docs-c COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/c.md -DEXAMPLE=examples/c_interface.c
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-gpu COMMAND ${CMAKE_COMMAND} -DPAGE=docs/gpu.md -DEXAMPLE=examples/gl_skinning.cpp
+add_test(NAME docs-gpu COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/gpu.md -DEXAMPLE=examples/gl_skinning.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-ik COMMAND ${CMAKE_COMMAND} -DPAGE=docs/ik.md -DEXAMPLE=examples/uneven_ground.cpp
+add_test(NAME docs-ik COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/ik.md -DEXAMPLE=examples/uneven_ground.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 if(TARGET osteon_vulkan)
   osteon_add_example_test(vulkan_skinning "^Skinned 10 characters")
 endif()
-add_test(NAME docs-gpu-vulkan COMMAND ${CMAKE_COMMAND} -DPAGE=docs/gpu-vulkan.md
+add_test(NAME docs-gpu-vulkan COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/gpu-vulkan.md
   -DEXAMPLE=examples/vulkan_skinning.cpp
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}

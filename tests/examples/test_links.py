@@ -39,4 +39,4 @@ class Links(unittest.TestCase):
 
     def test_the_readme_lists_every_page(self) -> None:
         listed = {target for target, _ in links(ROOT / "README.md")}
-        self.assertEqual(set(ROOT.glob("docs/*.md")) - listed, set())
+        self.assertEqual(set(ROOT.glob("docs/*/*.md")) - listed, set())

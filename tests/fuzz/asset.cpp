@@ -7,7 +7,7 @@
 
 #include "osteon/animator.hpp"
 #include "osteon/character.hpp"
-#include "runtime/format.hpp"
+#include "runtime/format/format.hpp"
 
 namespace osteon {
 namespace {

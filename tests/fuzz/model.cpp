@@ -1,7 +1,7 @@
 // Imports any bytes that osteon would give to the reader of OSTEON_FUZZ_FORMAT.
 #include <cstdint>
 
-#include "import/format.hpp"
+#include "offline/import/format.hpp"
 #include "osteon/import.hpp"
 #include "support/scratch.hpp"
 

@@ -168,7 +168,7 @@ TEST_P(BakedCrowd, SwingsOnArcsAndClampsWhatItIsSent) {
   }
 }
 
-// docs/gpu.md states these errors.
+// docs/guide/gpu.md states these errors.
 TEST_P(BakedCrowd, StaysNearTheCpuOnTheSampleCharacter) {
   static const Baked baked = [] {
     RawCharacter character = import_model(OSTEON_DATA_DIR "/character.glb");

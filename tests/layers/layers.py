@@ -1,4 +1,4 @@
-"""Checks that links and includes point only the way that docs/architecture.md says."""
+"""Checks that links and includes point only the way that docs/internals/architecture.md says."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Layer:
-    """A library, with its code in src/NAME. Each field is a list of words."""
+    """A library. Each field is a list of words."""
 
     uses: str = ""  # Every layer that it may depend on, directly or not.
     headers: str = ""  # Its public headers, without their endings. The rest are the runtime's.
@@ -36,6 +36,16 @@ LAYERS = {
         "import",
         "assimp draco eigen eigen3 fmt glm meshoptimizer minizip nlohmann pugixml zlib",
     ),
+}
+# The folders of src/offline, each with its library.
+STAGES = {
+    "raw": "bake",
+    "rig": "bake",
+    "edit": "bake",
+    "import": "import",
+    "bake": "bake",
+    "export": "import",
+    "pipeline": "import",
 }
 # The only public headers that include another library's, and which no other header includes.
 BRIDGES = {"eigen.hpp": "eigen", "glm.hpp": "glm", "vulkan.hpp": "vulkan"}
@@ -76,13 +86,20 @@ def includes(root: Path, folder: str) -> Iterator[tuple[Path, str]]:
                 yield file.relative_to(root), name
 
 
-def source_may_include(root: Path, layer: str, name: str) -> bool:
+def layer_of(source: Path) -> str:
+    """The library of a file, given from src on."""
+    folder, stage, *_ = source.parts
+    return STAGES.get(stage, f"offline/{stage}") if folder == "offline" else folder
+
+
+def source_may_include(root: Path, source: Path, name: str) -> bool:
+    layer = layer_of(source)
     if name in ("osteon/glm.hpp", "osteon/eigen.hpp"):
         return False
     if name.startswith("osteon/"):
         return may_use(layer, owner(name))
     if (root / "src" / name).is_file():
-        return may_use(layer, first_word(name))
+        return may_use(layer, layer_of(Path(name)))
     return first_word(name) in LAYERS[layer].libraries.split()
 
 
@@ -93,13 +110,12 @@ def header_may_include(header: str, name: str) -> bool:
 
 
 def include_faults(root: Path) -> Iterator[str]:
-    for folder in sorted((root / "src").glob("*/")):
-        if folder.name not in LAYERS:
-            yield f"src/{folder.name} is not a known layer"
-            continue
-        for file, name in includes(root, f"src/{folder.name}"):
-            if not source_may_include(root, folder.name, name):
-                yield f"{file} may not include {name}"
+    for file, name in includes(root, "src"):
+        source = file.relative_to("src")
+        if layer_of(source) not in LAYERS:
+            yield f"{file} is in no known layer"
+        elif not source_may_include(root, source, name):
+            yield f"{file} may not include {name}"
     for file, name in includes(root, "include"):
         if not header_may_include(file.name, name):
             yield f"{file}, a header of {owner(file.name)}, may not include {name}"

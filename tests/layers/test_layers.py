@@ -10,7 +10,7 @@ import layers
 def faults_of(file: str, included: str) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
-        files = {"src/bake/curve.hpp": "", "src/runtime/arena.hpp": ""}
+        files = {"src/offline/bake/curve.hpp": "", "src/runtime/core/arena.hpp": ""}
         files[file] = f"#include {included}"
         for name, text in files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -21,16 +21,16 @@ def faults_of(file: str, included: str) -> list[str]:
 class Layers(unittest.TestCase):
     def test_includes(self) -> None:
         for included, allowed, refused in [
-            ('"bake/curve.hpp"', "src/import/a.cpp", "src/runtime/a.cpp"),
-            ('"../bake/curve.hpp"', "src/import/a.cpp", "src/animator/a.cpp"),
+            ('"offline/bake/curve.hpp"', "src/offline/export/a.cpp", "src/runtime/a.cpp"),
             ('"osteon/animator.hpp"', "src/c/a.cpp", "src/gpu/a.hpp"),
-            ("<glm/vec3.hpp>", "src/bake/a.cpp", "src/runtime/ik/a.cpp"),
+            ("<glm/vec3.hpp>", "src/offline/raw/a.cpp", "src/runtime/ik/a.cpp"),
             ("<Eigen/Core>", "include/osteon/eigen.hpp", "include/osteon/import.hpp"),
             ('"osteon/raw.hpp"', "include/osteon/import.hpp", "include/osteon/clip.hpp"),
             ('"osteon/glm.hpp"', "examples/a.cpp", "include/osteon/osteon.hpp"),
-            ('"runtime/arena.hpp"', "src/gl/a.cpp", "include/osteon/gl.hpp"),
-            ('"runtime/arena.hpp"', "src/gl/a.cpp", "tools/viewer/a.cpp"),
-            ("<vector>", "src/gl/a.cpp", "src/physics/a.cpp"),
+            ('"runtime/core/arena.hpp"', "src/gl/a.cpp", "include/osteon/gl.hpp"),
+            ('"runtime/core/arena.hpp"', "src/gl/a.cpp", "tools/viewer/a.cpp"),
+            ('"osteon/pose.hpp"', "src/gl/a.cpp", "src/physics/a.cpp"),
+            ('"osteon/pose.hpp"', "src/offline/rig/a.cpp", "src/offline/physics/a.cpp"),
         ]:
             with self.subTest(included=included, refused=refused):
                 self.assertEqual(faults_of(allowed, included), [])

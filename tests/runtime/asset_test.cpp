@@ -2,7 +2,7 @@
 #include <array>
 #include <string>
 
-#include "runtime/format.hpp"
+#include "runtime/format/format.hpp"
 #include "support/baked.hpp"
 #include "support/expect.hpp"
 #include "support/random.hpp"

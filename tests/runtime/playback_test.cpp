@@ -5,8 +5,8 @@
 #include <cstring>
 #include <random>
 
-#include "runtime/access.hpp"
-#include "runtime/clip_format.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
 #include "support/baked.hpp"
 #include "support/build.hpp"
 

@@ -1,4 +1,4 @@
-#include "depfile.hpp"
+#include "cli/depfile.hpp"
 
 #include "osteon/error.hpp"
 

@@ -1,4 +1,4 @@
-#include "folder.hpp"
+#include "cli/folder.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "console.hpp"
+#include "common/console.hpp"
 #include "osteon/error.hpp"
 
 namespace osteon::cli {

@@ -1,4 +1,4 @@
-#include "gpu_backends.hpp"
+#include "cli/gpu_backends.hpp"
 
 #if defined(OSTEON_HAS_GL)
 #include "headless/gl_backend.hpp"

@@ -1,4 +1,4 @@
-#include "json_writer.hpp"
+#include "cli/json_writer.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "text.hpp"
+#include "common/text.hpp"
 
 namespace osteon::cli {
 

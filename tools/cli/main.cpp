@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <string_view>
 
-#include "child_process.hpp"
-#include "console.hpp"
-#include "program.hpp"
+#include "common/child_process.hpp"
+#include "common/console.hpp"
+#include "common/program.hpp"
 
 namespace osteon::cli {
 namespace {

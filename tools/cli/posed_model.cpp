@@ -1,4 +1,4 @@
-#include "posed_model.hpp"
+#include "cli/posed_model.hpp"
 
 #include <algorithm>
 

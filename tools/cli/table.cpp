@@ -1,13 +1,13 @@
-#include "table.hpp"
+#include "cli/table.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "common/text.hpp"
 #include "osteon/playback.hpp"
 #include "osteon/skinning.hpp"
-#include "text.hpp"
 
 namespace osteon::cli {
 namespace {

@@ -1,12 +1,12 @@
-#include "timeline.hpp"
+#include "cli/timeline.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <map>
 
-#include "command.hpp"
-#include "console.hpp"
+#include "common/command.hpp"
+#include "common/console.hpp"
 #include "osteon/animator.hpp"
 #include "osteon/error.hpp"
 

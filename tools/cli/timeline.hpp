@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/trace.hpp"
 #include "osteon/asset.hpp"
-#include "trace.hpp"
 
 namespace osteon::cli {
 

@@ -1,12 +1,12 @@
-#include "trace.hpp"
+#include "cli/trace.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "json_writer.hpp"
+#include "cli/json_writer.hpp"
+#include "common/text.hpp"
 #include "osteon/error.hpp"
-#include "text.hpp"
 
 namespace osteon::cli {
 

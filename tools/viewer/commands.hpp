@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "cli/command.hpp"
+#include "common/command.hpp"
 
 namespace osteon::viewer {
 

@@ -1,4 +1,4 @@
-#include "cli/program.hpp"
+#include "common/program.hpp"
 #include "osteon/error.hpp"
 #include "viewer/commands.hpp"
 

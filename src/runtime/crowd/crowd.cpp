@@ -5,10 +5,10 @@
 #include <new>
 #include <utility>
 
-#include "runtime/arena.hpp"
+#include "runtime/core/arena.hpp"
 #include "runtime/crowd/level_plan.hpp"
 #include "runtime/crowd/worker.hpp"
-#include "runtime/skin_job.hpp"
+#include "runtime/skin/skin_job.hpp"
 
 namespace osteon {
 namespace {

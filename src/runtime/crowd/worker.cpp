@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "runtime/access.hpp"
-#include "runtime/pose_machine.hpp"
-#include "runtime/prefetch.hpp"
-#include "runtime/rig_format.hpp"
-#include "runtime/skin_job.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/core/prefetch.hpp"
+#include "runtime/format/rig_format.hpp"
+#include "runtime/pose/pose_machine.hpp"
+#include "runtime/skin/skin_job.hpp"
 
 namespace osteon {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "osteon/crowd.hpp"
 #include "runtime/crowd/batch.hpp"
-#include "runtime/dual_quaternion/functions.hpp"
-#include "runtime/kernels.hpp"
+#include "runtime/kernels/kernels.hpp"
+#include "runtime/skin/dual_functions.hpp"
 
 namespace osteon {
 

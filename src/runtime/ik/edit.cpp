@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "runtime/access.hpp"
-#include "runtime/rig_format.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/rig_format.hpp"
 
 namespace osteon {
 namespace ik {

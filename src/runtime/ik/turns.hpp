@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "runtime/vector_math.hpp"
+#include "runtime/core/vector_math.hpp"
 
 namespace osteon::ik {
 

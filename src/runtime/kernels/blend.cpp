@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "osteon/blend.hpp"
-#include "runtime/access.hpp"
+#include "runtime/core/access.hpp"
 #include "runtime/kernels/entry_points.hpp"
 #include "runtime/kernels/lane_pose.hpp"
 

@@ -9,9 +9,9 @@
 #include <cstdint>
 
 #include "osteon/math.hpp"
+#include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/kernels/vertex_math.hpp"
-#include "runtime/mesh_format.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

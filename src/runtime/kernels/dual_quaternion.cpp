@@ -8,12 +8,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/bone_blends.hpp"
 #include "runtime/kernels/skin_loop.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/kernels/vertex_math.hpp"
-#include "runtime/mesh_format.hpp"
-#include "runtime/skin_job.hpp"
+#include "runtime/skin/skin_job.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

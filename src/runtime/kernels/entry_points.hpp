@@ -1,7 +1,7 @@
 // This instruction set's definitions of the members of Kernels.
 #pragma once
 
-#include "runtime/kernels.hpp"
+#include "runtime/kernels/kernels.hpp"
 #include "runtime/kernels/vectors.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "osteon/skinning.hpp"
+#include "runtime/format/rig_format.hpp"
 #include "runtime/kernels/affine.hpp"
 #include "runtime/kernels/entry_points.hpp"
-#include "runtime/rig_format.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

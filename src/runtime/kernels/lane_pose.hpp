@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "runtime/kernels/vectors.hpp"
-#include "runtime/pose_layout.hpp"
+#include "runtime/pose/pose_layout.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "runtime/clip_format.hpp"
+#include "runtime/format/clip_format.hpp"
 #include "runtime/kernels/entry_points.hpp"
 #include "runtime/kernels/lane_pose.hpp"
 

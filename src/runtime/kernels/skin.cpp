@@ -5,12 +5,12 @@
 #include <cstring>
 #include <type_traits>
 
+#include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/bone_blends.hpp"
 #include "runtime/kernels/entry_points.hpp"
 #include "runtime/kernels/skin_loop.hpp"
 #include "runtime/kernels/vectors.hpp"
-#include "runtime/mesh_format.hpp"
-#include "runtime/skin_job.hpp"
+#include "runtime/skin/skin_job.hpp"
 
 #if HWY_TARGET == HWY_AVX3
 namespace osteon::avx2 {

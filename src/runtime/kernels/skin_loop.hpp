@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/kernels/vertex_math.hpp"
 #include "runtime/kernels/vertex_stores.hpp"
-#include "runtime/mesh_format.hpp"
-#include "runtime/skin_job.hpp"
+#include "runtime/skin/skin_job.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <limits>
 
+#include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/vectors.hpp"
-#include "runtime/mesh_format.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "osteon/playback.hpp"
-#include "runtime/access.hpp"
-#include "runtime/clip_format.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
 #include "runtime/playback/travel.hpp"
 
 namespace osteon {

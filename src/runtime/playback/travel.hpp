@@ -9,8 +9,8 @@
 #include <optional>
 
 #include "osteon/playback.hpp"
-#include "runtime/access.hpp"
-#include "runtime/clip_format.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
 
 namespace osteon::travel {
 

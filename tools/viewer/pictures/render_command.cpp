@@ -5,9 +5,9 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
-#include "cli/clip_choice.hpp"
-#include "cli/console.hpp"
-#include "cli/model.hpp"
+#include "common/clip_choice.hpp"
+#include "common/console.hpp"
+#include "common/model.hpp"
 #include "osteon/file.hpp"
 #include "viewer/commands.hpp"
 #include "viewer/pictures/gif.hpp"

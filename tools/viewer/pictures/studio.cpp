@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "cli/console.hpp"
+#include "common/console.hpp"
 #include "headless/backend.hpp"
 
 namespace osteon::viewer {

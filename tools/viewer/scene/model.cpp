@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "cli/embedded_character.hpp"
-#include "cli/model.hpp"
+#include "common/embedded_character.hpp"
+#include "common/model.hpp"
 #include "osteon/file.hpp"
 
 namespace osteon::viewer {

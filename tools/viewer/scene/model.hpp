@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/settings.hpp"
+#include "common/settings.hpp"
 #include "osteon/asset.hpp"
 
 namespace osteon::viewer {

@@ -8,15 +8,15 @@ endif()
 find_package(Threads REQUIRED)
 
 add_library(osteon_window STATIC
-  animation_panel.cpp
+  panels/animation_panel.cpp
   dispatcher.cpp
-  display_panel.cpp
+  panels/display_panel.cpp
   document.cpp
   gestures.cpp
-  gui.cpp
-  panels.cpp
-  theme.cpp
-  timeline_panel.cpp
+  panels/gui.cpp
+  panels/panels.cpp
+  panels/theme.cpp
+  panels/timeline_panel.cpp
   view_command.cpp
   viewer.cpp
   window.cpp

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "viewer/window/gestures.hpp"
-#include "viewer/window/gui.hpp"
+#include "viewer/window/panels/gui.hpp"
 #include "viewer/window/view_state.hpp"
 
 namespace osteon::viewer {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/console.hpp"
+#include "common/console.hpp"
 
 namespace osteon::viewer {
 namespace {

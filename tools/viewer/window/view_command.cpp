@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "cli/clip_choice.hpp"
+#include "common/clip_choice.hpp"
 #include "osteon/error.hpp"
 #include "viewer/commands.hpp"
 #include "viewer/window/viewer.hpp"

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "cli/console.hpp"
+#include "common/console.hpp"
 #include "osteon/error.hpp"
-#include "viewer/window/panels.hpp"
+#include "viewer/window/panels/panels.hpp"
 
 namespace osteon::viewer {
 namespace {

@@ -1,0 +1,18 @@
+# Each folder uses only those listed before it.
+osteon_add_library(bake)
+target_link_libraries(osteon_bake
+  PUBLIC osteon::runtime PRIVATE $<BUILD_INTERFACE:osteon_glm> fmt::fmt)
+add_subdirectory(raw)
+add_subdirectory(rig)
+add_subdirectory(edit)
+add_subdirectory(bake)
+osteon_group_units_by_folder(osteon_bake)
+if(NOT OSTEON_BUILD_IMPORT)
+  return()
+endif()
+
+osteon_add_library(import)
+target_link_libraries(osteon_import
+  PUBLIC osteon::bake PRIVATE $<BUILD_INTERFACE:osteon_glm> fmt::fmt)
+add_subdirectory(import)
+osteon_group_units_by_folder(osteon_import)

@@ -1,0 +1,22 @@
+target_sources(osteon_bake PRIVATE
+  bake.cpp
+  clip/clip_baker.cpp
+  clip/clip_writer.cpp
+  clip/curve.cpp
+  clip/error_meter.cpp
+  clip/limb_quantizer.cpp
+  clip/playback_writer.cpp
+  clip/probes.cpp
+  clip/quantizer.cpp
+  clip/timeline.cpp
+  graph/graph_baker.cpp
+  graph/triangulation.cpp
+  graph/unbake.cpp
+  mesh/block_order.cpp
+  mesh/mesh_baker.cpp
+  mesh/mesh_runs.cpp
+  mesh/vertex_weights.cpp
+  retarget/map_baker.cpp
+  retarget/program.cpp
+  sections.cpp
+)

@@ -1,0 +1,162 @@
+#include "osteon/bake.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "offline/bake/clip/clip_baker.hpp"
+#include "offline/bake/graph/graph_baker.hpp"
+#include "offline/bake/mesh/mesh_baker.hpp"
+#include "offline/bake/sections.hpp"
+#include "offline/raw/influences.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/rig_format.hpp"
+
+namespace osteon {
+namespace {
+
+using format::SectionType;
+
+constexpr double kShellMetres = 0.03;
+
+/// Leaves out the cameras and lights that hang from a scene's root, unless they are all there is.
+std::vector<bool> find_limb_joints(std::span<const RawJoint> joints) {
+  std::vector<bool> in_limb(joints.size());
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    const JointIndex parent = joints[joint].parent;
+    if (parent != kNoJoint && joints[parent].parent != kNoJoint) {
+      in_limb[joint] = in_limb[parent] = true;
+    }
+  }
+  if (std::ranges::count(in_limb, true) == 0) {
+    in_limb.flip();
+  }
+  return in_limb;
+}
+
+/// The longest side of the box around the meshes at rest, or without them around the joints.
+double rest_size(const RawCharacter& character) {
+  const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
+  SkinBox box;
+  const auto include = [&box](const glm::dvec3& point) {
+    box = {glm::min(box.min, point), glm::max(box.max, point)};
+  };
+  for (const RawMesh& mesh : character.meshes) {
+    std::vector<glm::dmat4> palette;
+    palette.reserve(mesh.bones.size());
+    for (const RawBone& bone : mesh.bones) {
+      palette.push_back(model[bone.joint] * to_glm(bone.offset));
+    }
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+      const Influence heaviest =
+          std::ranges::max(influences_of(mesh, vertex), {}, &Influence::weight);
+      include(transform_point(palette[heaviest.bone], to_glm(mesh.positions[vertex])));
+    }
+  }
+  if (box.empty()) {
+    const std::vector<bool> in_limb = find_limb_joints(character.joints);
+    for (std::size_t joint = 0; joint < model.size(); ++joint) {
+      if (in_limb[joint]) {
+        include(model[joint][3]);
+      }
+    }
+  }
+  const glm::dvec3 sides = box.max - box.min;
+  return std::max({sides.x, sides.y, sides.z});
+}
+
+double max_error_for_size(double size_in_units, double units_per_metre) {
+  constexpr double kHumanError = 1e-4;
+  constexpr double kShortHuman = 1.5;
+  constexpr double kTallHuman = 2.2;
+  const double size = size_in_units / units_per_metre;
+  const bool has_size = std::isfinite(size) && size > 1e-6;
+  const double proportion = has_size ? size / std::clamp(size, kShortHuman, kTallHuman) : 1;
+  return kHumanError * proportion * units_per_metre;
+}
+
+void check_unit(double units_per_metre) {
+  if (!std::isfinite(units_per_metre) || units_per_metre <= 0) {
+    throw Error(fmt::format("the units per metre must be positive, not {}", units_per_metre));
+  }
+}
+
+void check_options(const BakeOptions& options) {
+  check_unit(options.units_per_metre);
+  if (!std::isfinite(options.max_error) || options.max_error < 0) {
+    throw Error(fmt::format("the largest error must be positive, not {}", options.max_error));
+  }
+  if (!std::isfinite(options.sample_rate_hz) || options.sample_rate_hz < 0) {
+    throw Error(fmt::format("the sample rate must be positive, not {}", options.sample_rate_hz));
+  }
+}
+
+void bake_clips(const RawCharacter& character, const Bytes& skeleton, const BakeOptions& options,
+                std::vector<BakedSection>& sections) {
+  const double max_error = options.max_error > 0
+                               ? options.max_error
+                               : max_error_for_size(rest_size(character), options.units_per_metre);
+  const double millimetres = 1000 / options.units_per_metre;
+  const Rig rig{character,
+                Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
+                find_probes(character, kShellMetres * options.units_per_metre)};
+  for (const RawClip& clip : character.clips) {
+    BakedClip baked;
+    try {
+      baked = options.sample_rate_hz > 0
+                  ? bake_clip(rig, resample(clip, options.sample_rate_hz), max_error, options.quick)
+                  : bake_clip(rig, clip, max_error, options.quick);
+    } catch (const Error& error) {
+      throw Error(fmt::format("clip '{}': {}", clip.name, error.what()));
+    }
+    if (baked.error > max_error && options.on_warning) {
+      options.on_warning(fmt::format(
+          "clip '{}': 32-bit floats cannot reach an error of {:.3g} mm; it is within {:.3g} mm",
+          clip.name, max_error * millimetres, baked.error * millimetres));
+    }
+    sections.push_back({SectionType::kClip, std::move(baked.section)});
+  }
+}
+
+}  // namespace
+
+double default_max_error(const RawCharacter& character, double units_per_metre) {
+  check_unit(units_per_metre);
+  validate(character);
+  return max_error_for_size(rest_size(character), units_per_metre);
+}
+
+Buffer bake(const RawCharacter& character, const BakeOptions& options) {
+  check_options(options);
+  validate(character);
+  const Bytes skeleton = bake_skeleton(character);
+  BakedSkin skin = options.clips_only ? bake_skin({}) : bake_skin(character.meshes);
+  std::vector<BakedSection> sections = {{SectionType::kSkeleton, skeleton},
+                                        {SectionType::kSkin, std::move(skin.section)}};
+  if (!character.clips.empty()) {
+    bake_clips(character, skeleton, options, sections);
+  }
+  if (!character.graph.layers.empty()) {
+    sections.push_back({.type = SectionType::kGraph,
+                        .bytes = bake_graph(character.graph, character),
+                        .required = false});
+  }
+  if (options.clips_only) {
+    return write_container(sections);
+  }
+  for (std::size_t mesh = 0; mesh < character.meshes.size(); ++mesh) {
+    sections.push_back(
+        {SectionType::kMesh,
+         bake_mesh(character.meshes[mesh], skin.palette_indices[mesh], options.keep_vertex_order)});
+  }
+  for (const RawMaterial& material : character.materials) {
+    sections.push_back({SectionType::kMaterial, bake_material(material)});
+  }
+  for (const RawImage& image : character.images) {
+    sections.push_back({SectionType::kImage, bake_image(image)});
+  }
+  return write_container(sections);
+}
+
+}  // namespace osteon

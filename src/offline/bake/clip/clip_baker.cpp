@@ -1,0 +1,246 @@
+#include "offline/bake/clip/clip_baker.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <numeric>
+#include <tuple>
+
+#include "offline/bake/clip/clip_writer.hpp"
+#include "offline/bake/clip/limb_quantizer.hpp"
+#include "osteon/pose.hpp"
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
+
+namespace osteon {
+namespace {
+
+/// The share of the bound that measured errors may take. The rest covers times in between.
+constexpr double kMeasuredShare = 0.97;
+
+/// One encoding, and each joint's error.
+struct Trial {
+  std::vector<double> steps;
+  Bytes section;
+  std::vector<double> errors;
+};
+
+/// Chooses each curve's quantisation step, for one set of keys.
+class StepSearch {
+ public:
+  StepSearch(const Rig& rig, const RawClip& clip, KeyedClip keys, double max_error)
+      : rig_(rig),
+        clip_(clip),
+        keys_(std::move(keys)),
+        meter_(rig, clip, keys_.corners),
+        quantizer_(rig.character, clip, keys_),
+        target_(kMeasuredShare * max_error),
+        finest_(try_steps(std::vector<double>(quantizer_.curve_count()))) {}
+
+  /// How much of the room that rounding leaves is gone before any quantising.
+  [[nodiscard]] double keying_load() const {
+    double load = 0;
+    for (std::size_t joint = 0; joint < finest_.errors.size(); ++joint) {
+      const double rounding = meter_.rounding()[joint];
+      load = std::max(
+          load, (finest_.errors[joint] - rounding) / std::max(target_ - rounding, 2 * rounding));
+    }
+    return load;
+  }
+
+  [[nodiscard]] const Trial& finest() const { return finest_; }
+
+  [[nodiscard]] Trial run() const {
+    return quantizer_.curve_count() == 0 ? finest_ : coarsen(balance());
+  }
+
+ private:
+  /// Scales each step by how much room the joints below it have, until all are near the bound.
+  [[nodiscard]] Trial balance() const {
+    constexpr int kFreePasses = 5;
+    constexpr int kMaxPasses = 30;
+    std::vector<double> steps = first_steps();
+    Trial best = finest_;
+    bool found = false;
+    for (int pass = 0; pass < (found ? kFreePasses : kMaxPasses); ++pass) {
+      Trial trial = try_steps(steps);
+      const std::vector<double> loads = subtree_loads(trial);
+      const double worst = std::ranges::max(loads);
+      if (worst <= 1 && trial.section.size() <= best.section.size()) {
+        best = std::move(trial);
+        found = true;
+      }
+      for (std::size_t index = 0; index < steps.size(); ++index) {
+        const JointIndex joint = quantizer_.curve(index).joint;
+        const double load = joint == kNoJoint ? worst : loads[joint];
+        if (pass + 2 < kFreePasses && joint != kNoJoint) {
+          steps[index] *= std::pow(std::clamp(1 / load, 0.1, 4.0), 0.7);
+        } else if (pass + 2 >= kFreePasses && load > 1) {
+          steps[index] *= std::max(0.5, std::pow(0.95, pass + 3 - kFreePasses) / std::sqrt(load));
+        }
+      }
+    }
+    return best;
+  }
+
+  /// Tries a longer step on one curve of each limb at a time, and keeps those that hold.
+  [[nodiscard]] Trial coarsen(Trial best) const {
+    constexpr int kPasses = 6;
+    constexpr double kGrowth = 1.6;
+    std::vector<double> steps = best.steps;
+    std::vector<int> tries(steps.size());
+    for (int pass = 0; pass < kPasses; ++pass) {
+      const std::vector<std::size_t> chosen = choose_apart(tries);
+      std::vector<double> longer = steps;
+      for (const std::size_t index : chosen) {
+        longer[index] *= kGrowth;
+      }
+      Trial trial = try_steps(longer);
+      const std::vector<double> new_loads = subtree_loads(trial);
+      for (const std::size_t index : chosen) {
+        const bool holds = new_loads[quantizer_.curve(index).joint] <= 1;
+        steps[index] = holds ? longer[index] : steps[index];
+        tries[index] += holds ? 1 : 3;
+      }
+      if (std::ranges::max(new_loads) <= 1 && trial.section.size() <= best.section.size()) {
+        best = std::move(trial);
+      }
+    }
+    Trial last = try_steps(steps);
+    const bool holds = std::ranges::max(subtree_loads(last)) <= 1;
+    return holds && last.section.size() <= best.section.size() ? last : best;
+  }
+
+  /// Curves of which none is above another, so that one trial judges each. The least tried first.
+  [[nodiscard]] std::vector<std::size_t> choose_apart(std::span<const int> tries) const {
+    const std::span<const JointIndex> parents = rig_.skeleton.parents();
+    std::vector<std::size_t> order(tries.size());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::sort(order, {}, [&](std::size_t index) {
+      return std::tuple(tries[index], -quantizer_.leverage(index), index);
+    });
+    std::vector<bool> is_chosen(parents.size());
+    std::vector<bool> leads_to_chosen(parents.size());
+    std::vector<std::size_t> chosen;
+    for (const std::size_t index : order) {
+      const JointIndex joint = quantizer_.curve(index).joint;
+      if (joint == kNoJoint || leads_to_chosen[joint]) {
+        continue;
+      }
+      JointIndex above = joint;
+      while (above != kNoJoint && !is_chosen[above]) {
+        above = parents[above];
+      }
+      if (above == kNoJoint) {
+        chosen.push_back(index);
+        is_chosen[joint] = true;
+        for (above = joint; above != kNoJoint; above = parents[above]) {
+          leads_to_chosen[above] = true;
+        }
+      }
+    }
+    return chosen;
+  }
+
+  [[nodiscard]] Trial try_steps(const std::vector<double>& steps) const {
+    Bytes section = write_clip(rig_.skeleton, clip_, keys_, quantizer_.quantize(steps));
+    std::vector<double> errors = meter_.measure(section);
+    return {steps, std::move(section), std::move(errors)};
+  }
+
+  /// A joint that many limbs hang from gets finer steps: each bit there buys room in all of them.
+  [[nodiscard]] std::vector<double> first_steps() const {
+    const std::span<const JointIndex> parents = rig_.skeleton.parents();
+    std::vector<double> leaves(parents.size());
+    for (std::size_t joint = parents.size(); joint-- > 0;) {
+      leaves[joint] = std::max(leaves[joint], 1.0);
+      if (parents[joint] != kNoJoint) {
+        leaves[parents[joint]] += leaves[joint];
+      }
+    }
+    std::vector<double> steps;
+    for (std::size_t index = 0; index < quantizer_.curve_count(); ++index) {
+      const JointIndex joint = quantizer_.curve(index).joint;
+      const double sharing = joint == kNoJoint ? 1 : std::pow(leaves[joint], 0.25);
+      steps.push_back(target_ / (quantizer_.leverage(index) * sharing));
+    }
+    return steps;
+  }
+
+  /// For each joint, the largest share of its room that it or a joint below it uses.
+  [[nodiscard]] std::vector<double> subtree_loads(const Trial& trial) const {
+    const std::span<const JointIndex> parents = rig_.skeleton.parents();
+    std::vector<double> loads(parents.size());
+    for (std::size_t joint = parents.size(); joint-- > 0;) {
+      const double floor = finest_.errors[joint];
+      const double limit = floor < target_ ? target_ : 1.05 * floor;
+      const double rounding = meter_.rounding()[joint];
+      loads[joint] = std::max(loads[joint], (trial.errors[joint] - rounding) / (limit - rounding));
+      if (parents[joint] != kNoJoint) {
+        loads[parents[joint]] = std::max(loads[parents[joint]], loads[joint]);
+      }
+    }
+    return loads;
+  }
+
+  const Rig& rig_;
+  const RawClip& clip_;
+  KeyedClip keys_;
+  ErrorMeter meter_;
+  LimbQuantizer quantizer_;
+  double target_;
+  Trial finest_;
+};
+
+/// Rounds away the noise in constants that are all but -1, 0 or 1, so that equal rows are pooled.
+void snap_constants(std::span<const Curve> curves, double tolerance, std::span<float> constants) {
+  for (const Curve& curve : curves) {
+    for (std::size_t part = 0; curve.width() == 3 && part < 3; ++part) {
+      float& value = constants[curve.first_float + part * layout::kRowFloats];
+      const float whole = std::clamp(std::round(value), -1.0F, 1.0F) + 0.0F;  // Never -0.
+      const double noise = std::abs(value - whole);
+      if (noise < 1e-5 && noise * curve.leverage < tolerance) {
+        value = whole;
+      }
+    }
+  }
+}
+
+Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool quick) {
+  constexpr int kMaxRounds = 6;
+  const std::vector<Curve> curves = find_curves(rig.character, rig.probes, clip, max_error);
+  const Pose rest = Pose::create(rig.skeleton).value();
+  const std::span<const float> rest_floats(
+      Access::values(rest),
+      layout::value_count(rig.skeleton.joint_count(), rig.skeleton.channel_count()));
+  double tolerance = 0.3 * max_error;
+  double last_load = std::numeric_limits<double>::infinity();
+  for (int round = 1;; ++round) {
+    KeyedClip keys = key_curves(curves, clip.duration_seconds, tolerance, rest_floats);
+    snap_constants(curves, 0.1 * tolerance, keys.constants);
+    const StepSearch search(rig, clip, std::move(keys), max_error);
+    // Errors add up along a limb. Key more finely while that is needed and helps.
+    const double load = search.keying_load();
+    const bool stalled = round > 3 && load > 0.9 * last_load;
+    if (load < 0.7 || stalled || round == kMaxRounds) {
+      return quick ? search.finest() : search.run();
+    }
+    // Cubic curves follow the tolerance closely; a halved turn may need a larger change.
+    tolerance *=
+        round == 1 ? std::clamp(0.6 / load, 0.05, 0.75) : std::clamp(0.4 / load, 0.05, 0.4);
+    last_load = load;
+  }
+}
+
+}  // namespace
+
+BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error, bool quick) {
+  Trial best = find_encoding(rig, clip, max_error, quick);
+  const double error = std::ranges::max(best.errors);
+  const auto stored = static_cast<float>(error);
+  std::memcpy(&best.section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));
+  return {std::move(best.section), error};
+}
+
+}  // namespace osteon

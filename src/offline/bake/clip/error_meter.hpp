@@ -1,0 +1,66 @@
+// Plays a baked clip through the runtime, and measures how far it strays from its source.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "offline/bake/blob.hpp"
+#include "offline/bake/clip/probes.hpp"
+#include "offline/bake/clip/timeline.hpp"
+#include "osteon/skeleton.hpp"
+
+namespace osteon {
+
+/// What the clips of one character share.
+struct Rig {
+  const RawCharacter& character;
+  Skeleton skeleton;
+  Probes probes;
+};
+
+class ErrorMeter {
+ public:
+  /// Will look at each of `corners` and at times between them. Keeps `rig` and `clip` by reference.
+  ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot> corners);
+
+  /// For each joint, the largest distance between one of its probes and the source's, with
+  /// `rounding()` added.
+  [[nodiscard]] std::vector<double> measure(const Bytes& baked) const;
+
+  /// For each joint, what float arithmetic may add at other times or on other instruction sets.
+  [[nodiscard]] std::span<const double> rounding() const { return rounding_; }
+
+ private:
+  struct Expected {
+    std::vector<glm::dmat4x3> model;
+    std::vector<double> channels;
+  };
+
+  /// How the played clip differs from the source at one time, joint by joint.
+  struct Look {
+    std::vector<glm::dmat4x3> differences;
+    std::vector<double> errors;
+    double morph_error = 0;
+  };
+
+  [[nodiscard]] SourcePose source_pose(double time, Side side = Side::kAfter) const;
+  [[nodiscard]] Expected expected_at(float time) const;
+  void choose_times(std::span<const Knot> corners);
+  [[nodiscard]] double probe_error(std::size_t joint, const glm::dmat4x3& difference,
+                                   double morph_error) const;
+  /// Raises `errors` to cover the times between three evenly spaced looks.
+  void cover_arcs(const std::array<Look, 3>& looks, std::span<double> errors) const;
+
+  const Rig& rig_;
+  const RawClip& clip_;
+  SourcePose rest_;
+  std::vector<float> times_;
+  std::vector<bool> is_between_;     // Whether each of `times_` lies between corners.
+  std::vector<Expected> expected_;   // For the first of `times_`; memory limits how many.
+  std::vector<double> shell_radii_;  // In each joint's own space.
+  std::vector<double> rounding_;
+  double morph_scale_ = 1;  // How much larger than at rest the clip makes a morphed joint.
+};
+
+}  // namespace osteon

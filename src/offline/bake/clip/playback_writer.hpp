@@ -1,0 +1,12 @@
+#pragma once
+
+#include "offline/bake/blob.hpp"
+#include "osteon/raw.hpp"
+#include "runtime/format/clip_format.hpp"
+
+namespace osteon {
+
+/// Appends the events, foot markers and root motion of `clip` to its section.
+void write_playback(const RawClip& clip, Blob<format::Clip>& blob);
+
+}  // namespace osteon

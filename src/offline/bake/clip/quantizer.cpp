@@ -1,0 +1,173 @@
+#include "offline/bake/clip/quantizer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <optional>
+
+#include "runtime/format/clip_format.hpp"
+
+namespace osteon {
+namespace {
+
+using KeyValues = std::span<const glm::dvec4>;
+
+struct Limits {
+  glm::dvec4 low, high;
+
+  [[nodiscard]] glm::dvec4 range() const { return high - low; }
+};
+
+Limits limits_of(KeyValues keys) {
+  Limits limits{keys[0], keys[0]};
+  for (const glm::dvec4& key : keys) {
+    limits = {glm::min(limits.low, key), glm::max(limits.high, key)};
+  }
+  return limits;
+}
+
+float round_up_to_16_bits(double value) {
+  const auto bits = std::bit_cast<std::uint32_t>(static_cast<float>(std::min(value, 1e38)));
+  return std::bit_cast<float>((bits + 0xffff) & 0xffff0000);
+}
+
+int bits_for(const Limits& limits, int part, double max_step) {
+  // A finer step would be lost in the sum, or be a slow denormal.
+  max_step = std::max({max_step, 3e-8 * std::max(-limits.low[part], limits.high[part]), 1e-25});
+  int bits = 0;
+  while (bits < format::kMaxFieldBits && limits.range()[part] > max_step * (1 << bits)) {
+    ++bits;
+  }
+  return bits;
+}
+
+double top_code(int bits) { return (1 << bits) - 1; }
+
+/// `field`, with the nearest code for each key.
+Field with_codes(Field field, KeyValues keys, int part) {
+  field.codes.reserve(keys.size());
+  for (const glm::dvec4& key : keys) {
+    const double code = std::min((key[part] - field.base) / field.step + 0.5, top_code(field.bits));
+    field.codes.push_back(code > 0 ? static_cast<std::uint32_t>(code) : 0);
+  }
+  return field;
+}
+
+/// Cuts the range into equal cells, and codes each key as the middle of its cell.
+Field quantize_part(KeyValues keys, const Limits& limits, int part, int bits) {
+  const double middle = (limits.low[part] + limits.high[part]) / 2;
+  if (bits == 0) {
+    return {.base = static_cast<float>(middle)};
+  }
+  const float step = round_up_to_16_bits(limits.range()[part] / (1 << bits));
+  const auto base = static_cast<float>(middle - step * top_code(bits) / 2);
+  return with_codes({bits, base, step}, keys, part);
+}
+
+/// Keeps each lowest value exact: a weight or a scale of zero must stay zero.
+QuantizedCurve quantize_from_lowest(KeyValues keys, const Limits& limits, double max_step) {
+  QuantizedCurve fields;
+  for (int part = 0; part < 3; ++part) {
+    Field& field = fields[static_cast<std::size_t>(part)];
+    if (bits_for(limits, part, max_step) == 0) {
+      field = quantize_part(keys, limits, part, 0);
+      continue;
+    }
+    const int bits = bits_for({limits.low, limits.high + max_step}, part, max_step);
+    const float step = round_up_to_16_bits(limits.range()[part] / top_code(bits));
+    field = with_codes({bits, static_cast<float>(limits.low[part]), step}, keys, part);
+  }
+  return fields;
+}
+
+QuantizedCurve quantize_parts(KeyValues keys, const Limits& limits, double max_step) {
+  QuantizedCurve fields;
+  for (int part = 0; part < 4; ++part) {
+    fields[static_cast<std::size_t>(part)] =
+        quantize_part(keys, limits, part, bits_for(limits, part, max_step));
+  }
+  return fields;
+}
+
+/// A loop with a full turn ends on its first key negated. Codes symmetric about 0 keep that.
+QuantizedCurve quantize_full_turn(KeyValues keys, const Limits& limits, double max_step) {
+  const glm::dvec4 reach = glm::max(-limits.low, limits.high);
+  QuantizedCurve fields = quantize_parts(keys, {-reach, reach}, max_step);
+  for (Field& field : fields) {
+    for (std::size_t key = keys.size() - 1; field.bits > 0 && key > 0 && keys[key] == keys.back();
+         --key) {
+      field.codes[key] = (1U << field.bits) - 1 - field.codes[0];
+    }
+  }
+  return fields;
+}
+
+/// Gives `stretched` the rotations of `keys`, at the lengths that make `part` equal to `field`.
+/// Keys of unequal length change the pace between them: fails if that errs by over `tolerance`.
+bool stretch(KeyValues keys, int part, const Field& field, double tolerance,
+             std::vector<glm::dvec4>& stretched) {
+  double last_length = 0;
+  for (std::size_t key = 0; key < keys.size(); ++key) {
+    const double length = field.at(key) / keys[key][part];
+    stretched[key] = keys[key] * length;
+    if (key > 0) {
+      const double chord = glm::distance(keys[key - 1], keys[key]);
+      const double new_chord = glm::distance(stretched[key - 1], stretched[key]);
+      // The second term is SlerpPace's, ten times over because the meter does not look for it.
+      const double slip = std::abs(length - last_length) / (2 * (length + last_length)) +
+                          0.2 * std::abs(new_chord * new_chord - chord * chord);
+      if (chord * slip > tolerance) {
+        return false;
+      }
+    }
+    last_length = length;
+  }
+  return true;
+}
+
+/// The sampler normalises, so a key's length is free. This spends it on making the largest
+/// component land exactly on a few coarse codes.
+std::optional<QuantizedCurve> quantize_stretched(KeyValues keys, const Limits& limits,
+                                                 double max_step) {
+  const glm::dvec4 least = glm::max(limits.low, -limits.high);
+  int pivot = 0;
+  for (int part = 1; part < 4; ++part) {
+    pivot = least[part] > least[pivot] ? part : pivot;
+  }
+  constexpr double kPaceShare = 0.35;
+  std::vector<glm::dvec4> stretched(keys.size());
+  const int plain_bits = least[pivot] > 0.2 ? bits_for(limits, pivot, max_step) : 0;
+  for (int bits = 0; bits < plain_bits; ++bits) {
+    Field field = quantize_part(keys, limits, pivot, bits);
+    if (stretch(keys, pivot, field, kPaceShare * max_step, stretched)) {
+      QuantizedCurve fields = quantize_parts(stretched, limits_of(stretched), max_step);
+      fields[static_cast<std::size_t>(pivot)] = std::move(field);
+      return fields;
+    }
+  }
+  return std::nullopt;
+}
+
+int total_bits(const QuantizedCurve& fields) {
+  return fields[0].bits + fields[1].bits + fields[2].bits + fields[3].bits;
+}
+
+}  // namespace
+
+QuantizedCurve quantize(const Curve& curve, KeyValues keys, double max_step) {
+  const Limits limits = limits_of(keys);
+  if (!curve.is_rotation()) {
+    return quantize_from_lowest(keys, limits, max_step);
+  }
+  if (keys.back() == -keys.front()) {
+    return quantize_full_turn(keys, limits, max_step);
+  }
+  QuantizedCurve plain = quantize_parts(keys, limits, max_step);
+  std::optional<QuantizedCurve> stretched = quantize_stretched(keys, limits, max_step);
+  return stretched && total_bits(*stretched) < total_bits(plain) ? std::move(*stretched)
+                                                                 : std::move(plain);
+}
+
+glm::dvec4 ranges_of(KeyValues keys) { return limits_of(keys).range(); }
+
+}  // namespace osteon

@@ -1,0 +1,16 @@
+target_sources(osteon_bake PRIVATE
+  combine/binding.cpp
+  combine/clips.cpp
+  combine/meshes.cpp
+  edit.cpp
+  locomotion/extract.cpp
+  locomotion/foot_plants.cpp
+  mirror/mirror.cpp
+  retarget/carriers.cpp
+  retarget/feet.cpp
+  retarget/key_times.cpp
+  retarget/plan.cpp
+  retarget/poser.cpp
+  retarget/retargeter.cpp
+  trim.cpp
+)

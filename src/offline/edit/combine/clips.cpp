@@ -1,0 +1,315 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "offline/edit/combine/binding.hpp"
+#include "offline/edit/retarget/retargeter.hpp"
+#include "offline/raw/limits.hpp"
+#include "offline/raw/root_track.hpp"
+#include "offline/rig/names.hpp"
+#include "osteon/combine.hpp"
+
+namespace osteon {
+namespace {
+
+/// The rate at which the motion of a node that the model lacks is folded into the joint below it.
+constexpr double kFoldingRateHz = 120;
+
+template <class T>
+bool varies(const RawTrack<T>& track) {
+  const auto is_flat = [](const T& slope) { return to_glm(slope) == to_glm(slope) * 0.0; };
+  return std::ranges::count(track.values, track.values.empty() ? T{} : track.values[0]) !=
+             std::ssize(track.values) ||
+         !std::ranges::all_of(track.out_tangents, is_flat);
+}
+
+/// `track` through an affine map, which carries its curve over exactly. Without keys it holds the
+/// source's rest value, unless the target rests there too.
+template <class T, class Map>
+RawTrack<T> map_track(RawTrack<T> track, const T& source_rest, const T& target_rest,
+                      const Map& map) {
+  if (track.times.empty()) {
+    const auto value = map(to_glm(source_rest));
+    const bool is_same = glm::length(value - to_glm(target_rest)) <= 1e-6 * glm::length(value);
+    return is_same ? RawTrack<T>{} : RawTrack<T>{.times = {0}, .values = {from_glm(value)}};
+  }
+  for (T& value : track.values) {
+    value = from_glm(map(to_glm(value)));
+  }
+  for (std::vector<T>* tangents : {&track.in_tangents, &track.out_tangents}) {
+    for (T& tangent : *tangents) {
+      tangent = from_glm(map(to_glm(tangent)) - map(to_glm(tangent) * 0.0));
+    }
+  }
+  return track;
+}
+
+RawJointTracks reframe(const Reframing& change, const RawJointTracks& tracks, const Transform& from,
+                       const Transform& to) {
+  return {.translation = map_track(tracks.translation, from.translation, to.translation,
+                                   [&](const glm::dvec3& v) { return change.before.point(v); }),
+          .rotation = map_track(tracks.rotation, from.rotation, to.rotation,
+                                [&](const glm::dquat& q) { return change.rotation(q); }),
+          .scale = map_track(tracks.scale, from.scale, to.scale,
+                             [&](const glm::dvec3& v) { return change.scale(v); })};
+}
+
+/// The same travel in the space that `world` leads to: `world * motion * world.inverse()`.
+RawRootMotion reframe(const Similarity& world, const RawRootMotion& motion) {
+  if (motion.empty()) {
+    return {};
+  }
+  const auto path = [&](double time, Side side) {
+    const Place place = evaluate(motion, time, side);
+    const Similarity moved =
+        world * Similarity{place.translation, place.rotation} * world.inverse();
+    return Place{moved.translation, moved.rotation};
+  };
+  std::vector<float> times;
+  add_key_times(motion, times);
+  RawRootMotion result;
+  store_keys(fit_keys(path, times, std::max(std::ranges::max(times), 0.0F), kFaithful), result);
+  return result;
+}
+
+/// Samples `joint` together with the moving nodes above it; `part` holds just their tracks.
+RawJointTracks fold(const RawClip& part, JointIndex joint, const BoundJoint& bound,
+                    SourcePose pose) {
+  const double steps = std::ceil(part.duration_seconds * kFoldingRateHz);
+  check_key_count(3 * steps);
+  std::set<float> times{part.duration_seconds};
+  for (int step = 0; step < steps; ++step) {
+    times.insert(from_glm(step / kFoldingRateHz));
+  }
+  for (const RawJointTracks& tracks : part.joints) {
+    for (const auto* keys :
+         {&tracks.translation.times, &tracks.rotation.times, &tracks.scale.times}) {
+      times.insert(keys->begin(), keys->end());
+    }
+  }
+  RawJointTracks result;
+  const auto add_key = [](float time, const auto& value, auto& track) {
+    if (track.times.empty() || track.times.back() != time || track.values.back() != value) {
+      track.times.push_back(time);
+      track.values.push_back(value);
+    }
+  };
+  for (const float time : times) {
+    for (const Side side : {Side::kBefore, Side::kAfter}) {
+      apply_clip(part, time, side, pose);
+      const SourceTransform local = bound.reframing(pose)(pose.joints[joint]);
+      add_key(time, from_glm(local.translation), result.translation);
+      add_key(time, from_glm(local.rotation), result.rotation);
+      add_key(time, from_glm(local.scale), result.scale);
+    }
+  }
+  return result;
+}
+
+RawClip without_tracks(const RawClip& clip, const Similarity& world) {
+  return {.name = clip.name,
+          .duration_seconds = clip.duration_seconds,
+          .events = clip.events,
+          .foot_markers = clip.foot_markers,
+          .root_motion = reframe(world, clip.root_motion)};
+}
+
+std::vector<RawChannelTrack> carry_channels(const RawClip& clip, const RawCharacter& source,
+                                            const RawCharacter& target,
+                                            std::vector<std::string>& unmatched) {
+  const std::vector<ChannelIndex> drivers = match_channels(target.channels, source.channels);
+  std::vector<RawChannelTrack> result;
+  for (const RawChannelTrack& track : clip.channels) {
+    const std::size_t before = result.size();
+    for (std::size_t channel = 0; channel < drivers.size(); ++channel) {
+      if (drivers[channel] == track.channel) {
+        result.push_back({static_cast<ChannelIndex>(channel), track.value});
+      }
+    }
+    if (result.size() == before) {
+      unmatched.push_back(source.channels[track.channel].name);
+    }
+  }
+  return result;
+}
+
+void report_unmatched(const RawClip& clip, std::span<const std::string> unmatched,
+                      const WarningHandler& on_warning) {
+  if (on_warning && !unmatched.empty()) {
+    on_warning(
+        fmt::format("clip '{}': these tracks match nothing in the model and are left out: {}",
+                    clip.name, quoted_list(unmatched)));
+  }
+}
+
+/// Carries clips between two files of one rig.
+class ClipCarrier {
+ public:
+  ClipCarrier(const RawCharacter& source, const Binding& binding, const RawCharacter& target)
+      : source_(source), binding_(binding), target_(target) {}
+
+  RawClip carry(const RawClip& clip, const WarningHandler& on_warning) const {
+    RawClip result = without_tracks(clip, binding_.world);
+    std::vector<std::string> unmatched;
+    carry_joints(clip, result, unmatched);
+    const std::size_t unmatched_joints = unmatched.size();
+    result.channels = carry_channels(clip, source_, target_, unmatched);
+    if (unmatched.empty()) {
+      return result;
+    }
+    // A root's name alone is no match, unless the clip is about nothing else.
+    const bool moves_body = binding_.reaches_body && unmatched_joints < clip.joints.size();
+    if (!moves_body && result.channels.empty()) {
+      throw Error(fmt::format("clip '{}' matches nothing in the model; it moves {}", clip.name,
+                              quoted_list(unmatched)));
+    }
+    report_unmatched(clip, unmatched, on_warning);
+    return result;
+  }
+
+ private:
+  void carry_joints(const RawClip& clip, RawClip& result,
+                    std::vector<std::string>& unmatched) const {
+    const RawJointTracks none;
+    std::vector<const RawJointTracks*> tracks_of(source_.joints.size(), &none);
+    for (const RawJointTracks& tracks : clip.joints) {
+      tracks_of[tracks.joint] = &tracks;
+    }
+    SourcePose start = rest_pose(source_);
+    apply_clip(clip, 0, Side::kAfter, start);
+    std::vector<bool> is_used(source_.joints.size());
+    for (JointIndex joint = 0; joint < static_cast<JointIndex>(source_.joints.size()); ++joint) {
+      const BoundJoint& bound = binding_.joints[joint];
+      if (bound.twin == kNoJoint) {
+        continue;
+      }
+      is_used[joint] = true;
+      RawClip part{.duration_seconds = clip.duration_seconds};
+      for (const JointIndex skipped : bound.skipped) {
+        is_used[skipped] = true;
+        const RawJointTracks& above = *tracks_of[skipped];
+        if (varies(above.translation) || varies(above.rotation) || varies(above.scale)) {
+          part.joints.push_back(above);
+        }
+      }
+      RawJointTracks tracks;
+      if (part.joints.empty()) {
+        tracks = reframe(bound.reframing(start), *tracks_of[joint], source_.joints[joint].rest,
+                         target_.joints[bound.twin].rest);
+      } else {
+        part.joints.push_back(*tracks_of[joint]);
+        tracks = fold(part, joint, bound, start);
+      }
+      tracks.joint = bound.twin;
+      result.joints.push_back(std::move(tracks));
+    }
+    for (const RawJointTracks& tracks : clip.joints) {
+      if (!is_used[tracks.joint]) {
+        unmatched.push_back(source_.joints[tracks.joint].name);
+      }
+    }
+  }
+
+  const RawCharacter& source_;
+  const Binding& binding_;
+  const RawCharacter& target_;
+};
+
+/// The map by which the clips must be retargeted, or none if binding by name serves.
+std::optional<RigMap> choose_map(const RawCharacter& source, const std::vector<bool>& keyed,
+                                 const Binding& binding, const RawCharacter& target) {
+  const auto is_lost = [&](JointIndex joint) {
+    return joint != kNoJoint && keyed[joint] && binding.joints[joint].twin == kNoJoint;
+  };
+  const bool agrees = binding.disagreement.empty();
+  bool loses_tracks = false;
+  for (JointIndex joint = 0; joint < static_cast<JointIndex>(keyed.size()); ++joint) {
+    loses_tracks = loses_tracks || is_lost(joint);
+  }
+  if (agrees && !loses_tracks) {
+    return std::nullopt;
+  }
+  RigMap map;
+  try {
+    map = find_rig_map(source, target);
+  } catch (const Error& error) {
+    if (agrees && (binding.reaches_body || !source.channels.empty())) {
+      return std::nullopt;
+    }
+    const std::string cause =
+        agrees ? fmt::format("clip '{}' matches nothing in the model", source.clips[0].name)
+               : "its clips are for another skeleton: " + binding.disagreement;
+    throw Error(fmt::format("{}; {}", cause, error.what()));
+  }
+  // Two rigs that share few names have little to disagree about.
+  const bool loses_parts = std::ranges::any_of(map.pairs, [&](const JointPair& pair) {
+    return pair.target != kNoJoint && is_lost(pair.source);
+  });
+  return agrees && !loses_parts ? std::nullopt : std::optional(map);
+}
+
+/// Whether `map` takes a rig to itself, so that binding by name does the same and loses nothing.
+bool is_identity(const RigMap& map, const RawCharacter& source, const RawCharacter& target) {
+  const auto is_same = [](const RawJoint& a, const RawJoint& b) {
+    return a.name == b.name && a.parent == b.parent && a.rest == b.rest && a.inherit == b.inherit;
+  };
+  return std::ranges::equal(source.joints, target.joints, is_same) &&
+         target_humanoid(map).hips != kNoJoint &&
+         std::ranges::all_of(map.pairs, [](auto& pair) { return pair.source == pair.target; });
+}
+
+std::vector<RawClip> clips_for_another_rig(const RawCharacter& source, const RawCharacter& target,
+                                           const Retargeter& retargeter,
+                                           const WarningHandler& on_warning) {
+  std::vector<RawClip> clips;
+  clips.reserve(source.clips.size());
+  for (const RawClip& clip : source.clips) {
+    RawClip& result = clips.emplace_back(without_tracks(clip, retargeter.world()));
+    std::vector<std::string> unmatched;
+    result.joints = retargeter.tracks(clip);
+    result.channels = carry_channels(clip, source, target, unmatched);
+    report_unmatched(clip, unmatched, on_warning);
+  }
+  return clips;
+}
+
+}  // namespace
+
+void add_clips(const RawCharacter& source, RawCharacter& character,
+               const WarningHandler& on_warning, const RetargetOptions& retargeting) {
+  if (source.clips.empty()) {
+    throw Error("the file has no clips");
+  }
+  std::vector<bool> keyed(source.joints.size());
+  for (const RawClip& clip : source.clips) {
+    for (const RawJointTracks& tracks : clip.joints) {
+      keyed[tracks.joint] = true;
+    }
+  }
+  const Binding binding = bind_rig(source, keyed, character);
+  const std::optional<RigMap> map =
+      retargeting.map ? retargeting.map : choose_map(source, keyed, binding, character);
+  if (map && retargeting.on_map) {
+    retargeting.on_map(*map);
+  }
+  std::vector<RawClip> clips;
+  if (!map || (binding.disagreement.empty() && is_identity(*map, source, character))) {
+    report_unit(binding, on_warning);
+    const ClipCarrier carrier(source, binding, character);
+    clips.reserve(source.clips.size());
+    for (const RawClip& clip : source.clips) {
+      clips.push_back(carrier.carry(clip, on_warning));
+    }
+    for (std::size_t joint = 0; joint < character.joints.size(); ++joint) {
+      character.joints[joint].inherit = binding.inherit_modes[joint];
+    }
+  } else {
+    const Retargeter retargeter(source, character, *map, retargeting.correct_feet);
+    clips = clips_for_another_rig(source, character, retargeter, on_warning);
+  }
+  std::ranges::move(clips, std::back_inserter(character.clips));
+}
+
+}  // namespace osteon

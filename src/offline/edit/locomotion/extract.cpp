@@ -1,0 +1,286 @@
+#include <algorithm>
+#include <cmath>
+
+#include "offline/raw/chain.hpp"
+#include "offline/raw/root_track.hpp"
+#include "osteon/locomotion.hpp"
+
+namespace osteon {
+namespace {
+
+/// Less than this is rounding: radians, or a share of the skeleton's size.
+constexpr double kNoise = 1e-5;
+/// The pose takes up whatever the root motion misses, so only the pose needs close keys.
+constexpr double kMotionTolerance = 1e-3;
+constexpr double kPoseTolerance = 2e-6;
+/// A joint that ends this share of the skeleton's size from its start has gone somewhere.
+constexpr double kTravel = 0.1;
+/// Hips that turn no further than this, and end as they began, only swing with the stride. Radians.
+constexpr double kWidestSwing = 0.5;
+constexpr double kSameHeading = 0.02;
+
+double skeleton_size(const RawCharacter& character) {
+  const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
+  std::vector<double> reach(model.size());
+  for (std::size_t joint = model.size(); joint-- > 0;) {
+    // Bones that hang from a scene's root may be cameras, far away.
+    const JointIndex parent = character.joints[joint].parent;
+    if (parent != kNoJoint && (reach[joint] > 0 || character.joints[parent].parent != kNoJoint)) {
+      reach[parent] =
+          std::max(reach[parent], reach[joint] + glm::distance(model[joint][3], model[parent][3]));
+    }
+  }
+  const double size = std::ranges::max(reach);
+  return size > 0 ? size : 1;
+}
+
+struct Trunk {
+  std::vector<JointIndex> joints;
+  /// The last of them whose sway on the spot is root motion: the hips, or a root with controls.
+  JointIndex lowest_swayer = kNoJoint;
+};
+
+/// From the root of the largest tree down to the hips: the first joint with two limbs. A root on
+/// the floor may have such branches too, of IK controls, beside one that holds most of the rig.
+Trunk find_trunk(const RawCharacter& character) {
+  const std::vector<RawJoint>& joints = character.joints;
+  const std::vector<glm::dmat4> model = model_matrices(joints, rest_pose(character));
+  struct Tree {
+    double low = INFINITY, high = -INFINITY;
+    std::size_t size = 1;
+    int depth = 1;
+    int limbs = 0;
+    JointIndex largest_child = kNoJoint;
+  };
+  constexpr int kLimbDepth = 3;
+  std::vector<Tree> trees(joints.size() + 1);  // The last stands above every root.
+  for (std::size_t joint = joints.size(); joint-- > 0;) {
+    Tree& tree = trees[joint];
+    tree.low = std::min(tree.low, model[joint][3].y);
+    tree.high = std::max(tree.high, model[joint][3].y);
+    Tree& above = joints[joint].parent == kNoJoint ? trees.back() : trees[joints[joint].parent];
+    above.low = std::min(above.low, tree.low);
+    above.high = std::max(above.high, tree.high);
+    above.size += tree.size;
+    above.depth = std::max(above.depth, tree.depth + 1);
+    above.limbs += tree.depth >= kLimbDepth ? 1 : 0;
+    if (above.largest_child == kNoJoint || tree.size >= trees[above.largest_child].size) {
+      above.largest_child = static_cast<JointIndex>(joint);
+    }
+  }
+  std::vector<JointIndex> trunk = {trees.back().largest_child};
+  const auto descend_to_fork = [&] {
+    while (trees[trunk.back()].limbs < 2 && trees[trunk.back()].largest_child != kNoJoint) {
+      trunk.push_back(trees[trunk.back()].largest_child);
+    }
+    return trees[trunk.back()].limbs >= 2;
+  };
+  const bool forks = descend_to_fork();
+  Trunk first{trunk, trunk.back()};
+  const Tree& tree = trees[trunk.back()];
+  const bool is_on_floor = model[trunk.back()][3].y - tree.low < (tree.high - tree.low) / 10;
+  if (forks && is_on_floor && 2 * trees[tree.largest_child].size > tree.size) {
+    trunk.push_back(tree.largest_child);
+    if (descend_to_fork()) {
+      return {trunk, first.lowest_swayer};
+    }
+  }
+  return first;
+}
+
+/// `rotation` in the coordinates of `frame`, which may be scaled or mirrored.
+glm::dquat within(const glm::dmat3& frame, const glm::dquat& rotation) {
+  return glm::normalize(glm::quat_cast(glm::inverse(frame) * glm::mat3_cast(rotation) * frame));
+}
+
+/// The model-space turn of a joint since `start`, about Y alone.
+glm::dquat yaw_between(const Chain::Sample& start, const Chain::Sample& now) {
+  const auto axes = [](const Chain::Sample& sample) {
+    return glm::dmat3(sample.parent) * glm::mat3_cast(sample.local.rotation);
+  };
+  const glm::dmat3 change = axes(now) * glm::inverse(axes(start));
+  const double angle = std::atan2(change[2].x - change[0].z, change[0].x + change[2].z);
+  return glm::angleAxis(angle, glm::dvec3(0, 1, 0));
+}
+
+/// As root motion, such a swing would leave a character off course whenever a blend or a fade
+/// joined the clip in mid-stride.
+bool only_swings(const Chain& hips, float duration) {
+  const Chain::Sample start = hips.at(0);
+  const auto is_within = [&](float time, double radians) {
+    const glm::dquat yaw = yaw_between(start, hips.at(std::clamp(time, 0.0F, duration)));
+    return std::abs(yaw.y) <= std::sin(radians / 2);
+  };
+  return is_within(duration, kSameHeading) &&
+         std::ranges::all_of(hips.key_times(),
+                             [&](float time) { return is_within(time, kWidestSwing); });
+}
+
+class Extractor {
+ public:
+  Extractor(const RawCharacter& character, const RootMotionOptions& options)
+      : character_(character), axes_(options.axes), size_(skeleton_size(character)) {
+    const JointIndex chosen =
+        options.joint.empty() ? kNoJoint : require_joint(character, options.joint);
+    const Trunk trunk = chosen == kNoJoint ? find_trunk(character) : Trunk{{chosen}, chosen};
+    trunk_ = trunk.joints;
+    hips_ = chosen == kNoJoint ? trunk_.back() : kNoJoint;
+    for (const RawClip& clip : character.clips) {
+      const auto mover = std::ranges::find_if(trunk_, [&](auto j) { return moves(clip, j); });
+      if (mover != trunk_.end() && *mover <= trunk.lowest_swayer) {
+        highest_mover_ = std::min(highest_mover_, *mover);
+      }
+    }
+  }
+
+  [[nodiscard]] RawClip extract(RawClip clip) const {
+    const JointIndex carrier = find_carrier(clip);
+    if (carrier == kNoJoint) {
+      return clip;
+    }
+    clip.root_motion = find_motion(clip, carrier);
+    if (!clip.root_motion.empty()) {
+      for (const JointIndex joint : find_travellers(clip, carrier)) {
+        hold_back(joint, clip);
+      }
+    }
+    return clip;
+  }
+
+ private:
+  [[nodiscard]] bool differ(const Place& a, const Place& b) const {
+    return !is_near(a, b, {kNoise * size_, kNoise});
+  }
+
+  /// Whether the joint moves in model space.
+  [[nodiscard]] bool moves(const RawClip& clip, JointIndex joint) const {
+    const Chain chain(character_, clip, joint);
+    const glm::dmat4 start = chain.at(0).model;
+    return std::ranges::any_of(chain.key_times(), [&](float time) {
+      const glm::dmat4 now = chain.at(std::clamp(time, 0.0F, clip.duration_seconds)).model;
+      const auto turned = [&](int axis) {
+        return glm::distance(now[axis], start[axis]) > kNoise * glm::length(start[axis]);
+      };
+      return turned(0) || turned(1) || glm::distance(now[3], start[3]) > kNoise * size_;
+    });
+  }
+
+  [[nodiscard]] JointIndex find_carrier(const RawClip& clip) const {
+    const auto travel = [&](JointIndex joint) {
+      const Chain chain(character_, clip, joint);
+      return glm::length(
+          masked(chain.at(clip.duration_seconds).position() - chain.at(0).position()));
+    };
+    const double hips_travel = travel(trunk_.back());
+    if (hips_travel > kTravel * size_) {
+      return *std::ranges::find_if(trunk_, [&](auto j) { return travel(j) >= hips_travel / 2; });
+    }
+    // Where other clips move a root, hips that only sway are part of the pose.
+    return highest_mover_;
+  }
+
+  [[nodiscard]] glm::dvec3 masked(const glm::dvec3& v) const {
+    return {axes_.x ? v.x : 0, axes_.y ? v.y : 0, axes_.z ? v.z : 0};
+  }
+
+  [[nodiscard]] RawRootMotion find_motion(const RawClip& clip, JointIndex carrier) const {
+    const Chain chain(character_, clip, carrier);
+    const Chain::Sample start = chain.at(0);
+    const bool turns =
+        axes_.yaw && (carrier != hips_ || !only_swings(chain, clip.duration_seconds));
+    const auto path = [&](double time, Side side) {
+      const Chain::Sample now = chain.at(time, side);
+      if (!std::isnormal(glm::determinant(now.parent))) {
+        throw Error("joint '" + character_.joints[carrier].name + "' has a parent of zero scale");
+      }
+      const glm::dquat yaw = turns ? yaw_between(start, now) : Place{}.rotation;
+      // The turn is about the joint, wherever it starts.
+      const glm::dvec3 pivot = start.position();
+      return Place{pivot + masked(now.position() - pivot) - yaw * pivot, yaw};
+    };
+    const std::vector<PlaceKey> keys = fit_keys(path, chain.key_times(), clip.duration_seconds,
+                                                {kMotionTolerance * size_, kMotionTolerance});
+    RawRootMotion motion;
+    if (std::ranges::any_of(keys, [this](const PlaceKey& key) { return differ(key.place, {}); })) {
+      store_keys(keys, motion);
+    }
+    return motion;
+  }
+
+  /// The carrier, and the top of each other branch that moves, such as a foot's IK target.
+  [[nodiscard]] std::vector<JointIndex> find_travellers(const RawClip& clip,
+                                                        JointIndex carrier) const {
+    const std::vector<RawJoint>& joints = character_.joints;
+    std::vector<bool> is_ancestor(joints.size());
+    for (JointIndex up = joints[carrier].parent; up != kNoJoint; up = joints[up].parent) {
+      is_ancestor[up] = true;
+    }
+    std::vector<bool> is_held(joints.size());
+    std::vector<JointIndex> travellers;
+    for (JointIndex joint = 0; joint < static_cast<JointIndex>(joints.size()); ++joint) {
+      if (joints[joint].parent != kNoJoint && is_held[joints[joint].parent]) {
+        is_held[joint] = true;
+      } else if (joint == carrier || (!is_ancestor[joint] && moves(clip, joint))) {
+        is_held[joint] = true;
+        travellers.push_back(joint);
+      }
+    }
+    return travellers;
+  }
+
+  /// Takes the clip's root motion out of the tracks of `joint`.
+  void hold_back(JointIndex joint, RawClip& clip) const {
+    const Chain chain(character_, clip, joint);
+    const auto path = [&](double time, Side side) {
+      const Chain::Sample now = chain.at(time, side);
+      const Place undo = evaluate(clip.root_motion, time, side).inverse();
+      const glm::dvec3 position = undo.translation + undo.rotation * now.position();
+      const glm::dmat3 frame(now.parent);
+      const glm::dquat turn = within(frame, undo.rotation);
+      const glm::dvec3 probe(1, 2, 3);
+      const glm::dvec3 wanted = undo.rotation * (frame * probe);
+      if (!(glm::distance(frame * (turn * probe), wanted) <= 1e-4 * glm::length(wanted))) {
+        throw Error("joint '" + character_.joints[joint].name +
+                    "' cannot turn under a parent of uneven scale; leave out the yaw");
+      }
+      return Place{transform_point(glm::inverse(now.parent), position), turn * now.local.rotation};
+    };
+    std::vector<float> corners = chain.key_times();
+    add_key_times(clip.root_motion, corners);
+    const double local_size = size_ / glm::length(chain.at(0).parent[0]);
+    const std::vector<PlaceKey> keys = fit_keys(path, corners, clip.duration_seconds,
+                                                {kPoseTolerance * local_size, kPoseTolerance});
+    const auto tracks = std::ranges::find(clip.joints, joint, &RawJointTracks::joint);
+    store_keys(keys, tracks != clip.joints.end() ? *tracks
+                                                 : clip.joints.emplace_back(RawJointTracks{joint}));
+  }
+
+  const RawCharacter& character_;
+  RootAxes axes_;
+  double size_;
+  std::vector<JointIndex> trunk_;
+  JointIndex hips_ = kNoJoint;           // None if the caller chose the joint.
+  JointIndex highest_mover_ = kNoJoint;  // Of the trunk, in any clip.
+};
+
+}  // namespace
+
+void extract_root_motion(const RootMotionOptions& options, RawCharacter& character) {
+  const Extractor extractor(character, options);
+  bool any = false;
+  for (RawClip& clip : character.clips) {
+    try {
+      if (clip.root_motion.empty()) {
+        clip = extractor.extract(clip);
+      }
+    } catch (const Error& error) {
+      throw Error("clip '" + clip.name + "': " + error.what());
+    }
+    any = any || !clip.root_motion.empty();
+  }
+  if (!any && options.on_warning) {
+    options.on_warning("no clip has root motion to extract; a gait in place can be paced instead");
+  }
+}
+
+}  // namespace osteon

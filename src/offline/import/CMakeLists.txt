@@ -1,0 +1,78 @@
+target_sources(osteon_import PRIVATE
+  bvh.cpp
+  decompose.cpp
+  fbx/animation/clips.cpp
+  fbx/animation/curve.cpp
+  fbx/animation/keys.cpp
+  fbx/animation/takes.cpp
+  fbx/animation/tracks.cpp
+  fbx/graph.cpp
+  fbx/hierarchy.cpp
+  fbx/materials.cpp
+  fbx/mesh/blend_shapes.cpp
+  fbx/mesh/geometry.cpp
+  fbx/mesh/meshes.cpp
+  fbx/mesh/skins.cpp
+  fbx/mesh/smoothing.cpp
+  fbx/mesh/split.cpp
+  fbx/mesh/triangulate.cpp
+  fbx/read_fbx.cpp
+  fbx/syntax/ascii.cpp
+  fbx/syntax/binary.cpp
+  fbx/syntax/container.cpp
+  fbx/textures.cpp
+  fbx/transform.cpp
+  format.cpp
+  gltf/accessor.cpp
+  gltf/animations.cpp
+  gltf/container.cpp
+  gltf/document.cpp
+  gltf/json.cpp
+  gltf/json_tree.cpp
+  gltf/materials.cpp
+  gltf/meshes.cpp
+  gltf/morph_targets.cpp
+  gltf/primitive.cpp
+  gltf/read_gltf.cpp
+  gltf/scene.cpp
+  graph/document.cpp
+  graph/read_graph.cpp
+  import.cpp
+  mesh/normals.cpp
+  mesh/tangents.cpp
+  mesh/vertices.cpp
+  mesh/weights.cpp
+  mesh/winding.cpp
+  read_events.cpp
+  resources.cpp
+)
+find_package(ZLIB REQUIRED)
+target_link_libraries(osteon_import PRIVATE
+  ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+find_package(draco REQUIRED CONFIG)
+find_package(meshoptimizer REQUIRED CONFIG)
+target_sources(osteon_import PRIVATE gltf/draco.cpp gltf/meshopt.cpp)
+target_link_libraries(osteon_import PRIVATE draco::draco meshoptimizer::meshoptimizer)
+
+find_package(assimp 5.2 REQUIRED)
+find_package(pugixml REQUIRED)
+find_library(OSTEON_MINIZIP_LIBRARY minizip REQUIRED)
+target_sources(osteon_import PRIVATE
+  assimp/clips.cpp
+  assimp/completeness.cpp
+  assimp/files.cpp
+  assimp/hierarchy.cpp
+  assimp/materials.cpp
+  assimp/meshes.cpp
+  assimp/read.cpp
+  collada/archive.cpp
+  collada/checks.cpp
+  collada/clips.cpp
+  collada/curve.cpp
+  collada/document.cpp
+  collada/morphs.cpp
+  collada/motion.cpp
+)
+target_link_libraries(osteon_import PRIVATE assimp::assimp pugixml::pugixml
+  $<BUILD_INTERFACE:${OSTEON_MINIZIP_LIBRARY}> $<INSTALL_INTERFACE:minizip>)

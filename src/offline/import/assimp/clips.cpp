@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "offline/import/assimp/scene.hpp"
+
+namespace osteon::assimp {
+namespace {
+
+constexpr double kDefaultTicksPerSecond = 25;
+
+Vec3 key_value(const aiVectorKey& key) { return to_vec3(key.mValue); }
+
+Quat key_value(const aiQuatKey& key) {
+  aiQuaternion q = key.mValue;
+  q.Normalize();
+  return {q.x, q.y, q.z, q.w};
+}
+
+template <class Key>
+auto read_track(std::span<const Key> keys, double ticks_per_second) {
+  RawTrack<decltype(key_value(Key()))> track;
+  for (const Key& key : keys) {
+    track.times.push_back(static_cast<float>(key.mTime / ticks_per_second));
+    track.values.push_back(key_value(key));
+  }
+  return track;
+}
+
+void warn_unbound(const Job& job, const RawClip& clip, std::string_view name) {
+  job.file.warn(
+      fmt::format("clip '{}': the keys for '{}' match nothing and are left out", clip.name, name));
+}
+
+void read_joint_tracks(const aiAnimation& source, double rate, const Job& job, RawClip& clip) {
+  // Nodes that share a name take that name's channels in turn.
+  std::map<std::string_view, std::size_t> taken;
+  for (const aiNodeAnim* channel : items(source.mChannels, source.mNumChannels)) {
+    const std::string_view name = channel->mNodeName.C_Str();
+    const std::span<const std::size_t> nodes = job.nodes_named(name);
+    const std::size_t turn = taken[name]++;
+    if (turn >= nodes.size()) {
+      warn_unbound(job, clip, name);
+      continue;
+    }
+    add_tracks(
+        job.nodes[nodes[turn]],
+        {.translation = read_track(items(channel->mPositionKeys, channel->mNumPositionKeys), rate),
+         .rotation = read_track(items(channel->mRotationKeys, channel->mNumRotationKeys), rate),
+         .scale = read_track(items(channel->mScalingKeys, channel->mNumScalingKeys), rate)},
+        clip);
+  }
+}
+
+void read_morph_tracks(const aiAnimation& source, double rate, const Job& job, RawClip& clip) {
+  std::map<ChannelIndex, RawTrack<float>> tracks;
+  for (const aiMeshMorphAnim* morph :
+       items(source.mMorphMeshChannels, source.mNumMorphMeshChannels)) {
+    // FBX channels are named "node*0".
+    const std::string_view name = morph->mName.C_Str();
+    const std::span<const std::size_t> nodes = job.nodes_named(name.substr(0, name.rfind('*')));
+    const auto owner = std::ranges::find_if(
+        nodes, [&](std::size_t node) { return !job.nodes[node].channels.empty(); });
+    if (owner == nodes.end()) {
+      warn_unbound(job, clip, name);
+      continue;
+    }
+    const std::vector<ChannelIndex>& channels = job.nodes[*owner].channels;
+    // A key lists only the targets that are keyed at its time.
+    for (const aiMeshMorphKey& key : items(morph->mKeys, morph->mNumKeys)) {
+      for (unsigned int entry = 0; entry < key.mNumValuesAndWeights; ++entry) {
+        if (key.mValues[entry] < channels.size()) {
+          RawTrack<float>& track = tracks[channels[key.mValues[entry]]];
+          track.times.push_back(static_cast<float>(key.mTime / rate));
+          track.values.push_back(static_cast<float>(key.mWeights[entry]));
+        }
+      }
+    }
+  }
+  for (auto& [channel, track] : tracks) {
+    clip.channels.push_back({channel, std::move(track)});
+  }
+}
+
+/// Several of Assimp's readers give a wrong duration, or none, so the keys decide.
+float last_key_seconds(const RawClip& clip) {
+  float last = 0;
+  const auto include = [&](const auto& track) {
+    last = std::max(last, track.times.empty() ? 0 : track.times.back());
+  };
+  for (const RawJointTracks& tracks : clip.joints) {
+    include(tracks.translation);
+    include(tracks.rotation);
+    include(tracks.scale);
+  }
+  for (const RawChannelTrack& track : clip.channels) {
+    include(track.value);
+  }
+  return last;
+}
+
+RawClip read_clip(const aiAnimation& source, const Job& job) {
+  // Assimp calls every BVH clip "Motion"; an unnamed clip takes the file's name later.
+  RawClip clip{.name = job.format == ".bvh" ? "" : source.mName.C_Str()};
+  double rate = source.mTicksPerSecond;
+  if (!std::isfinite(rate) || rate <= 0) {
+    rate = kDefaultTicksPerSecond;
+    job.file.warn(fmt::format("a clip states no tick rate; assuming {} ticks a second", rate));
+  }
+  read_joint_tracks(source, rate, job, clip);
+  read_morph_tracks(source, rate, job, clip);
+  const bool has_take = job.format == ".fbx" && source.mDuration > 0;
+  clip.duration_seconds =
+      has_take ? static_cast<float>(source.mDuration / rate) : last_key_seconds(clip);
+  return clip;
+}
+
+}  // namespace
+
+void add_tracks(const Node& node, RawJointTracks tracks, RawClip& clip) {
+  if (node.shear_joint != kNoJoint) {
+    const Transform identity;
+    clip.joints.push_back({.joint = node.shear_joint,
+                           .translation = {.times = {0}, .values = {identity.translation}},
+                           .rotation = {.times = {0}, .values = {identity.rotation}},
+                           .scale = {.times = {0}, .values = {identity.scale}}});
+  }
+  tracks.joint = node.joint;
+  clip.joints.push_back(std::move(tracks));
+}
+
+void read_clips(Job& job) {
+  for (const aiAnimation* source : items(job.scene.mAnimations, job.scene.mNumAnimations)) {
+    RawClip clip = read_clip(*source, job);
+    const bool has_keys = std::ranges::any_of(
+        clip.joints, [](const RawJointTracks& tracks) { return !tracks.rotation.times.empty(); });
+    if (has_keys || !clip.channels.empty()) {
+      job.character.clips.push_back(std::move(clip));
+    }
+  }
+}
+
+}  // namespace osteon::assimp

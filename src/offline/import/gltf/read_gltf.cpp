@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "offline/import/gltf/parts.hpp"
+#include "offline/import/reader.hpp"
+
+namespace osteon {
+namespace gltf {
+namespace {
+
+constexpr std::string_view kSupportedExtensions[] = {"EXT_mesh_gpu_instancing",
+                                                     "EXT_meshopt_compression",
+                                                     "EXT_texture_avif",
+                                                     "EXT_texture_webp",
+                                                     "KHR_animation_pointer",
+                                                     "KHR_draco_mesh_compression",
+                                                     "KHR_materials_emissive_strength",
+                                                     "KHR_mesh_quantization",
+                                                     "KHR_texture_basisu",
+                                                     "KHR_texture_transform",
+                                                     "MSFT_texture_dds"};
+
+/// Families of extensions that change neither shape nor motion.
+constexpr std::string_view kAppearancePrefixes[] = {
+    "EXT_lights_",    "EXT_materials_", "EXT_texture_", "KHR_lights_",
+    "KHR_materials_", "KHR_technique",  "KHR_texture_", "KHR_node_visibility"};
+
+void check_version(const Document& document) {
+  const Json asset = document["asset"];
+  if (!asset) {
+    throw Error("it is JSON but not glTF: it has no 'asset'");
+  }
+  const std::string_view version = asset.required("version").text();
+  if (version != "2" && !version.starts_with("2.")) {
+    throw Error(fmt::format("it is glTF {}, and only glTF 2 is read", version));
+  }
+  if (const std::string_view least = asset["minVersion"].text("2.0"); least != "2.0") {
+    throw Error(fmt::format("it needs glTF {}, and only glTF 2.0 is read", least));
+  }
+}
+
+void check_required_extensions(Document& document) {
+  for (const Json extension : document["extensionsRequired"].elements()) {
+    const std::string_view name = extension.text();
+    if (std::ranges::count(kSupportedExtensions, name) > 0) {
+      continue;
+    }
+    if (std::ranges::none_of(kAppearancePrefixes,
+                             [&](std::string_view prefix) { return name.starts_with(prefix); })) {
+      throw Error(fmt::format("it requires the glTF extension {}, which is not supported", name));
+    }
+    document.warn(fmt::format(kAppearanceWarning, name));
+  }
+}
+
+}  // namespace
+}  // namespace gltf
+
+RawCharacter read_gltf(const ModelFile& file) {
+  gltf::Document document(file);
+  gltf::check_version(document);
+  gltf::check_required_extensions(document);
+  RawCharacter character;
+  const std::vector<gltf::Node> nodes = gltf::read_scene(document, character);
+  gltf::read_meshes(nodes, document, character);
+  gltf::read_animations(nodes, document, character);
+  gltf::read_materials(document, character);
+  return character;
+}
+
+}  // namespace osteon

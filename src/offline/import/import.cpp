@@ -1,0 +1,123 @@
+#include "osteon/import.hpp"
+
+#include <fmt/core.h>
+
+#include <new>
+#include <stdexcept>
+#include <utility>
+
+#include "offline/import/format.hpp"
+#include "offline/import/mesh/normals.hpp"
+#include "offline/import/mesh/tangents.hpp"
+#include "offline/import/mesh/vertices.hpp"
+#include "offline/import/mesh/weights.hpp"
+#include "offline/import/mesh/winding.hpp"
+#include "offline/import/reader.hpp"
+#include "offline/import/resources.hpp"
+#include "offline/import/text.hpp"
+#include "osteon/file.hpp"
+
+namespace osteon {
+namespace {
+
+void remove_empty_meshes(const WarningHandler& warn, std::vector<RawMesh>& meshes) {
+  std::erase_if(meshes, [&](const RawMesh& mesh) {
+    if (mesh.indices.empty()) {
+      warn(fmt::format("mesh '{}' has no triangles and is left out", mesh.name));
+    }
+    return mesh.indices.empty();
+  });
+}
+
+/// The texture coordinates that the mesh's normal map uses, or else the first.
+std::size_t tangent_uv_set(const RawMesh& mesh, const RawCharacter& character) {
+  if (mesh.material == kNoMaterial) {
+    return 0;
+  }
+  const std::size_t set = character.materials[mesh.material].surface.normal_texture.uv_set;
+  return set < mesh.uv_sets.size() ? set : 0;
+}
+
+void finish_geometry(Shading shading, RawCharacter& character) {
+  for (RawMesh& mesh : character.meshes) {
+    remove_unused_vertices(mesh);
+    if (mesh.normals.empty()) {
+      generate_normals(shading, mesh);
+    } else {
+      repair_normals(mesh);
+    }
+    if (mesh.tangents.empty() && !mesh.uv_sets.empty()) {
+      generate_tangents(tangent_uv_set(mesh, character), mesh);
+    }
+  }
+  reverse_mirrored_triangles(character);
+}
+
+RawCharacter read_format(const ModelFile& file, std::string_view format, Importer importer) {
+  if (importer == Importer::kAssimp) {
+    return read_with_assimp(file, format);
+  }
+  if (format == ".fbx") {
+    return read_fbx(file);
+  }
+  if (format == ".gltf") {
+    return read_gltf(file);
+  }
+  return format == ".bvh" ? read_bvh(file) : read_with_assimp(file, format);
+}
+
+RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options) {
+  const std::string format = identify_format(file);
+  const bool is_gltf = format == ".gltf";
+  RawCharacter character = read_format(file, format, options.importer);
+  remove_empty_meshes(file.warn, character.meshes);
+  for (RawMesh& mesh : character.meshes) {
+    repair_weights(file.warn, mesh);
+  }
+  validate(character);
+  // glTF prescribes flat shading for a mesh that has no normals.
+  finish_geometry(is_gltf ? Shading::kFlat : Shading::kSmooth, character);
+  change_basis(options.correction, character);
+  limit_weights(options.max_influences, file.warn, character);
+  // Only the meshes have changed, and the clips may be most of the data.
+  std::vector<RawClip> clips = std::exchange(character.clips, {});
+  validate(character);
+  character.clips = std::move(clips);
+  return character;
+}
+
+}  // namespace
+
+RawCharacter import_model(const std::filesystem::path& path, const ImportOptions& options) {
+  const auto named = [&](std::string_view message) {
+    return fmt::format("{}: {}", path.string(), message);
+  };
+  const auto warn = [&](const std::string& message) {
+    if (options.on_warning) {
+      options.on_warning(named(message));
+    }
+  };
+  std::error_code unreadable;
+  if (file_size(path, unreadable) > kMaxFileBytes && !unreadable) {
+    throw Error(named(fmt::format("it is larger than the limit of {} GiB", kMaxFileBytes >> 30)));
+  }
+  const Buffer content = read_file(path);
+  try {
+    const std::string recoded = utf16_to_utf8(as_text(content.bytes()));
+    return read_and_finish(
+        {.path = path,
+         .bytes = recoded.empty() ? content.bytes() : std::as_bytes(std::span(recoded)),
+         .warn = warn,
+         .allow_outside_files = options.allow_outside_files,
+         .on_file_read = options.on_file_read},
+        options);
+  } catch (const Error& error) {
+    throw Error(named(error.what()));
+  } catch (const std::bad_alloc&) {
+    throw Error(named("not enough memory for the model; the file may be corrupt"));
+  } catch (const std::length_error&) {
+    throw Error(named("the model is too large; the file may be corrupt"));
+  }
+}
+
+}  // namespace osteon

@@ -1,0 +1,9 @@
+target_sources(osteon_bake PRIVATE
+  chain.cpp
+  file.cpp
+  hint.cpp
+  inheritance.cpp
+  root_track.cpp
+  source_pose.cpp
+  validate.cpp
+)

@@ -1,0 +1,37 @@
+// Follows one joint through a clip, without evaluating the rest of the skeleton.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "offline/raw/source_pose.hpp"
+#include "osteon/raw.hpp"
+
+namespace osteon {
+
+/// A joint and its ancestors, with a copy of their tracks.
+class Chain {
+ public:
+  Chain(const RawCharacter& character, const RawClip& clip, JointIndex joint);
+
+  struct Sample {
+    SourceTransform local;
+    glm::dmat4 parent{1};  ///< Joint to model.
+    glm::dmat4 model{1};
+
+    [[nodiscard]] glm::dvec3 position() const { return model[3]; }
+  };
+  [[nodiscard]] Sample at(double time, Side side = Side::kAfter) const;
+
+  /// The times of all translation and rotation keys, in no order.
+  [[nodiscard]] std::vector<float> key_times() const;
+
+ private:
+  RawCharacter part_;
+  RawClip clip_;
+};
+
+/// The joint with that name, with or without its namespace. Throws an Error if there is none.
+JointIndex require_joint(const RawCharacter& character, std::string_view name);
+
+}  // namespace osteon

@@ -1,0 +1,153 @@
+#include "offline/raw/source_pose.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace osteon {
+namespace {
+
+template <class T>
+T normalized(const T& value) {
+  return value;
+}
+
+glm::dquat normalized(const glm::dquat& rotation) { return glm::normalize(rotation); }
+
+template <class T>
+T interpolate(const T& from, const T& to, double fraction) {
+  return from + (to - from) * fraction;
+}
+
+glm::dquat interpolate(const glm::dquat& from, const glm::dquat& to, double fraction) {
+  return slerp(glm::normalize(from), glm::normalize(to), fraction);
+}
+
+template <class T>
+auto evaluate_track(const RawTrack<T>& track, double time, Side side) {
+  const auto& times = track.times;
+  const auto later = side == Side::kAfter ? std::upper_bound(times.begin(), times.end(), time)
+                                          : std::lower_bound(times.begin(), times.end(), time);
+  const auto next = static_cast<std::size_t>(later - times.begin());
+  if (next == 0) {
+    return normalized(to_glm(track.values.front()));
+  }
+  const auto from = to_glm(track.values[next - 1]);
+  if (next == times.size() || track.interpolation == Interpolation::kStep) {
+    return normalized(from);
+  }
+  const auto to = to_glm(track.values[next]);
+  const double gap = static_cast<double>(times[next]) - times[next - 1];
+  const double t = (time - times[next - 1]) / gap;
+  if (track.interpolation == Interpolation::kLinear) {
+    return interpolate(from, to, t);
+  }
+  const double s = 1 - t;
+  return normalized(from * (s * s * (1 + 2 * t)) + to * (t * t * (1 + 2 * s)) +
+                    to_glm(track.out_tangents[next - 1]) * (gap * t * s * s) +
+                    to_glm(track.in_tangents[next]) * (-gap * t * t * s));
+}
+
+template <class T, class Value>
+void apply_track(const RawTrack<T>& track, double time, Side side, Value& value) {
+  if (!track.times.empty()) {
+    value = evaluate(track, time, side);
+  }
+}
+
+glm::dmat4 scaled(glm::dmat4 matrix, const glm::dvec3& scale) {
+  for (int axis = 0; axis < 3; ++axis) {
+    matrix[axis] *= scale[axis];
+  }
+  return matrix;
+}
+
+}  // namespace
+
+double evaluate(const RawTrack<float>& track, double time, Side side) {
+  return evaluate_track(track, time, side);
+}
+
+glm::dvec3 evaluate(const RawTrack<Vec3>& track, double time, Side side) {
+  return evaluate_track(track, time, side);
+}
+
+glm::dquat evaluate(const RawTrack<Quat>& track, double time, Side side) {
+  return evaluate_track(track, time, side);
+}
+
+glm::dquat slerp(const glm::dquat& from, glm::dquat to, double fraction) {
+  const double cosine = glm::dot(from, to);
+  if (cosine < 0) {
+    to = -to;
+  }
+  // Below this angle the arc and its chord differ by less than 1e-13.
+  if (std::abs(cosine) > 1 - 1e-8 || fraction == 0) {
+    return glm::normalize(from * (1 - fraction) + to * fraction);
+  }
+  const double angle = std::acos(std::abs(cosine));
+  return glm::normalize(from * std::sin((1 - fraction) * angle) + to * std::sin(fraction * angle));
+}
+
+glm::dmat4 SourceTransform::matrix() const {
+  glm::dmat4 result = scaled(glm::mat4_cast(rotation), scale);
+  result[3] = glm::dvec4(translation, 1);
+  return result;
+}
+
+SourceTransform to_glm(const Transform& transform) {
+  return {to_glm(transform.translation), glm::normalize(to_glm(transform.rotation)),
+          to_glm(transform.scale)};
+}
+
+SourcePose rest_pose(const RawCharacter& character) {
+  SourcePose pose;
+  for (const RawJoint& joint : character.joints) {
+    pose.joints.push_back(to_glm(joint.rest));
+  }
+  for (const RawChannel& channel : character.channels) {
+    pose.channels.push_back(channel.rest);
+  }
+  return pose;
+}
+
+void apply_clip(const RawClip& clip, double time, Side side, SourcePose& pose) {
+  for (const RawJointTracks& tracks : clip.joints) {
+    SourceTransform& local = pose.joints[tracks.joint];
+    apply_track(tracks.translation, time, side, local.translation);
+    apply_track(tracks.rotation, time, side, local.rotation);
+    apply_track(tracks.scale, time, side, local.scale);
+  }
+  for (const RawChannelTrack& track : clip.channels) {
+    apply_track(track.value, time, side, pose.channels[track.channel]);
+  }
+}
+
+std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints, const SourcePose& pose) {
+  // A joint's matrix is an unscaled frame times a scale along that frame's axes.
+  struct Split {
+    glm::dmat4 frame{1};
+    glm::dvec3 scale{1};
+    glm::dvec3 inherited{1};  // The part of `scale` that came from ancestors.
+  };
+  std::vector<Split> splits(joints.size());
+  std::vector<glm::dmat4> model(joints.size());
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    const SourceTransform& local = pose.joints[joint];
+    const JointIndex parent = joints[joint].parent;
+    Split& split = splits[joint];
+    if (parent == kNoJoint || joints[joint].inherit == Inherit::kNormal) {
+      const glm::dmat4 rigid = SourceTransform{local.translation, local.rotation}.matrix();
+      split.frame = parent == kNoJoint ? rigid : model[parent] * rigid;
+    } else {
+      const Split& above = splits[parent];
+      split.frame =
+          above.frame * SourceTransform{above.scale * local.translation, local.rotation}.matrix();
+      split.inherited = joints[joint].inherit == Inherit::kPerAxis ? above.scale : above.inherited;
+    }
+    split.scale = split.inherited * local.scale;
+    model[joint] = scaled(split.frame, split.scale);
+  }
+  return model;
+}
+
+}  // namespace osteon

@@ -1,0 +1,15 @@
+target_sources(osteon_bake PRIVATE
+  bind_joints.cpp
+  bind_pose.cpp
+  humanoid/anatomy.cpp
+  humanoid/body_tree.cpp
+  humanoid/find_humanoid.cpp
+  humanoid/limbs_by_name.cpp
+  humanoid/limbs_by_shape.cpp
+  humanoid/rig_map.cpp
+  humanoid/rig_map_text.cpp
+  joint_name.cpp
+  names.cpp
+  posable_rig.cpp
+  symmetry.cpp
+)

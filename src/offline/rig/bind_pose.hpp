@@ -1,0 +1,19 @@
+// Recovers the pose in which a rig was skinned. Many files rest in a frame of a clip instead.
+#pragma once
+
+#include <optional>
+
+#include "offline/rig/posable_rig.hpp"
+
+namespace osteon {
+
+/// Along the axes of the mesh, but in the model's unit.
+struct BindPose {
+  Places places{};
+  std::vector<glm::dvec3> skin{};  ///< The vertices.
+};
+
+/// None if the skin lacks one of the `needed` joints, or they rest upright as they were skinned.
+std::optional<BindPose> find_bind_pose(const PosableRig& rig, std::span<const JointIndex> needed);
+
+}  // namespace osteon

@@ -1,0 +1,258 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "offline/rig/humanoid/find_limbs.hpp"
+#include "osteon/rig_map.hpp"
+
+namespace osteon {
+namespace {
+
+using Fingers = decltype(HumanoidSide::fingers);
+constexpr std::size_t kJointsPerFinger = 3;
+
+/// A biped's trunk is upright, or in line with its legs if it lies down. A quadruped's is neither.
+void require_biped(const BodyTree& tree, const Limbs& limbs) {
+  const auto& [arms, legs] = limbs;
+  const glm::dvec3 up = direction_of(trunk_of(tree, limbs));
+  const glm::dvec3 down = direction_of(tree.offset(legs[0].upper, legs[0].end) +
+                                       tree.offset(legs[1].upper, legs[1].end));
+  if (up.y < 0.5 && glm::dot(up, down) > -0.7) {
+    throw Error(fmt::format("its trunk is not upright, so {} may not be arms and {} legs",
+                            tree.names({arms[0].upper, arms[1].upper}),
+                            tree.names({legs[0].upper, legs[1].upper})));
+  }
+}
+
+JointIndex find_hips(const BodyTree& tree, const Limbs& limbs) {
+  const JointIndex left = limbs.legs[0].upper;
+  const JointIndex right = limbs.legs[1].upper;
+  const auto gap = [&](JointIndex joint) {
+    return glm::distance(tree[joint].position, tree.midpoint(left, right)) /
+           glm::length(trunk_of(tree, limbs));
+  };
+  const auto is_near = [&](JointIndex joint) { return joint != kNoJoint && gap(joint) < 0.6; };
+  // What carries both legs and trunk is best; a control rig may join them only at its root.
+  const JointIndex pelvis = tree.fork(left, right);
+  JointIndex hips = tree.fork(pelvis, limbs.arms[0].upper);
+  hips = is_near(hips) ? hips : pelvis;
+  if (!is_near(hips)) {
+    // The legs hang from controls, so take the joint of the trunk that is nearest to them.
+    const auto is_trunk = [&](JointIndex joint) {
+      const NameMeaning& name = tree[joint].meaning;
+      return name.side == BodySide::kCentre &&
+             (name.part == BodyPart::kHips || name.part == BodyPart::kSpine);
+    };
+    JointPath trunk = tree.live_joints();
+    std::erase_if(trunk, std::not_fn(is_trunk));
+    hips = trunk.empty() ? kNoJoint : std::ranges::min(trunk, {}, gap);
+  }
+  if (!is_near(hips)) {
+    throw Error(fmt::format("no joint near {} joins them as hips do", tree.names({left, right})));
+  }
+  // A Biped's thighs hang from its first spine joint.
+  const JointIndex above = tree[hips].parent;
+  const bool is_spine = above != kNoJoint && tree[hips].meaning.part != BodyPart::kHips &&
+                        gap(above) < 0.5 * gap(hips);
+  return is_spine ? above : hips;
+}
+
+JointIndex find_head(const BodyTree& tree, const Limbs& limbs, JointIndex chest) {
+  const glm::dvec3 trunk = trunk_of(tree, limbs);
+  const glm::dvec3 shoulders = tree.midpoint(limbs.arms[0].upper, limbs.arms[1].upper);
+  const auto leads_to_arm = [&](JointIndex joint) {
+    return std::ranges::any_of(limbs.arms, [&](const LimbJoints& arm) {
+      const JointIndex fork = tree.fork(joint, arm.upper);
+      return fork == joint || (fork != chest && tree.contains(chest, fork));
+    });
+  };
+  JointPath candidates;
+  for (const JointIndex joint : tree.live_joints()) {
+    const BodyNode& node = tree[joint];
+    const bool may_be_apart =
+        node.meaning.part == BodyPart::kHead || (tree.has_skin() && node.skin_weight > 0);
+    if (glm::dot(node.skin_centre - shoulders, trunk) > 0 && !node.meaning.is_helper &&
+        node.meaning.side == BodySide::kCentre && (may_be_apart || tree.contains(chest, joint)) &&
+        !leads_to_arm(joint)) {
+      candidates.push_back(joint);
+    }
+  }
+  if (candidates.empty()) {
+    throw Error(fmt::format("no joint above {} can be the head",
+                            tree.names({limbs.arms[0].upper, limbs.arms[1].upper})));
+  }
+  const auto is_named = [&](JointIndex joint) {
+    return tree[joint].meaning.part == BodyPart::kHead;
+  };
+  if (const auto named = std::ranges::find_if(candidates, is_named); named != candidates.end()) {
+    const auto deformer = std::ranges::find_if(candidates, [&](JointIndex joint) {
+      return is_named(joint) && tree[joint].meaning.is_deformer;
+    });
+    return deformer != candidates.end() ? *deformer : *named;
+  }
+  // A head starts about a third of a trunk above the shoulders, and has more skin than its neck.
+  return std::ranges::min(candidates, {}, [&](JointIndex joint) {
+    const double miss = glm::distance(tree[joint].position, shoulders + 0.32 * trunk);
+    const double lacks_neck = tree[joint].parent == chest ? 1 : 0;
+    return miss / glm::length(trunk) / 0.15 + lacks_neck - std::log(1 + tree[joint].skin_weight);
+  });
+}
+
+/// Of joints at one place, as control rigs stack them, keeps the last.
+JointPath without_stacks(const BodyTree& tree, const JointPath& path, double trunk) {
+  JointPath kept;
+  for (const JointIndex joint : path) {
+    if (!kept.empty() && tree.distance(kept.back(), joint) < 1e-3 * trunk) {
+      kept.pop_back();
+    }
+    kept.push_back(joint);
+  }
+  return kept;
+}
+
+void find_trunk(const BodyTree& tree, const Limbs& limbs, Humanoid& body) {
+  const JointIndex left = limbs.arms[0].upper;
+  const JointIndex right = limbs.arms[1].upper;
+  body.hips = find_hips(tree, limbs);
+  JointIndex chest = tree.fork(left, right);
+  body.head = find_head(tree, limbs, chest);
+  const glm::dvec3 trunk = trunk_of(tree, limbs);
+  if (chest == kNoJoint || (chest != body.hips && tree.contains(chest, body.hips))) {
+    // The arms hang from controls, so take the last joint below them on the way to the head.
+    chest = body.hips;
+    for (const JointIndex joint :
+         tree.path(tree.fork(body.hips, body.head), tree[body.head].parent)) {
+      if (glm::dot(tree[joint].position - tree.midpoint(left, right), trunk) < 0) {
+        chest = joint;
+      }
+    }
+  }
+  // A Biped's arms hang from its neck.
+  const BodyPart named = tree[chest].meaning.part;
+  const bool looks_like_neck =
+      named == BodyPart::kNone && tree[body.head].parent == chest &&
+      glm::dot(tree[chest].position - tree.midpoint(left, right), trunk) > 0;
+  if ((named == BodyPart::kNeck || looks_like_neck) && chest != body.hips &&
+      tree[chest].parent != kNoJoint) {
+    chest = tree[chest].parent;
+  }
+  const double length = glm::length(trunk);
+  body.spine = without_stacks(tree, tree.path(tree.fork(body.hips, chest), chest), length);
+  const JointPath neck = tree.path(tree.fork(chest, body.head), body.head);
+  body.neck = without_stacks(tree, neck, length);
+  if (body.neck.empty()) {
+    throw Error(fmt::format("the head {} carries the chest", tree.names({body.head})));
+  }
+  body.neck.pop_back();
+  if (!tree.contains(chest, body.head)) {
+    // The head is on a deforming side branch, which runs beside the spine up to its neck.
+    std::erase_if(body.neck, [&](JointIndex joint) {
+      return glm::dot(tree.offset(chest, joint), trunk) < 0.05 * length * length;
+    });
+  }
+}
+
+Fingers fingers_by_name(const BodyTree& tree, JointIndex hand) {
+  Fingers fingers;
+  for (const JointIndex joint : tree.live_joints()) {
+    const BodyPart part = tree[joint].meaning.part;
+    if (part < BodyPart::kThumb || part > BodyPart::kLittle || !tree.contains(hand, joint)) {
+      continue;
+    }
+    JointPath& finger =
+        fingers[static_cast<std::size_t>(part) - static_cast<std::size_t>(BodyPart::kThumb)];
+    if (finger.empty() || tree.contains(finger.back(), joint)) {
+      finger.push_back(joint);
+    }
+  }
+  return fingers;
+}
+
+/// The thumb starts and ends nearest to the wrist, and the others follow it across the hand.
+Fingers fingers_by_shape(const BodyTree& tree, JointIndex hand) {
+  std::vector<JointPath> chains;
+  for (const JointIndex child : tree[hand].children) {
+    JointPath chain = tree.longest_path(child);
+    if ((chain.size() >= 2 || tree.has_skin()) && !tree[child].meaning.is_helper) {
+      chains.push_back(std::move(chain));
+    }
+  }
+  Fingers fingers;
+  if (chains.size() < 2 || chains.size() > fingers.size()) {
+    return fingers;
+  }
+  const JointPath thumb = std::ranges::min(chains, {}, [&](const JointPath& chain) {
+    return 2 * tree.distance(hand, chain[0]) + tree[chain[0]].reach;
+  });
+  // Distance across the palm, so that a short finger does not pass for the thumb's neighbour.
+  glm::dvec3 along(0);
+  for (const JointPath& chain : chains) {
+    along += chain == thumb ? glm::dvec3(0) : tree.offset(hand, chain[0]);
+  }
+  std::ranges::sort(chains, {}, [&](const JointPath& chain) {
+    return chain == thumb
+               ? -1
+               : glm::length(glm::cross(along, tree.offset(thumb[thumb.size() / 2], chain[0])));
+  });
+  for (std::size_t index = 0; index < chains.size(); ++index) {
+    const JointPath& chain = chains[index];
+    const bool has_metacarpal = index > 0 && chain.size() > kJointsPerFinger &&
+                                tree.distance(hand, chain[0]) < tree.distance(chain[0], chain[1]);
+    fingers[index].assign(chain.begin() + (has_metacarpal ? 1 : 0), chain.end());
+  }
+  return fingers;
+}
+
+JointIndex find_toes(const BodyTree& tree, JointIndex foot) {
+  JointPath path = tree.longest_path(foot);
+  const auto named = std::ranges::find(path, BodyPart::kToes,
+                                       [&](JointIndex joint) { return tree[joint].meaning.part; });
+  if (named != path.end() && *named != foot) {
+    return *named;
+  }
+  return path.size() > 1 && !tree[path[1]].meaning.is_helper ? path[1] : kNoJoint;
+}
+
+HumanoidSide find_side(const BodyTree& tree, const Limbs& limbs, std::size_t index) {
+  const LimbJoints& arm = limbs.arms[index];
+  const LimbJoints& leg = limbs.legs[index];
+  HumanoidSide side{.upper_arm = arm.upper,
+                    .forearm = arm.lower,
+                    .hand = arm.end,
+                    .fingers = fingers_by_name(tree, arm.end),
+                    .thigh = leg.upper,
+                    .shin = leg.lower,
+                    .foot = leg.end,
+                    .toes = find_toes(tree, leg.end)};
+  const JointPath lead =
+      tree.path(tree.fork(arm.upper, limbs.arms[1 - index].upper), tree[arm.upper].parent);
+  if (!lead.empty()) {
+    side.shoulder = std::ranges::max(lead, {}, [&](JointIndex joint) {
+      return std::pair(tree[joint].meaning.part == BodyPart::kShoulder,
+                       tree[joint].skin_weight > 0);
+    });
+  }
+  if (side.fingers == Fingers{}) {
+    side.fingers = fingers_by_shape(tree, arm.end);
+  }
+  for (JointPath& finger : side.fingers) {
+    finger.resize(std::min(finger.size(), kJointsPerFinger));
+  }
+  return side;
+}
+
+}  // namespace
+
+Humanoid find_humanoid(const RawCharacter& character) {
+  const BodyTree tree(character);
+  const std::optional<Limbs> named = limbs_by_name(tree);
+  const Limbs limbs = named ? *named : limbs_by_shape(tree);
+  require_biped(tree, limbs);
+  Humanoid body{.left = find_side(tree, limbs, 0), .right = find_side(tree, limbs, 1)};
+  find_trunk(tree, limbs, body);
+  return body;
+}
+
+}  // namespace osteon

@@ -1,0 +1,184 @@
+#include "osteon/asset.hpp"
+
+#include <cstdlib>
+
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
+#include "runtime/format/graph_format.hpp"
+#include "runtime/format/material_format.hpp"
+#include "runtime/format/mesh_format.hpp"
+#include "runtime/format/rig_format.hpp"
+
+namespace osteon {
+
+/// Finds and checks the sections of a file whose container is sound.
+class AssetReader {
+ public:
+  explicit AssetReader(std::span<const std::byte> bytes) noexcept : bytes_(bytes) {
+    asset_.bytes_ = bytes.data();
+  }
+
+  Result<Asset> read() noexcept {
+    if (const Status status = find_sections(); !status.ok()) {
+      return status;
+    }
+    if (asset_.skeleton_.count == 0 && maps_.count > 0) {
+      return Status{Code::kNotAnAsset, "the file holds a retargeting map and no character"};
+    }
+    if (asset_.skeleton_.count != 1 || asset_.skin_.count != 1 || graphs_.count > 1) {
+      return format::corrupt("the file needs one skeleton, one skin and at most one graph");
+    }
+    if (const Status status = check_sections(); !status.ok()) {
+      return status;
+    }
+    if (graphs_.count > 0) {
+      asset_.graph_ = &asset_.section<format::Graph>(graphs_, 0);
+    }
+    return asset_;
+  }
+
+ private:
+  Asset::Sections* sections_of(format::SectionType type) noexcept {
+    switch (type) {
+      case format::SectionType::kSkeleton:
+        return &asset_.skeleton_;
+      case format::SectionType::kSkin:
+        return &asset_.skin_;
+      case format::SectionType::kClip:
+        return &asset_.clips_;
+      case format::SectionType::kMesh:
+        return &asset_.meshes_;
+      case format::SectionType::kMaterial:
+        return &asset_.materials_;
+      case format::SectionType::kImage:
+        return &asset_.images_;
+      case format::SectionType::kGraph:
+        return &graphs_;
+      case format::SectionType::kRetargetMap:
+        return &maps_;
+    }
+    return nullptr;
+  }
+
+  Status find_sections() noexcept {
+    const std::span<const format::Section> table = format::section_table(bytes_.data());
+    for (std::uint32_t index = 0; index < table.size(); ++index) {
+      if (!format::is_known(table[index].type, table[index].version)) {
+        continue;
+      }
+      Asset::Sections* sections = sections_of(table[index].type);
+      if (sections->count == 0) {
+        sections->first = index;
+      }
+      if (index != sections->first + sections->count++) {
+        return format::corrupt("the section table is out of order");
+      }
+    }
+    return {};
+  }
+
+  template <class T, class... Counts>
+  Status check_each(Asset::Sections sections, Counts... counts) const noexcept {
+    for (std::uint32_t index = 0; index < sections.count; ++index) {
+      const format::Section& entry = format::section_table(bytes_.data())[sections.first + index];
+      if (entry.size < sizeof(T)) {
+        return format::corrupt("a section is too small");
+      }
+      const format::Bounds bounds(bytes_.subspan(entry.offset, entry.size));
+      const Status status = format::check(asset_.section<T>(sections, index), bounds, counts...);
+      if (!status.ok()) {
+        return status;
+      }
+    }
+    return {};
+  }
+
+  Status check_sections() const noexcept {
+    Status status = check_each<format::Skeleton>(asset_.skeleton_);
+    if (status.ok()) {
+      status = check_each<format::Skin>(asset_.skin_, asset_.skeleton().joint_count());
+    }
+    if (status.ok()) {
+      status = check_each<format::Clip>(asset_.clips_);
+    }
+    if (status.ok()) {
+      status = check_each<format::Mesh>(asset_.meshes_, asset_.bone_count(),
+                                        asset_.skeleton().channel_count(), asset_.material_count());
+    }
+    if (status.ok()) {
+      status = check_each<format::Material>(asset_.materials_, asset_.image_count());
+    }
+    if (status.ok()) {
+      const Skeleton skeleton = asset_.skeleton();
+      status = check_each<format::Graph>(graphs_, asset_.clip_count(),
+                                         skeleton.joint_count() + skeleton.channel_count());
+    }
+    return status.ok() ? check_each<format::Image>(asset_.images_) : status;
+  }
+
+  std::span<const std::byte> bytes_;
+  Asset asset_;
+  Asset::Sections graphs_, maps_;
+};
+
+template <class T>
+const T& Asset::section(Sections sections, std::uint32_t index) const noexcept {
+  if (index >= sections.count) {
+    std::abort();
+  }
+  return *reinterpret_cast<const T*>(bytes_ +
+                                     format::section_table(bytes_)[sections.first + index].offset);
+}
+
+Result<Asset> Asset::open(std::span<const std::byte> bytes) noexcept {
+  if (const Status status = format::check_container(bytes); !status.ok()) {
+    return status;
+  }
+  return AssetReader(bytes).read();
+}
+
+Skeleton Asset::skeleton() const noexcept {
+  return Access::make<Skeleton>(section<format::Skeleton>(skeleton_, 0));
+}
+
+Skin Asset::skin() const noexcept {
+  const auto& data = section<format::Skin>(skin_, 0);
+  return {data.joints.span(), data.offsets.span()};
+}
+
+std::uint32_t Asset::bone_count() const noexcept {
+  return section<format::Skin>(skin_, 0).joints.count;
+}
+
+Clip Asset::clip(std::uint32_t index) const noexcept {
+  return Access::make<Clip>(section<format::Clip>(clips_, index));
+}
+
+Mesh Asset::mesh(std::uint32_t index) const noexcept {
+  return Access::make<Mesh>(section<format::Mesh>(meshes_, index));
+}
+
+Material Asset::material(std::uint32_t index) const noexcept {
+  const auto& data = section<format::Material>(materials_, index);
+  return {view(data.name),
+          {data.base_color, data.emissive, data.metallic, data.roughness, data.normal_scale,
+           data.occlusion_strength, data.alpha_cutoff, data.textures[0], data.textures[1],
+           data.textures[2], data.textures[3], data.textures[4],
+           static_cast<AlphaMode>(data.alpha_mode), data.double_sided != 0}};
+}
+
+Image Asset::image(std::uint32_t index) const noexcept {
+  const auto& data = section<format::Image>(images_, index);
+  return {view(data.name), view(data.mime_type), data.bytes.span()};
+}
+
+Result<Clip> Asset::find_clip(std::string_view name) const noexcept {
+  for (std::uint32_t index = 0; index < clip_count(); ++index) {
+    if (clip(index).name() == name) {
+      return clip(index);
+    }
+  }
+  return Status{Code::kNotFound, "no clip has that name"};
+}
+
+}  // namespace osteon

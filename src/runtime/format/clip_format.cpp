@@ -1,0 +1,128 @@
+#include "runtime/format/clip_format.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace osteon::format {
+namespace {
+
+bool fits_pose(const Clip& clip, std::size_t first_row, std::size_t rows) noexcept {
+  return (first_row + rows) * layout::kRowFloats <=
+         layout::value_count(clip.joint_count, clip.channel_count);
+}
+
+template <std::size_t Rows>
+bool are_valid(const Array<ConstantGroup<Rows>>& groups, const Clip& clip) noexcept {
+  return std::all_of(groups.begin(), groups.end(), [&](const ConstantGroup<Rows>& group) {
+    return fits_pose(clip, group.pose_row, Rows) &&
+           *std::max_element(group.pool_rows, group.pool_rows + Rows) < clip.pool.count;
+  });
+}
+
+bool has_valid_times(const Stream& stream, const Clip& clip) noexcept {
+  if (stream.frame_count < 2) {
+    return false;
+  }
+  if (stream.frame_rate != 0) {
+    return stream.frame_rate > 0 && stream.frame_rate * clip.duration_seconds < stream.frame_count;
+  }
+  return std::uint64_t{stream.first_time} + stream.frame_count <= clip.times.count;
+}
+
+bool has_valid_groups(const Stream& stream, std::span<const GroupPlace> places,
+                      const Clip& clip) noexcept {
+  const std::uint64_t last_frame =
+      stream.first_byte + std::uint64_t{stream.frame_count - 1} * stream.frame_bytes;
+  for (std::size_t group = 0; group < places.size(); ++group) {
+    if (!fits_pose(clip, places[group].pose_row, group < stream.rotation_groups ? 4 : 3)) {
+      return false;
+    }
+    for (const auto& windows : places[group].windows) {
+      if (last_frame + std::max(windows[0], windows[1]) + kWindowBytes > clip.frames.count) {
+        return false;
+      }
+    }
+  }
+  return !places.empty();
+}
+
+Status check_streams(const Clip& clip) noexcept {
+  std::uint64_t rotations = 0;
+  std::uint64_t linears = 0;
+  for (const Stream& stream : clip.streams) {
+    const std::uint64_t first = rotations + linears;
+    rotations += stream.rotation_groups;
+    linears += stream.linear_groups;
+    if (rotations > clip.rotation_tables.count || linears > clip.linear_tables.count ||
+        rotations + linears > clip.places.count) {
+      return corrupt("a clip has more groups than tables");
+    }
+    if (!has_valid_times(stream, clip)) {
+      return corrupt("a clip's key times are damaged");
+    }
+    const auto places = clip.places.span().subspan(first, rotations + linears - first);
+    if (!has_valid_groups(stream, places, clip)) {
+      return corrupt("a clip's keys lie outside its data");
+    }
+  }
+  return {};
+}
+
+/// Whether `items` lie in the section, in order of time within the clip, and each `is_valid`.
+template <class T, class Predicate>
+bool is_timeline(const Array<T>& items, const Clip& clip, const Bounds& bounds,
+                 const Predicate& is_valid) noexcept {
+  float last = 0;
+  return bounds.holds(items) && std::all_of(items.begin(), items.end(), [&](const T& item) {
+           const bool in_order = item.time_seconds >= last;
+           last = item.time_seconds;
+           return in_order && last <= clip.duration_seconds && is_valid(item);
+         });
+}
+
+bool is_rigid(const RootKey& key) noexcept {
+  const auto& [t, q] = key.place;
+  return std::isfinite(t.x) && std::isfinite(t.y) && std::isfinite(t.z) &&
+         std::abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 1e-3F;
+}
+
+Status check_playback(const Clip& clip, const Bounds& bounds) noexcept {
+  const auto has_letters = [&clip](const Event& event) {
+    return std::uint64_t{event.first_letter} + event.name_size + event.payload_size <=
+           clip.event_letters.count;
+  };
+  if (!bounds.holds(clip.event_letters) || !is_timeline(clip.events, clip, bounds, has_letters)) {
+    return corrupt("a clip's events are damaged");
+  }
+  const auto has_foot = [](const FootMarker& marker) { return marker.foot <= Foot::kRight; };
+  if (!is_timeline(clip.foot_markers, clip, bounds, has_foot)) {
+    return corrupt("a clip's foot markers are damaged");
+  }
+  if (!is_timeline(clip.root_keys, clip, bounds, is_rigid)) {
+    return corrupt("a clip's root motion is damaged");
+  }
+  return {};
+}
+
+}  // namespace
+
+Status check(const Clip& clip, const Bounds& bounds) noexcept {
+  if (!bounds.holds(clip.name) || !bounds.holds(clip.pool) ||
+      !bounds.holds(clip.constant_rotations) || !bounds.holds(clip.constant_linears) ||
+      !bounds.holds(clip.streams) || !bounds.holds(clip.rotation_tables) ||
+      !bounds.holds(clip.linear_tables) || !bounds.holds(clip.places) ||
+      !bounds.holds(clip.times) || !bounds.holds(clip.frames) || clip.size_bytes != bounds.size()) {
+    return corrupt("a clip's data lies outside its section");
+  }
+  if (!std::isfinite(clip.duration_seconds) || clip.duration_seconds < 0) {
+    return corrupt("a clip's duration is damaged");
+  }
+  if (clip.constants_id == 0 || !are_valid(clip.constant_rotations, clip) ||
+      !are_valid(clip.constant_linears, clip)) {
+    return corrupt("a clip's constant values are damaged");
+  }
+  const Status playback = check_playback(clip, bounds);
+  return playback.ok() ? check_streams(clip) : playback;
+}
+
+}  // namespace osteon::format

@@ -1,0 +1,74 @@
+#include "osteon/clip.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
+#include "runtime/kernels/kernels.hpp"
+
+namespace osteon {
+
+std::string_view Clip::name() const noexcept { return view(data_->name); }
+float Clip::duration_seconds() const noexcept { return data_->duration_seconds; }
+std::uint32_t Clip::joint_count() const noexcept { return data_->joint_count; }
+std::size_t Clip::size_bytes() const noexcept { return data_->size_bytes; }
+float Clip::measured_error() const noexcept { return data_->measured_error; }
+std::uint64_t Clip::skeleton_id() const noexcept { return data_->skeleton_id; }
+std::uint32_t Clip::event_count() const noexcept { return data_->events.count; }
+bool Clip::has_root_motion() const noexcept { return data_->root_keys.count > 0; }
+
+std::span<const FootMarker> Clip::foot_markers() const noexcept {
+  return data_->foot_markers.span();
+}
+
+Event Clip::event(std::uint32_t index) const noexcept {
+  if (index >= data_->events.count) {
+    return {};
+  }
+  const format::Event& stored = data_->events[index];
+  const char* letters = data_->event_letters.data() + stored.first_letter;
+  return {{letters, stored.name_size},
+          {letters + stored.name_size, stored.payload_size},
+          stored.time_seconds};
+}
+
+std::uint32_t Clip::key_count() const noexcept {
+  std::uint32_t count = 1;
+  for (const format::Stream& stream : data_->streams) {
+    count = std::max(count, stream.frame_count);
+  }
+  return count;
+}
+
+std::size_t Clip::key_times(std::span<float> seconds) const noexcept {
+  std::size_t count = 0;
+  for (const format::Stream& stream : data_->streams) {
+    const double spacing = static_cast<double>(data_->duration_seconds) / (stream.frame_count - 1);
+    for (std::size_t key = 0; key < stream.frame_count && count + key < seconds.size(); ++key) {
+      seconds[count + key] = stream.frame_rate > 0
+                                 ? static_cast<float>(spacing * static_cast<double>(key))
+                                 : data_->times[stream.first_time + key];
+    }
+    count += stream.frame_count;
+  }
+  return count;
+}
+
+Status sample(const Clip& clip, float time_seconds, const PoseView& pose, Simd simd) noexcept {
+  const format::Clip& data = Access::data(clip);
+  const Kernels* kernels = kernels_for(simd);
+  if (kernels == nullptr) {
+    return kUnsupportedSimd;
+  }
+  if (!Access::matches(pose, data.skeleton_id, data.joint_count, data.channel_count)) {
+    return {Code::kSkeletonMismatch, "the clip was baked for another skeleton than the pose's"};
+  }
+  if (!std::isfinite(time_seconds)) {
+    return {Code::kInvalidArgument, "the time is not finite"};
+  }
+  kernels->sample(data, time_seconds, Access::values(pose));
+  return {};
+}
+
+}  // namespace osteon

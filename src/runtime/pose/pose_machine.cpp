@@ -1,0 +1,177 @@
+#include "runtime/pose/pose_machine.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
+#include "runtime/pose/blend_checks.hpp"
+#include "runtime/pose/model_overlay.hpp"
+
+namespace osteon {
+namespace {
+
+/// Half of the id, and the counts that keep memory safe.
+std::uint64_t pose_signature(std::uint64_t skeleton_id, layout::Shape shape) noexcept {
+  return skeleton_id << 32 | shape.joints << 16 | shape.channels;
+}
+
+}  // namespace
+
+PoseOp PoseOp::load(const ConstPoseView& pose) noexcept {
+  return {Kind::kLoad, Access::values(pose),
+          pose_signature(Access::skeleton_id(pose), Access::shape(pose)), 0};
+}
+
+PoseOp PoseOp::store(const PoseView& pose) noexcept {
+  PoseOp op = load(pose);
+  op.kind_ = Kind::kStore;
+  return op;
+}
+
+PoseMachine::PoseMachine(const Skeleton& skeleton, const Kernels& kernels, float* scratch) noexcept
+    : skeleton_(skeleton),
+      kernels_(&kernels),
+      scratch_(scratch),
+      skeleton_id_(skeleton.id()),
+      shape_{skeleton.joint_count(), skeleton.channel_count()},
+      pose_floats_(layout::float_count(shape_.joints, shape_.channels)) {}
+
+inline Status PoseMachine::check_operands(const PoseOp& op, const float* result) const noexcept {
+  switch (op.kind_) {
+    case PoseOp::Kind::kSample: {
+      const auto& clip = *static_cast<const format::Clip*>(op.data_);
+      if (clip.skeleton_id != skeleton_id_ || clip.joint_count != shape_.joints ||
+          clip.channel_count != shape_.channels) {
+        return {Code::kSkeletonMismatch, "a clip was baked for another skeleton"};
+      }
+      return std::isfinite(op.amount_) ? Status{}
+                                       : Status{Code::kInvalidArgument, "a time is not finite"};
+    }
+    case PoseOp::Kind::kLoad:
+    case PoseOp::Kind::kStore:
+      if (op.shape_ != pose_signature(skeleton_id_, shape_)) {
+        return {Code::kSkeletonMismatch, "a pose belongs to another skeleton"};
+      }
+      return op.data_ != result
+                 ? Status{}
+                 : Status{Code::kInvalidArgument, "a list loads or stores its own result"};
+    case PoseOp::Kind::kOverlay:
+    case PoseOp::Kind::kModelOverlay:
+      return check_overlay(op.amount_, op.shape_, shape_);
+    case PoseOp::Kind::kAdd:
+      return check_add(op.amount_, op.shape_, shape_);
+    case PoseOp::Kind::kRest:
+    case PoseOp::Kind::kSubtract:
+      return {};
+    case PoseOp::Kind::kNone:
+      break;
+  }
+  return {Code::kInvalidArgument, "a pose operation was never set"};
+}
+
+Status PoseMachine::check(std::span<const PoseOp> ops, const float* result) const noexcept {
+  std::size_t depth = 0;
+  for (const PoseOp& op : ops) {
+    if (const Status status = check_operands(op, result); !status.ok()) {
+      return status;
+    }
+    if (op.kind_ == PoseOp::Kind::kSample || op.kind_ == PoseOp::Kind::kLoad ||
+        op.kind_ == PoseOp::Kind::kRest) {
+      if (++depth > kMaxPoseStack) {
+        return {Code::kInvalidArgument, "a list has more than kMaxPoseStack poses at once"};
+      }
+      continue;
+    }
+    const std::size_t operands = op.kind_ == PoseOp::Kind::kStore ? 1 : 2;
+    if (depth < operands) {
+      return {Code::kInvalidArgument, "a pose operation has too few poses before it"};
+    }
+    depth -= operands - 1;
+  }
+  if (depth != 1) {
+    return {Code::kInvalidArgument, "a list of pose operations must leave exactly one pose"};
+  }
+  return {};
+}
+
+void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept {
+  // Each level of the stack has a slot to write to. A caller's pose is read where it lies.
+  const float* stack[kMaxPoseStack] = {};
+  std::size_t depth = 0;
+  const auto slot = [&](std::size_t level) {
+    return level == 0 ? result : scratch_ + (level - 1) * pose_floats_;
+  };
+  const auto copy = [this](const float* from, float* to) {
+    if (from != to) {
+      std::copy_n(from, pose_floats_, to);
+    }
+    return to;
+  };
+  const auto mix = [&](const auto& kernel, const PoseOp& op) {
+    const float* top = stack[--depth];
+    const Mask mask(static_cast<const float*>(op.data_), static_cast<std::size_t>(op.shape_));
+    kernel(shape_, stack[depth - 1], PoseLayer{top, op.amount_, mask}, slot(depth - 1));
+    stack[depth - 1] = slot(depth - 1);
+  };
+  for (const PoseOp& op : ops) {
+    if (op.kind_ == PoseOp::Kind::kSample) {
+      // The first clip has a slot that no mix overwrites, so its constants can stay from last time.
+      float* pose = slot(depth == 0 && ops.size() > 1 ? kMaxPoseStack : depth);
+      kernels_->sample(*static_cast<const format::Clip*>(op.data_), op.amount_, pose);
+      stack[depth++] = pose;
+    } else if (op.kind_ == PoseOp::Kind::kOverlay) {
+      mix(kernels_->overlay, op);
+    } else if (op.kind_ == PoseOp::Kind::kAdd) {
+      mix(kernels_->add, op);
+    } else if (op.kind_ == PoseOp::Kind::kSubtract) {
+      mix(kernels_->subtract, op);
+    } else if (op.kind_ == PoseOp::Kind::kLoad) {
+      stack[depth++] = static_cast<const float*>(op.data_);
+    } else if (op.kind_ == PoseOp::Kind::kModelOverlay) {
+      mix([this](auto... operands) { model_overlay(skeleton_.parents(), operands...); }, op);
+    } else if (op.kind_ == PoseOp::Kind::kRest) {
+      float* pose = slot(depth);
+      static_cast<void>(
+          PoseView::create(skeleton_, std::as_writable_bytes(std::span(pose, pose_floats_))));
+      stack[depth++] = pose;
+    } else {
+      for (std::size_t level = 0; level + 1 < depth; ++level) {
+        if (stack[level] == op.data_) {
+          stack[level] = copy(stack[level], slot(level));  // It was loaded before this store.
+        }
+      }
+      copy(stack[depth - 1], static_cast<float*>(const_cast<void*>(op.data_)));
+    }
+  }
+  copy(stack[0], result);
+}
+
+std::size_t evaluate_scratch_bytes(const Skeleton& skeleton) noexcept {
+  return kMaxPoseStack * PoseView::size_bytes(skeleton);
+}
+
+Status evaluate(const Skeleton& skeleton, std::span<const PoseOp> ops, std::span<std::byte> scratch,
+                const PoseView& pose, Simd simd) noexcept {
+  const Kernels* kernels = kernels_for(simd);
+  if (kernels == nullptr) {
+    return kUnsupportedSimd;
+  }
+  if (!Access::matches(pose, skeleton.id(), skeleton.joint_count(), skeleton.channel_count())) {
+    return {Code::kSkeletonMismatch, "the pose belongs to another skeleton"};
+  }
+  if (scratch.size() < evaluate_scratch_bytes(skeleton)) {
+    return {Code::kBufferTooSmall, "evaluating needs evaluate_scratch_bytes of scratch memory"};
+  }
+  if (reinterpret_cast<std::uintptr_t>(scratch.data()) % format::kAlignment != 0) {
+    return {Code::kInvalidArgument, "scratch memory must be aligned to 16 bytes"};
+  }
+  const PoseMachine machine(skeleton, *kernels, reinterpret_cast<float*>(scratch.data()));
+  const Status status = machine.check(ops, Access::values(pose));
+  if (status.ok()) {
+    machine.run(ops, Access::values(pose));
+  }
+  return status;
+}
+
+}  // namespace osteon

@@ -1,0 +1,100 @@
+#include "osteon/character.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "runtime/core/arena.hpp"
+#include "runtime/skin/dual_functions.hpp"
+
+namespace osteon {
+namespace {
+
+void include(const Box& other, Box& box) noexcept {
+  box.min = {std::min(box.min.x, other.min.x), std::min(box.min.y, other.min.y),
+             std::min(box.min.z, other.min.z)};
+  box.max = {std::max(box.max.x, other.max.x), std::max(box.max.y, other.max.y),
+             std::max(box.max.z, other.max.z)};
+}
+
+}  // namespace
+
+Result<Character> Character::lay_out(const Asset& asset,
+                                     const detail::DualQuaternionFunctions* dual,
+                                     const Allocator& allocator) noexcept {
+  const Skeleton skeleton = asset.skeleton();
+  Character character(asset);
+  character.dual_ = dual;
+  std::span<std::byte> pose;
+  Result<Buffer> memory = allocate_arena(allocator, [&](Arena& arena) {
+    pose = arena.take<std::byte>(PoseView::size_bytes(skeleton));
+    character.model_ = arena.take<Mat3x4>(skeleton.joint_count());
+    character.palette_ = arena.take<Mat3x4>(asset.bone_count());
+    character.dual_bones_ = arena.take<DualQuaternionBone>(dual ? asset.bone_count() : 0);
+    character.scratch_ = arena.take<std::byte>(evaluate_scratch_bytes(skeleton));
+  });
+  if (!memory.ok()) {
+    return memory.status();
+  }
+  character.memory_ = std::move(memory).value();
+  character.pose_ = PoseView::create(skeleton, pose).value();
+  character.update_matrices();
+  return character;
+}
+
+Status Character::evaluate(std::span<const PoseOp> ops) noexcept {
+  const Status status = osteon::evaluate(asset_.skeleton(), ops, scratch_, pose_);
+  if (status.ok()) {
+    update_matrices();
+  }
+  return status;
+}
+
+Status Character::sample(const Clip& clip, float time_seconds) noexcept {
+  const Status status = osteon::sample(clip, time_seconds, pose_);
+  if (status.ok()) {
+    update_matrices();
+  }
+  return status;
+}
+
+void Character::update_matrices() noexcept {
+  // Neither step can fail: every buffer was sized for this asset.
+  static_cast<void>(local_to_model(asset_.skeleton(), pose_, model_));
+  update_palette();
+}
+
+void Character::update_palette() noexcept {
+  static_cast<void>(build_palette(asset_.skin(), model_, palette_));
+  if (dual_ != nullptr) {
+    static_cast<void>(dual_->build(palette_, dual_bones_));
+  }
+}
+
+Status Character::skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept {
+  if (mesh_index >= asset_.mesh_count()) {
+    return {Code::kInvalidArgument, "there is no mesh with that index"};
+  }
+  const Mesh mesh = asset_.mesh(mesh_index);
+  return dual_ != nullptr ? dual_->skin(mesh, dual_bones_, pose_.channels(), output, Simd::kBest)
+                          : osteon::skin(mesh, palette_, pose_.channels(), output);
+}
+
+Box Character::bounds() const noexcept {
+  constexpr float kFar = std::numeric_limits<float>::max();
+  Box box = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
+  for (std::uint32_t index = 0; index < asset_.mesh_count(); ++index) {
+    const Mesh mesh = asset_.mesh(index);
+    const Result<Box> own = dual_ != nullptr ? dual_->bounds(mesh, dual_bones_, pose_.channels())
+                                             : skinned_bounds(mesh, palette_, pose_.channels());
+    include(own.value(), box);
+  }
+  if (asset_.mesh_count() == 0) {
+    for (const Mat3x4& joint : model_) {
+      include({joint.translation(), joint.translation()}, box);
+    }
+  }
+  return box;
+}
+
+}  // namespace osteon

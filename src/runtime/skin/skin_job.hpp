@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "osteon/math.hpp"
+#include "osteon/skinning.hpp"
+#include "runtime/format/mesh_format.hpp"
+
+namespace osteon {
+
+struct Destination {
+  std::byte* first;
+  std::size_t stride;
+};
+
+/// The checked arguments of the skinning kernel, which writes every lane of every block.
+struct SkinJob {
+  const format::Mesh* mesh;
+  std::span<const format::Run> runs;
+  const void* palette;     ///< Bones of the type that the kernel blends.
+  const float* channels;   ///< Null for no morphing.
+  Destination outputs[3];  ///< Position, normal and tangent of the first vertex of `runs`.
+  std::uint32_t attribute_count;
+  bool exact;
+  bool streaming;
+};
+
+/// Matrices or dual quaternions.
+struct AnyPalette {
+  const void* bones;
+  std::size_t size;
+};
+
+using SkinKernel = void (*)(const SkinJob& job) noexcept;
+
+/// Checks the arguments of either `skin` and runs `kernel`, without a fence.
+Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
+                       std::span<const float> channels, const SkinOutput& output) noexcept;
+
+/// As `skin`, but another thread may not see streamed vertices until `fence_streams` is called.
+/// A fence waits for memory, so one should serve many meshes.
+Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
+                     std::span<const float> channels, const SkinOutput& output, Simd simd) noexcept;
+void fence_streams() noexcept;
+
+/// Fails as `skin` would for a palette of that size and these channels.
+Status check_skin_inputs(const format::Mesh& mesh, std::size_t palette_size,
+                         std::span<const float> channels) noexcept;
+/// Fails as `skin` would for this output.
+Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept;
+
+}  // namespace osteon

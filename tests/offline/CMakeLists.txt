@@ -1,0 +1,16 @@
+osteon_add_test(bake
+  bake/bake_test.cpp
+  bake/compression_test.cpp
+  edit/edit_test.cpp
+  bake/error_bound_test.cpp
+  raw/file_test.cpp
+  bake/graph_test.cpp
+  edit/locomotion_test.cpp
+  edit/mirror_test.cpp
+  edit/retarget_clips_test.cpp
+  rig/retarget_map_test.cpp
+  raw/validate_test.cpp
+)
+target_link_libraries(test-bake PRIVATE osteon::import)
+
+add_subdirectory(import)

@@ -1,0 +1,101 @@
+#include "cli/export/obj_writer.hpp"
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+
+#include "common/text.hpp"
+#include "osteon/file.hpp"
+
+namespace osteon::cli {
+namespace {
+
+class ObjWriter {
+ public:
+  void add_mesh(const Mesh& mesh, const PosedMesh& posed) {
+    const std::span<const Vec2> uvs = mesh.uvs(0);
+    add_object(mesh.name());
+    add_vectors("v", posed.positions);
+    for (const Vec2& uv : uvs) {
+      // OBJ's origin is the image's bottom left corner.
+      fmt::format_to(out(), FMT_COMPILE("vt {} {}\n"), uv.x, 1 - uv.y);
+    }
+    add_vectors("vn", posed.normals);
+    add_faces(mesh.indices(), !uvs.empty(), !posed.normals.empty());
+    first_position_ += posed.positions.size();
+    first_uv_ += uvs.size();
+    first_normal_ += posed.normals.size();
+  }
+
+  void add_bones(std::span<const JointIndex> parents, std::span<const Mat3x4> model) {
+    add_object("skeleton");
+    for (const Mat3x4& matrix : model) {
+      add_vectors("v", {{matrix.translation()}});
+    }
+    for (std::size_t joint = 0; joint < parents.size(); ++joint) {
+      if (parents[joint] != kNoJoint) {
+        fmt::format_to(out(), "l {} {}\n", first_position_ + parents[joint],
+                       first_position_ + joint);
+      }
+    }
+    first_position_ += model.size();
+  }
+
+  [[nodiscard]] std::span<const std::byte> bytes() const {
+    return std::as_bytes(std::span(text_.data(), text_.size()));
+  }
+
+ private:
+  fmt::appender out() { return fmt::appender(text_); }
+
+  void add_object(std::string_view name) {
+    // A space would end the name, '#' start a comment and a backslash join two lines.
+    std::string word = name.empty() ? "unnamed" : printable(name);
+    std::ranges::replace_if(word, [](char c) { return c == ' ' || c == '#' || c == '\\'; }, '_');
+    fmt::format_to(out(), "o {}\n", word);
+  }
+
+  void add_vectors(std::string_view keyword, std::span<const Vec3> vectors) {
+    for (const Vec3& v : vectors) {
+      fmt::format_to(out(), FMT_COMPILE("{} {} {} {}\n"), keyword, v.x, v.y, v.z);
+    }
+  }
+
+  void add_faces(std::span<const std::uint32_t> indices, bool has_uvs, bool has_normals) {
+    for (std::size_t first = 0; first < indices.size(); first += 3) {
+      text_.push_back('f');
+      for (const std::uint32_t index : indices.subspan(first, 3)) {
+        fmt::format_to(out(), FMT_COMPILE(" {}"), first_position_ + index);
+        if (has_uvs) {
+          fmt::format_to(out(), FMT_COMPILE("/{}"), first_uv_ + index);
+        }
+        if (has_normals) {
+          fmt::format_to(out(), FMT_COMPILE("{}{}"), has_uvs ? "/" : "//", first_normal_ + index);
+        }
+      }
+      text_.push_back('\n');
+    }
+  }
+
+  fmt::memory_buffer text_;
+  // OBJ counts each kind of value from 1, through the whole file.
+  std::size_t first_position_ = 1;
+  std::size_t first_uv_ = 1;
+  std::size_t first_normal_ = 1;
+};
+
+}  // namespace
+
+void write_obj(const std::filesystem::path& path, const PosedModel& posed) {
+  const Asset& asset = posed.asset();
+  ObjWriter obj;
+  for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
+    obj.add_mesh(asset.mesh(index), posed.meshes()[index]);
+  }
+  if (asset.mesh_count() == 0) {
+    obj.add_bones(asset.skeleton().parents(), posed.model_matrices());
+  }
+  write_file(path, obj.bytes());
+}
+
+}  // namespace osteon::cli

@@ -1,0 +1,202 @@
+#include "common/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "osteon/file.hpp"
+
+namespace osteon::cli {
+namespace {
+
+std::uint32_t parse_influences(const std::string& text) {
+  const std::uint32_t count = text == "all" ? kAllInfluences : parse_whole_number(text);
+  if (count == 0) {
+    throw UsageError("expected at least 1, or 'all'");
+  }
+  return count;
+}
+
+std::pair<std::string, std::string> parse_rename(const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  if (equals == std::string::npos || equals + 1 == text.size()) {
+    throw UsageError("expected OLD=NEW");
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+std::pair<std::string, std::string> parse_mirror(const std::string& text) {
+  return text.find('=') == std::string::npos ? std::pair(text, std::string()) : parse_rename(text);
+}
+
+ClipTrim parse_trim(const std::string& text) {
+  const std::size_t equals = text.rfind('=');
+  const std::size_t colon = text.find(':', equals);
+  if (colon == std::string::npos) {
+    throw UsageError("expected NAME=START:END");
+  }
+  const std::string start = text.substr(equals + 1, colon - equals - 1);
+  const std::string end = text.substr(colon + 1);
+  return {text.substr(0, equals), start.empty() ? 0 : parse_number(start),
+          end.empty() ? std::numeric_limits<double>::infinity() : parse_number(end)};
+}
+
+RootAxes parse_root_axes(const std::string& text) {
+  RootAxes axes{false, false, false, false};
+  const Store store_part = [&axes](const std::string& part) {
+    bool RootAxes::* chosen = nullptr;
+    store_choice(
+        chosen,
+        {{"x", &RootAxes::x}, {"y", &RootAxes::y}, {"z", &RootAxes::z}, {"yaw", &RootAxes::yaw}})(
+        part);
+    axes.*chosen = true;
+  };
+  for (std::size_t first = 0; first <= text.size();) {
+    const std::size_t end = std::min(text.find(',', first), text.size());
+    store_part(text.substr(first, end - first));
+    first = end + 1;
+  }
+  return axes;
+}
+
+std::pair<std::string, std::string> parse_feet(const std::string& text) {
+  const std::size_t comma = text.find(',');
+  if (comma == std::string::npos || comma == 0 || comma + 1 == text.size()) {
+    throw UsageError("expected LEFT,RIGHT");
+  }
+  return {text.substr(0, comma), text.substr(comma + 1)};
+}
+
+Store store_axis(Axis& target) {
+  using enum Axis;
+  return store_choice(target, {{"x", kX},
+                               {"y", kY},
+                               {"z", kZ},
+                               {"-x", kNegativeX},
+                               {"-y", kNegativeY},
+                               {"-z", kNegativeZ}});
+}
+
+std::vector<Option> options_of(ImportSettings& to) {
+  constexpr Occurs kMany = Occurs::kAnyNumber;
+  return {
+      {"--max-influences", "N|all", "The most bones that a vertex keeps (default: 4)",
+       store(to.max_influences, parse_influences)},
+      {"--max-error", "MM",
+       "How far compression may move a point, in millimetres\n"
+       "(default: 0.1 at human size, in proportion otherwise)",
+       store(to.max_error_mm, parse_positive_number)},
+      {"--sample-rate", "HZ", "Treat the source's clips as keyed at this rate",
+       store(to.sample_rate_hz, parse_positive_number)},
+      {"--allow-outside-files", "", "Read buffers and images that are outside the model's folder",
+       store_true(to.allow_outside_files)},
+      {"--importer", "auto|assimp", "assimp reads every format with Assimp (default: auto)",
+       store_choice(to.importer, {{"auto", Importer::kAuto}, {"assimp", Importer::kAssimp}})},
+      {"--source-scale", "FACTOR", "Multiply every length, for a file whose unit is wrong",
+       store(to.source_scale, parse_positive_number)},
+      {"--source-up", "AXIS", "Where the head points in a model that imports lying down",
+       store_axis(to.source_up)},
+      {"--clips", "FILE", "Add this file's clips", store_each(to.clip_files, parse_path), kMany},
+      {"--map", "FILE", "Retarget the added clips by this joint map (default: found if needed)",
+       store(to.map_file, parse_path)},
+      {"--outfit", "FILE", "Add this file's meshes", store_each(to.outfit_files, parse_path),
+       kMany},
+      {"--keep-clip", "NAME", "Keep only such clips; in any NAME, * is any text",
+       store_each(to.kept_clips), kMany},
+      {"--drop-clip", "NAME", "Leave out such clips", store_each(to.dropped_clips), kMany},
+      {"--trim-clip", "NAME=START:END", "Keep this part of a clip, in seconds",
+       store_each(to.trims, parse_trim), kMany},
+      {"--mirror-clip", "NAME[=NEW]", "Mirror a clip left to right, or add a mirrored copy",
+       store_each(to.mirrors, parse_mirror), kMany},
+      {"--rename-clip", "OLD=NEW", "Rename a clip", store_each(to.renames, parse_rename), kMany},
+      {"--drop-mesh", "NAME", "Leave out such meshes", store_each(to.dropped_meshes), kMany},
+      {"--graph", "FILE", "Add the animation graph in this JSON file",
+       store(to.graph_file, parse_path)},
+      {"--root-motion", "", "Move each clip's travel out of its pose, into root motion",
+       store_true(to.root_motion)},
+      {"--root-joint", "NAME", "Take root motion from this joint (default: the root or the hips)",
+       store(to.root_joint)},
+      {"--root-axes", "x,y,z,yaw", "Take only these as root motion; y is up (default: x,z,yaw)",
+       store(to.root_axes, parse_root_axes)},
+      {"--pace-clip", "NAME", "Give such clips, which play in place, the root motion of their feet",
+       store_each(to.paced_clips), kMany},
+      {"--foot-plants", "", "Mark where feet land, for footstep events and for blending in step",
+       store_true(to.foot_plants)},
+      {"--feet", "LEFT,RIGHT", "Mark foot plants of these ankle joints (default: found by name)",
+       store(to.feet, parse_feet)},
+      {"--events", "FILE", "Add the events in this JSON file",
+       store_each(to.event_files, parse_path), kMany},
+      {"--handedness", "right|left", "The result's handedness (default: right)",
+       store_choice(to.handedness, {{"right", Handedness::kRight}, {"left", Handedness::kLeft}})},
+      {"--up", "AXIS", "The result's up axis: x, y (default), z, -x, -y or -z", store_axis(to.up)},
+      {"--unit", "m|cm|mm|in|ft", "The result's unit (default: m)",
+       store_choice(
+           to.units_per_metre,
+           {{"m", 1.0}, {"cm", 100.0}, {"mm", 1000.0}, {"in", 1 / 0.0254}, {"ft", 1 / 0.3048}})},
+      {"--clips-only", "", "Bake no meshes, and only the added clips if there are any",
+       store_true(to.clips_only)},
+  };
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+/// Stores "name = value", or "name" for a flag. A file's path is relative to `folder`.
+void apply_setting(std::string_view line, const std::filesystem::path& folder,
+                   const std::vector<Option>& options) {
+  const std::size_t equals = std::min(line.find('='), line.size());
+  const std::string name(trimmed(line.substr(0, equals)));
+  const std::string value(trimmed(line.substr(std::min(equals + 1, line.size()))));
+  const auto option = std::ranges::find(options, "--" + name, &Option::names);
+  if (option == options.end()) {
+    throw UsageError("there is no setting '" + name + "'");
+  }
+  if (!option->value_name.empty()) {
+    option->store(option->value_name == "FILE" ? (folder / parse_path(value)).string() : value);
+  } else if (value.empty() || value == "true") {
+    option->store("");
+  } else if (value != "false") {
+    throw UsageError("expected true or false");
+  }
+}
+
+void read_settings(const std::filesystem::path& path, ImportSettings& settings) {
+  const Buffer content = read_file(path);
+  std::string_view text(reinterpret_cast<const char*>(content.bytes().data()),
+                        content.bytes().size());
+  if (constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+      text.starts_with(kByteOrderMark)) {
+    text.remove_prefix(kByteOrderMark.size());
+  }
+  const std::vector<Option> options = options_of(settings);
+  for (int number = 1; !text.empty(); ++number) {
+    const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
+    const std::string_view line = trimmed(text.substr(0, text.find('\n')));
+    text.remove_prefix(end);
+    try {
+      if (!line.empty() && !line.starts_with('#')) {
+        apply_setting(line, path.parent_path(), options);
+      }
+    } catch (const UsageError& error) {
+      throw Error(fmt::format("{}: line {}: {}", path.string(), number, error.what()));
+    }
+  }
+  settings.settings_files.push_back(path);
+}
+
+}  // namespace
+
+std::vector<Option> ImportSettings::options_after(std::vector<Option> own) {
+  // Options store in this order, so the command line overrides the file.
+  own.push_back({"--settings", "FILE", "Read the options below from lines of 'name = value'",
+                 [this](const std::string& text) { read_settings(parse_path(text), *this); },
+                 Occurs::kAnyNumber});
+  std::ranges::move(options_of(*this), std::back_inserter(own));
+  return own;
+}
+
+}  // namespace osteon::cli

@@ -1,0 +1,123 @@
+// The left panel: what plays.
+#include <algorithm>
+
+#include "viewer/window/panels/panels.hpp"
+#include "viewer/window/panels/widgets.hpp"
+
+namespace osteon::viewer {
+namespace {
+
+void lay_out_clips(const Asset& asset, Controls& controls) {
+  heading("CLIPS");
+  const float rows = static_cast<float>(std::min(asset.clip_count() + 1, 12U));
+  ImGui::BeginChild("clips", {0, rows * ImGui::GetTextLineHeightWithSpacing()});
+  if (list_row(-1, "Rest pose", !controls.state_machine && !controls.clip)) {
+    choose_clip({}, controls);
+  }
+  for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
+    const Clip clip = asset.clip(index);
+    if (list_row(static_cast<int>(index), name_or_number(clip.name(), index),
+                 !controls.state_machine && controls.clip == index)) {
+      choose_clip(index, controls);
+    }
+    right_note(fmt::format("{:.2f} s ", clip.duration_seconds()));
+  }
+  ImGui::EndChild();
+}
+
+void lay_out_blend(const Asset& asset, Controls& controls) {
+  heading("BLEND");
+  ImGui::BeginDisabled(controls.state_machine || !controls.clip);
+  int second = controls.second_clip ? static_cast<int>(*controls.second_clip) : -1;
+  row_name("With");
+  if (optional_choice(
+          "##with", asset.clip_count(), [&](std::uint32_t clip) { return asset.clip(clip).name(); },
+          second)) {
+    controls.second_clip = second < 0 ? std::nullopt : std::optional<std::uint32_t>(second);
+  }
+  row_name("Weight");
+  ImGui::SliderFloat("##weight", &controls.blend_weight, 0, 1, "%.2f",
+                     ImGuiSliderFlags_AlwaysClamp);
+  ImGui::EndDisabled();
+}
+
+void lay_out_parameter(Parameter& parameter) {
+  constexpr float kLargest = 1e30F;  // ImGui refuses a range that could overflow.
+  ImGui::PushID(&parameter);
+  row_name(parameter.name);
+  if (parameter.type == ParameterType::kFloat) {
+    ImGui::SliderFloat("##value", &parameter.value, std::max(parameter.min, -kLargest),
+                       std::min(parameter.max, kLargest), "%.2f", ImGuiSliderFlags_AlwaysClamp);
+  } else if (parameter.type == ParameterType::kBool) {
+    bool on = parameter.value != 0;
+    ImGui::Checkbox("##value", &on);
+    parameter.value = on ? 1 : 0;
+  } else if (ImGui::Button("Trigger", {-1, 0})) {
+    parameter.value = 1;
+  }
+  ImGui::PopID();
+}
+
+void lay_out_state_machine(Scene& scene) {
+  heading("STATE MACHINE");
+  ImGui::Checkbox("Play the graph", &scene.controls.state_machine);
+  ImGui::BeginDisabled(!scene.controls.state_machine);
+  for (Parameter& parameter : scene.controls.parameters) {
+    lay_out_parameter(parameter);
+  }
+  ImGui::EndDisabled();
+  for (const LayerStatus& layer : scene.layer_states()) {
+    if (!layer.name.empty()) {
+      plain_text(layer.name);
+      right_note(layer.fading ? "fading in" : fmt::format("{:.2f} s", layer.time_seconds));
+    }
+  }
+}
+
+/// A slider follows the clips until it is moved.
+void lay_out_morphs(Scene& scene) {
+  heading("MORPHS");
+  const Skeleton skeleton = scene.model().asset.skeleton();
+  std::vector<std::optional<float>>& overrides = scene.controls.morph_weights;
+  for (std::uint32_t channel = 0; channel < overrides.size(); ++channel) {
+    float weight = overrides[channel].value_or(scene.channels()[channel]);
+    ImGui::PushID(static_cast<int>(channel));
+    row_name(name_or_number(skeleton.channel_name(static_cast<ChannelIndex>(channel)), channel));
+    if (ImGui::SliderFloat("##morph", &weight, 0, 1, overrides[channel] ? "%.2f, held" : "%.2f",
+                           ImGuiSliderFlags_AlwaysClamp)) {
+      overrides[channel] = weight;
+    }
+    ImGui::PopID();
+  }
+  if (ImGui::Button("Follow the clips", {-1, 0})) {
+    overrides.assign(overrides.size(), std::nullopt);
+  }
+}
+
+}  // namespace
+
+void lay_out_animation_panel(ViewState& state) {
+  Scene& scene = *state.scene;
+  const Asset& asset = scene.model().asset;
+  std::uint64_t vertices = 0;
+  for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
+    vertices += asset.mesh(mesh).vertex_count();
+  }
+  plain_text(scene.model().name);
+  const std::uint32_t joints = asset.skeleton().joint_count();
+  ImGui::TextDisabled("%u joint%s, %s vertices", joints, joints == 1 ? "" : "s",
+                      std::to_string(vertices).c_str());
+
+  lay_out_clips(asset, scene.controls);
+  if (asset.clip_count() > 1) {
+    lay_out_blend(asset, scene.controls);
+  }
+  if (asset.has_graph()) {
+    lay_out_state_machine(scene);
+  }
+  if (!scene.controls.morph_weights.empty()) {
+    lay_out_morphs(scene);
+  }
+}
+
+}  // namespace osteon::viewer
