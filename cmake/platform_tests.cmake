@@ -11,7 +11,7 @@ function(osteon_add_header_library target header)
 endfunction()
 
 osteon_add_header_library(Eigen3::Eigen Eigen/Core eigen3)
-osteon_add_header_library(fmt::fmt fmt/core.h)
+osteon_add_header_library(fmt::fmt fmt/format.h)
 osteon_add_header_library(osteon_glm glm/glm.hpp)
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 target_compile_definitions(osteon_glm INTERFACE glm=osteon_glm)

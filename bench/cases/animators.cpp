@@ -1,6 +1,6 @@
 #include "cases/animators.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "cases/crowds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

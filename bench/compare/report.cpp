@@ -1,6 +1,6 @@
 #include "compare/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace osteon::bench {
 namespace {

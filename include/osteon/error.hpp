@@ -1,11 +1,15 @@
-// How importing and baking report trouble. The runtime uses Status instead.
+// Importing, baking and exporting run in tools and editors, where the simplest way to handle bad
+// input is to stop and show a message. So they throw an Error, and pass what is merely doubtful to
+// a WarningHandler. The runtime never throws, and returns a Status instead.
 #pragma once
 
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "osteon/export.hpp"
+#include "osteon/status.hpp"
 
 namespace osteon {
 
@@ -17,5 +21,19 @@ class OSTEON_API Error : public std::runtime_error {
 
 /// Receives each warning, on the calling thread. An empty handler drops them.
 using WarningHandler = std::function<void(const std::string& message)>;
+
+/// For a tool that calls the runtime: throws a failure's message as an Error.
+inline void throw_if_failed(Status status) {
+  if (!status.ok()) {
+    throw Error(status.message);
+  }
+}
+
+/// The value, or else as `throw_if_failed`.
+template <class T>
+T value_or_throw(Result<T> result) {
+  throw_if_failed(result.status());
+  return std::move(result).value();
+}
 
 }  // namespace osteon

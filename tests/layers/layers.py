@@ -37,7 +37,7 @@ LAYERS = {
         "assimp draco eigen eigen3 fmt glm meshoptimizer minizip nlohmann pugixml zlib",
     ),
 }
-# The folders of src/offline, each with its library.
+# The folders of src/offline, each with its library. One may include only those before it.
 STAGES = {
     "raw": "bake",
     "rig": "bake",
@@ -92,6 +92,12 @@ def layer_of(source: Path) -> str:
     return STAGES.get(stage, f"offline/{stage}") if folder == "offline" else folder
 
 
+def is_later_stage(source: Path, included: Path) -> bool:
+    if not source.parts[0] == included.parts[0] == "offline":
+        return False
+    return list(STAGES).index(included.parts[1]) > list(STAGES).index(source.parts[1])
+
+
 def source_may_include(root: Path, source: Path, name: str) -> bool:
     layer = layer_of(source)
     if name in ("osteon/glm.hpp", "osteon/eigen.hpp"):
@@ -99,7 +105,7 @@ def source_may_include(root: Path, source: Path, name: str) -> bool:
     if name.startswith("osteon/"):
         return may_use(layer, owner(name))
     if (root / "src" / name).is_file():
-        return may_use(layer, layer_of(Path(name)))
+        return may_use(layer, layer_of(Path(name))) and not is_later_stage(source, Path(name))
     return first_word(name) in LAYERS[layer].libraries.split()
 
 

@@ -22,6 +22,8 @@ class Layers(unittest.TestCase):
     def test_includes(self) -> None:
         for included, allowed, refused in [
             ('"offline/bake/curve.hpp"', "src/offline/export/a.cpp", "src/runtime/a.cpp"),
+            ('"offline/bake/curve.hpp"', "src/offline/bake/a.cpp", "src/offline/rig/a.cpp"),
+            ('"../bake/curve.hpp"', "src/offline/pipeline/a.cpp", "src/offline/import/a.cpp"),
             ('"osteon/animator.hpp"', "src/c/a.cpp", "src/gpu/a.hpp"),
             ("<glm/vec3.hpp>", "src/offline/raw/a.cpp", "src/runtime/ik/a.cpp"),
             ("<Eigen/Core>", "include/osteon/eigen.hpp", "include/osteon/import.hpp"),

@@ -1,6 +1,6 @@
 #include "cli/timeline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

@@ -1,6 +1,6 @@
 #include "cli/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

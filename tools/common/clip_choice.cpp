@@ -1,6 +1,6 @@
 #include "common/clip_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

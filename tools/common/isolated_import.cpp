@@ -1,6 +1,6 @@
 #include "common/isolated_import.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -138,9 +138,8 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
     bake_clips(character, skeleton, options, sections);
   }
   if (!character.graph.layers.empty()) {
-    sections.push_back({.type = SectionType::kGraph,
-                        .bytes = bake_graph(character.graph, character),
-                        .required = false});
+    sections.push_back(
+        {.type = SectionType::kGraph, .bytes = bake_graph(character), .required = false});
   }
   if (options.clips_only) {
     return write_container(sections);

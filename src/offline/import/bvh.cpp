@@ -1,5 +1,5 @@
 // Reads Biovision motion capture: a tree of joints, then one row of numbers for each frame.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "osteon/import.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <new>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "offline/raw/hint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

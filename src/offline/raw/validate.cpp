@@ -5,8 +5,8 @@
 #include <functional>
 #include <utility>
 
-#include "offline/bake/graph/graph_baker.hpp"
 #include "offline/raw/limits.hpp"
+#include "offline/raw/resolve_graph.hpp"
 #include "osteon/raw.hpp"
 
 namespace osteon {
@@ -261,7 +261,7 @@ void validate(const RawCharacter& character) {
     check_surface(material.surface, character.images.size());
   });
   if (!character.graph.layers.empty() || !character.graph.parameters.empty()) {
-    bake_graph(character.graph, character);
+    resolve_graph(character.graph, character);
   }
 }
 

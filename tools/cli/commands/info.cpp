@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/json_writer.hpp"
 #include "cli/table.hpp"

@@ -1,6 +1,6 @@
 #include "viewer/render/objects.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

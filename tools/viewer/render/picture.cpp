@@ -1,6 +1,6 @@
 #include "viewer/render/picture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <stb_image.h>
 
 #include <cstddef>

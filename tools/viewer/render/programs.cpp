@@ -1,6 +1,6 @@
 #include "viewer/render/programs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string>

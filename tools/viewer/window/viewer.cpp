@@ -1,6 +1,6 @@
 #include "viewer/window/viewer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

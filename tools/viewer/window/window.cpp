@@ -1,7 +1,7 @@
 #include "viewer/window/window.hpp"
 
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <string_view>

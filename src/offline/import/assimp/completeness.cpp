@@ -1,6 +1,6 @@
 #include "offline/import/assimp/completeness.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

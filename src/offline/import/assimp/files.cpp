@@ -1,7 +1,7 @@
 #include "offline/import/assimp/files.hpp"
 
 #include <assimp/MemoryIOWrapper.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "offline/import/collada/archive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <minizip/unzip.h>
 
 #include <algorithm>

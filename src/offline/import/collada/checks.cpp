@@ -1,5 +1,5 @@
 // Refuses what would make Assimp crash, exhaust the memory or silently misread a Collada file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

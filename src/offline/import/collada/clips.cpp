@@ -1,5 +1,5 @@
 // Groups Collada's channels into clips, and finds what each one drives.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

@@ -1,5 +1,5 @@
 // Assimp 5 refuses every <morph> controller. It is given the targets as hidden meshes instead.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "offline/import/assimp/scene.hpp"
 #include "offline/import/collada/collada.hpp"

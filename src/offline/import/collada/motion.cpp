@@ -1,5 +1,5 @@
 // Turns Collada's curves, which drive single numbers such as an angle, into linear keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>

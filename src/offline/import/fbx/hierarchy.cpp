@@ -1,6 +1,6 @@
 #include "offline/import/fbx/hierarchy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

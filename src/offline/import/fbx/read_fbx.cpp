@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "offline/import/fbx/animation/clips.hpp"
 #include "offline/import/fbx/hierarchy.hpp"

@@ -1,6 +1,6 @@
 #include "offline/import/gltf/container.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

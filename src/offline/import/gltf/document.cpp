@@ -1,6 +1,6 @@
 #include "offline/import/gltf/document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "offline/import/gltf/compression.hpp"
 #include "offline/import/resources.hpp"

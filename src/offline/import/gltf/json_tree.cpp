@@ -1,6 +1,6 @@
 #include "offline/import/gltf/json_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

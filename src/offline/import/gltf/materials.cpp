@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "offline/import/gltf/parts.hpp"
 #include "offline/import/resources.hpp"

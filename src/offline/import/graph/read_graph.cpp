@@ -1,15 +1,15 @@
 #include "osteon/import.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <map>
 
-#include "offline/bake/graph/graph_baker.hpp"
 #include "offline/import/graph/document.hpp"
 #include "offline/raw/hint.hpp"
+#include "offline/raw/resolve_graph.hpp"
 #include "osteon/file.hpp"
 
 namespace osteon {
@@ -316,7 +316,7 @@ RawGraph read_graph(const std::filesystem::path& path, const RawCharacter& chara
   try {
     const auto* const letters = reinterpret_cast<const char*>(file.bytes().data());
     reader.read(authored::parse({letters, file.bytes().size()}), graph);
-    bake_graph(graph, character);
+    resolve_graph(graph, character);
   } catch (const GraphError& error) {
     throw Error(fmt::format("{}: line {}: {}", path.string(), reader.line_of(error.culprit()),
                             error.what()));

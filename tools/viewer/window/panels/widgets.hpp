@@ -2,7 +2,7 @@
 // which "##" has a meaning and equal names clash.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <cstdint>

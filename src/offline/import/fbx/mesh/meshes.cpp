@@ -1,5 +1,5 @@
 // Puts each Model's geometry, deformers and materials together.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,5 +1,5 @@
 // Turns polygons with attributes on their corners into indexed triangles.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "offline/import/fbx/syntax/container.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <limits>
