@@ -1,5 +1,8 @@
-// Clips baked to texels that a shader samples and cross-fades, for distant crowds. Any graphics API
-// can use them, through osteon/baked_clips.glsl.
+// Clips for distant crowds, played wholly on the GPU. Each clip's palettes are computed ahead,
+// frame by frame, and stored as texels that a vertex shader samples and cross-fades, so the game
+// sends only 16 bytes for each character. Any graphics API can read them, through
+// osteon/baked_clips.glsl. There are no layers, masks or IK, and a fade can be centimetres off the
+// CPU's result, so pose near characters on the CPU.
 #pragma once
 
 #include <cstddef>

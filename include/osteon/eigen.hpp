@@ -1,5 +1,7 @@
-// Conversions to and from Eigen's types, for a host that has Eigen. No other header includes this
-// one. They copy by index, so they hold whatever storage order and alignment the host has chosen.
+// Conversions between osteon's vectors, quaternions and matrices and those of Eigen, for a game
+// that uses Eigen. No other header includes this one. The functions copy element by element, so
+// they work with whatever storage order and alignment the game has chosen. Never cast between the
+// two libraries' types.
 #pragma once
 
 #include <Eigen/Geometry>

@@ -1,7 +1,8 @@
+// Defines the macro that marks what a shared build of osteon exports. Everything else is hidden,
+// and so is all of a static build. A game need not include this header. To use the shared libraries
+// it must define OSTEON_SHARED, which the CMake targets and pkg-config do for it.
 #pragma once
 
-/// Marks a declaration that a shared build exports. Everything else is hidden, and so is all of a
-/// static build. The CMake targets and pkg-config define OSTEON_SHARED where it applies.
 #if !defined(OSTEON_SHARED)
 #define OSTEON_API
 #elif !defined(_WIN32)

@@ -1,4 +1,6 @@
-// Files, for tools. A game, which does not link osteon::bake, has `Buffer::load`.
+// Reads and writes whole files, for tools that bake characters. A write that fails never leaves
+// half a file. These functions throw, and belong to osteon::bake, which a game does not ship. A
+// game reads a file with `Buffer::load`, or in its own way.
 #pragma once
 
 #include <cstddef>

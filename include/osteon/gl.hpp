@@ -1,11 +1,12 @@
-// Skinning in the host's OpenGL, OpenGL ES or WebGL 2 context. Needs no GL header.
+// Skinning in the game's OpenGL, OpenGL ES or WebGL 2 context, with no need for a GL header. Upload
+// each mesh once and the poses each frame, and then skin either in the game's own vertex shader
+// (VertexSkinner) or into a buffer that many passes draw (ComputeSkinner). Every call, destructors
+// included, needs the context current on the calling thread, and a Device must outlive what was
+// made from it.
 //
-// Every call, destructors included, needs the context current on the calling thread. A Device must
-// outlive what was made from it.
-//
-// State: each function lists the bindings that it leaves changed, and touches nothing else.
-// Functions named `create` call glGetError, to learn of exhausted memory, and so clear errors that
-// the host left. The others never do, because it can stall.
+// Each function lists the bindings that it leaves changed, and touches no other state. Functions
+// named `create` call glGetError, to learn of exhausted memory, and so clear errors that the game
+// left. The others never do, because it can stall.
 //
 // `create` and `upload` also ask whether the context was lost. From then on, everything fails with
 // kDeviceLost. Outside WebGL, drivers tell only a context that was made with reset notification.
@@ -26,7 +27,7 @@
 
 namespace osteon::gl {
 
-/// The host's function loader, such as glfwGetProcAddress or eglGetProcAddress.
+/// The game's function loader, such as glfwGetProcAddress or eglGetProcAddress.
 using Function = void (*)();
 using Loader = Function (*)(const char* name);
 /// The same as SDL and Emscripten declare it.
@@ -34,13 +35,13 @@ using PointerLoader = void* (*)(const char* name);
 
 /// The shader that will read a mesh and its poses.
 enum class Stage : std::uint8_t {
-  kVertex,   ///< The host's, from textures. Needs OpenGL 3.3, OpenGL ES 3.0 or WebGL 2.
+  kVertex,   ///< The game's, from textures. Needs OpenGL 3.3, OpenGL ES 3.0 or WebGL 2.
   kCompute,  ///< ComputeSkinner's, from storage buffers. Needs OpenGL 4.3 or OpenGL ES 3.1.
 };
 
 struct Context;
 
-/// One GL object of osteon's, which the host may bind by its `name`. It is deleted with its owner.
+/// One GL object of osteon's, which the game may bind by its `name`. It is deleted with its owner.
 class OSTEON_API Object {
  public:
   enum class Kind : std::uint8_t { kBuffer, kTexture, kProgram };
@@ -89,7 +90,7 @@ class OSTEON_API Device {
   Context* context_;
 };
 
-/// A mesh's vertices, weights and morphs on the GPU. Its indices and UVs stay with the host.
+/// A mesh's vertices, weights and morphs on the GPU. Its indices and UVs stay with the game.
 class OSTEON_API SkinnedMesh {
  public:
   /// Fails with kUnsupported past a limit of the device, with kOutOfMemory, or as `pack_mesh` does.
@@ -142,7 +143,7 @@ class OSTEON_API Poses {
 };
 
 /// Baked clips on the GPU: the poses of a distant crowd. Nothing is uploaded in a frame but each
-/// character's gpu::ClipFade, which goes with the host's other instanced vertex attributes.
+/// character's gpu::ClipFade, which goes with the game's other instanced vertex attributes.
 class OSTEON_API BakedPoses {
  public:
   /// `clips` may be destroyed afterwards. Fails as SkinnedMesh::create does.
@@ -160,16 +161,16 @@ class OSTEON_API BakedPoses {
   Object storage_;
 };
 
-/// The texture units that the host lends to osteon's two samplers.
+/// The texture units that the game lends to osteon's two samplers.
 struct TextureUnits {
   std::uint32_t mesh = 0;
   std::uint32_t poses = 1;
 };
 
-/// Feeds a program of the host's whose vertex shader includes `gpu::skinning_glsl()`.
+/// Feeds a program of the game's whose vertex shader includes `gpu::skinning_glsl()`.
 class OSTEON_API VertexSkinner {
  public:
-  /// Points the samplers of a linked `program`, which stays the host's, at `units`.
+  /// Points the samplers of a linked `program`, which stays the game's, at `units`.
   /// Fails with kInvalidArgument if it is not linked or does not skin, or for a bad unit.
   /// Restores every binding.
   static Result<VertexSkinner> create(const Device& device, std::uint32_t program,
@@ -190,14 +191,14 @@ class OSTEON_API VertexSkinner {
   TextureUnits units_;
 };
 
-/// Skins into a buffer of the host's, which any number of passes may then draw.
+/// Skins into a buffer of the game's, which any number of passes may then draw.
 class OSTEON_API ComputeSkinner {
  public:
   /// Compiles the shader. Fails with kUnsupported if the context has no compute shaders, or with
   /// kDeviceError, after which `device.compile_log()` has the driver's reason.
   static Result<ComputeSkinner> create(const Device& device, SkinMethod method) noexcept;
 
-  /// Writes the job's instances to the GL buffer `output`. After the last job, the host calls
+  /// Writes the job's instances to the GL buffer `output`. After the last job, the game calls
   /// glMemoryBarrier for the way it will read, such as GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT.
   ///
   /// A job past the device's limits is split. Fails, writing nothing, as `gpu::check_job` does,

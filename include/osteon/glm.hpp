@@ -1,7 +1,7 @@
-// Conversions to and from GLM's types, for a host that has GLM. No other header includes this one.
-//
-// They copy by name, so they hold whatever layout, alignment or constructor order the host's GLM
-// defines choose. Never cast between the two libraries' types.
+// Conversions between osteon's vectors, quaternions and matrices and those of GLM, for a game that
+// uses GLM. No other header includes this one. The functions copy element by element, so they work
+// with whatever layout, alignment or constructor order the game's GLM defines choose. Never cast
+// between the two libraries' types: a Mat3x4 is stored by rows, and GLM's matrices by columns.
 #pragma once
 
 #include <glm/gtc/quaternion.hpp>

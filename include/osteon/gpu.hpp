@@ -1,4 +1,8 @@
-// What the OpenGL and Vulkan back ends share, and all that a back end for another API needs.
+// The part of GPU skinning that calls no graphics API. The shader, osteon/skinning.glsl, reads two
+// arrays of 16-byte texels: a mesh, which is packed once, and the poses of its instances, which are
+// packed each frame. This header packs both, and describes and checks the jobs that a compute
+// shader runs. With gl.hpp or vulkan.hpp, a game needs only PoseFormat, InstancePose and Job from
+// here. The rest is for writing a back end for another API.
 #pragma once
 
 #include <array>
@@ -73,7 +77,7 @@ OSTEON_API Status pack_poses(const PoseFormat& format, std::span<const InstanceP
 /// Fails with kSkeletonMismatch if poses of `format` lack a bone or a morph weight of `mesh`.
 OSTEON_API Status check_match(const MeshInfo& mesh, const PoseFormat& format) noexcept;
 
-/// One attribute in the host's buffer, in multiples of four bytes. A stride of 0 leaves it out.
+/// One attribute in the game's buffer, in multiples of four bytes. A stride of 0 leaves it out.
 /// The bytes between the values are never touched.
 struct Attribute {
   std::size_t offset_bytes = 0;

@@ -1,4 +1,7 @@
-// osteon for C99, and for any language that can call C. Link to osteon::c. docs/guide/c.md is the guide.
+// The runtime and the animator for C99, and for any language that can call C. A game opens an
+// asset, makes an animator to decide what a character plays and a pose to compute and skin it, and
+// destroys each handle when it is done. An asset must live while anything made from it is used.
+// Link to osteon::c. docs/guide/c.md walks through a whole character.
 //
 // These rules hold for every function:
 // - A call that fails says why in its status, and changes nothing unless its comment says so.

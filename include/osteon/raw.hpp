@@ -1,4 +1,7 @@
-// The editable character: what an importer gives, or an engine fills in, and `bake` takes.
+// A character in editable form: plain structs and vectors that hold its joints, clips, meshes and
+// materials, uncompressed. An importer returns a RawCharacter, or a tool fills one in from its own
+// data, and `bake` turns it into the bytes that the runtime plays. The parts refer to each other by
+// index, and nothing keeps those indices right during an edit, so call `validate` after one.
 #pragma once
 
 #include <cstddef>

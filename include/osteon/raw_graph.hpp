@@ -1,5 +1,7 @@
-// An editable animation graph. Its parts refer to each other, and to clips and joints, by name.
-// docs/reference/graph.md describes the same graph as JSON.
+// An animation graph in editable form. A graph says what a character plays: the game sets its
+// parameters, and each of its layers is a state machine that reads them. Its parts refer to each
+// other, and to clips and joints, by name. So a renamed clip must be renamed here too, or
+// `validate` and `bake` refuse the graph. docs/reference/graph.md describes the same graph as JSON.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,6 @@
-// docs/reference/compatibility.md says what stays the same from release to release.
+// The number of osteon's release. The macros give that of the headers, for the preprocessor, and
+// `version` gives that of the library that is linked. C++ must be compiled again for each release.
+// docs/reference/compatibility.md says what stays the same from one to the next.
 #pragma once
 
 #include "osteon/export.hpp"

@@ -1,5 +1,7 @@
-// Compute skinning on the host's Vulkan 1.0 device, recorded into the host's command buffers.
-// It needs no extension or feature, links no loader, and never submits or waits.
+// Compute skinning on the game's Vulkan 1.0 device. Upload each mesh once and the poses each frame,
+// and a ComputeSkinner records commands that write skinned vertices to a buffer of the game's. It
+// needs no extension or feature, links no loader, and never submits or waits. So the game must put
+// a barrier between skinning and drawing, and must call `Device::begin_frame` once a frame.
 //
 // A Device must outlive what was made from it. Destructors free Vulkan objects at once, so the GPU
 // must have finished with them. A failed Vulkan call gives kOutOfMemory, kDeviceLost or
@@ -39,7 +41,7 @@ template <class State>
 using Owned = std::unique_ptr<State, void (*)(State*)>;
 }  // namespace detail
 
-/// The functions and limits of the host's device, and the count of frames.
+/// The functions and limits of the game's device, and the count of frames.
 class OSTEON_API Device {
  public:
   struct State;
@@ -62,7 +64,7 @@ class OSTEON_API Device {
 };
 
 /// A mesh's vertices, weights and morphs in device-local memory. Its indices and UVs stay with the
-/// host. It belongs to the queue family of the commands that upload it.
+/// game. It belongs to the queue family of the commands that upload it.
 class OSTEON_API SkinnedMesh {
  public:
   struct State;
@@ -77,7 +79,7 @@ class OSTEON_API SkinnedMesh {
   void release_staging() noexcept;
 
   [[nodiscard]] const gpu::MeshInfo& info() const noexcept;
-  /// The storage buffer, for a shader of the host's that defines OSTEON_FETCH_MESH.
+  /// The storage buffer, for a shader of the game's that defines OSTEON_FETCH_MESH.
   [[nodiscard]] VkDescriptorBufferInfo storage() const noexcept;
 
  private:
@@ -115,13 +117,13 @@ class OSTEON_API Poses {
   detail::Owned<State> state_;
 };
 
-/// A buffer of the host's with VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.
+/// A buffer of the game's with VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.
 struct Output {
   VkBuffer buffer = VK_NULL_HANDLE;
   VkDeviceSize size_bytes = 0;  ///< Of the whole buffer. The job's offsets count from its start.
 };
 
-/// Skins into a buffer of the host's, which any number of passes may then draw.
+/// Skins into a buffer of the game's, which any number of passes may then draw.
 /// Each thread that records needs its own.
 class OSTEON_API ComputeSkinner {
  public:
@@ -132,7 +134,7 @@ class OSTEON_API ComputeSkinner {
   static Result<ComputeSkinner> create(const Device& device, SkinMethod method,
                                        std::uint32_t jobs_per_frame = 1024) noexcept;
 
-  /// Records the job outside a render pass. The host orders its writes
+  /// Records the job outside a render pass. The game orders its writes
   /// (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_ACCESS_SHADER_WRITE_BIT) with other uses of
   /// `output`. Changes the compute pipeline, its descriptor set 0 and the push constants.
   ///
