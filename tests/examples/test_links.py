@@ -37,6 +37,10 @@ class Links(unittest.TestCase):
                     if anchor:
                         self.assertIn(anchor, anchors(target))
 
-    def test_the_readme_lists_every_page(self) -> None:
-        listed = {target for target, _ in links(ROOT / "README.md")}
-        self.assertEqual(set(ROOT.glob("docs/*/*.md")) - listed, set())
+    def test_the_contents_list_every_page(self) -> None:
+        contents = ROOT / "docs/README.md"
+        listed = {target for target, _ in links(contents)}
+        self.assertEqual(set(ROOT.glob("docs/**/*.md")) - listed, {contents})
+
+    def test_the_readme_leads_to_the_contents(self) -> None:
+        self.assertIn((ROOT / "docs/README.md", ""), links(ROOT / "README.md"))
