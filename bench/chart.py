@@ -50,7 +50,7 @@ def chart(ratios: dict[str, float]) -> str:
     for row, (key, ratio) in enumerate(ratios.items()):
         y = TOP + row * ROW
         parts += [
-            text(LEFT - 10, y + 20, LABELS[key], "end"),
+            text(LEFT - 10, y + 20, LABELS.get(key, key), "end"),
             box(LEFT, y + 4, ratio * unit, 16, OSTEON),
             box(LEFT, y + 21, unit, 5, OZZ),
             box(LEFT + ratio * unit, y + 4, 48, 16, "#ffffff"),

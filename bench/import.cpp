@@ -4,26 +4,27 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <filesystem>
 #include <functional>
-#include <limits>
 #include <span>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
 
-#include "harness/clock.hpp"
+#include "harness/harness.hpp"
 
 namespace osteon::bench {
 namespace {
 
-constexpr int kImportRounds = 7;
+constexpr std::string_view kUsage = R"(usage: osteon-bench-import MODEL... [--check]
+
+Times the import of each model beside Assimp's, and measures its peak memory.
+)";
 
 /// What the two sides must agree on.
 struct Content {
@@ -86,56 +87,46 @@ double peak_megabytes(const std::function<void()>& work) {
   return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
 }
 
-double nanoseconds(Content (*read)(const std::filesystem::path&),
-                   const std::filesystem::path& path) {
+/// Gives a turn fresh pages, as a first import gets. Otherwise only large models would have them.
+void release_free_pages() {
 #ifdef __GLIBC__
-  // Every round gets fresh pages, as a first import does. Otherwise only large models would.
   malloc_trim(0);
 #endif
-  const double start = thread_nanoseconds();
-  read(path);
-  return thread_nanoseconds() - start;
 }
 
-void print_row(const std::filesystem::path& path, double megabytes) {
-  const bool is_same_work = with_osteon(path) == with_assimp(path);
-  double ours = std::numeric_limits<double>::infinity();
-  double theirs = ours;
-  for (int round = 0; round < kImportRounds; ++round) {
-    ours = std::min(ours, nanoseconds(with_osteon, path));
-    theirs = std::min(theirs, nanoseconds(with_assimp, path));
+void time_import(const std::filesystem::path& path, Case& bench) {
+  std::vector<Contender> sides{
+      {.name = "osteon", .run = [&] { with_osteon(path); }, .prepare = release_free_pages},
+      {.name = "assimp", .run = [&] { with_assimp(path); }, .prepare = release_free_pages}};
+  if (with_osteon(path) != with_assimp(path)) {
+    bench.label("Assimp fails, or reads other content");
+    sides.pop_back();
   }
-  fmt::print("{:32} {:9.1f} {:9.2f} {}\n", path.filename().string(), megabytes, ours / 1e6,
-             is_same_work ? fmt::format("{:9.2f} {:6.2f}", theirs / 1e6, theirs / ours)
-                          : "Assimp fails, or reads other content");
+  bench.time(7, sides);
 }
 
-void compare_importers(const std::vector<std::filesystem::path>& paths) {
+void compare_importers(Arguments& arguments, Suite& suite) {
+  const std::vector<std::string> paths = arguments.take_paths();
+  if (paths.empty()) {
+    throw UsageError("give a model");
+  }
   // Memory goes first, while this process has no freed heap that a copy could reuse.
   const double idle = peak_megabytes([] {});
-  std::vector<double> megabytes(paths.size());
-  std::ranges::transform(paths, megabytes.begin(), [&](const std::filesystem::path& path) {
-    return peak_megabytes([&] { with_osteon(path); }) - idle;
-  });
-  fmt::print("{:32} {:>9} {:>9} {:>9} {:>6}\n", "Model", "Peak MB", "osteon ms", "Assimp ms",
-             "Ratio");
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    print_row(paths[i], megabytes[i]);
+  for (const std::string& name : paths) {
+    const std::filesystem::path path = name;
+    const double megabytes = peak_megabytes([&] { with_osteon(path); }) - idle;
+    suite.add("import/" + path.filename().string(), [path, megabytes](Case& bench) {
+      time_import(path, bench);
+      bench.report("peak_mb", megabytes);
+    });
   }
+  suite.run();
 }
 
 }  // namespace
 }  // namespace osteon::bench
 
 int main(int argc, char** argv) {
-  if (argc < 2 || argv[1][0] == '-') {
-    fmt::print(stderr, "usage: osteon-bench-import MODEL...\n");
-    return 2;
-  }
-  try {
-    osteon::bench::compare_importers({argv + 1, argv + argc});
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "{}\n", error.what());
-    return 1;
-  }
+  using namespace osteon::bench;
+  return run_program(argc, argv, kUsage, compare_importers);
 }

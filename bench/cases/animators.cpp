@@ -1,13 +1,7 @@
-#include "cases/animators.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <limits>
 #include <vector>
 
-#include "harness/clock.hpp"
-#include "harness/require_ok.hpp"
+#include "cases/cases.hpp"
 #include "osteon/animator.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/import.hpp"
@@ -35,29 +29,29 @@ Buffer bake_sample_character() {
 /// Turns lists of operations into palettes.
 struct Poser {
   explicit Poser(const Asset& asset)
-      : crowd(Crowd::create(asset, {.capacity = kCount}).value()),
+      : crowd(value_or_throw(Crowd::create(asset, {.capacity = kCount}))),
         members(kCount),
         palettes(kCount * asset.skin().joints.size()) {}
 
-  void update() { require_ok(crowd.update(members, {.palettes = palettes})); }
+  void update() { throw_if_failed(crowd.update(members, {.palettes = palettes})); }
 
   Crowd crowd;
   std::vector<CrowdMember> members;
   std::vector<Mat3x4> palettes;
 };
 
-class Cast {
+class Animators {
  public:
-  explicit Cast(const Asset& asset)
-      : scratch_(Buffer::create(Animator::scratch_bytes(asset.skeleton())).value()),
+  explicit Animators(const Asset& asset)
+      : scratch_(value_or_throw(Buffer::create(Animator::scratch_bytes(asset.skeleton())))),
         motions_(kCount) {
     const AnimatorOptions options{.pose_work = PoseWork::kOps, .scratch = scratch_.bytes()};
     animators_.reserve(kCount);
     for (std::size_t index = 0; index < kCount; ++index) {
-      animators_.push_back(Animator::create(asset, options).value());
+      animators_.push_back(value_or_throw(Animator::create(asset, options)));
     }
-    speed_ = animators_[0].find_parameter("speed").value();
-    wave_ = animators_[0].find_parameter("wave").value();
+    speed_ = value_or_throw(animators_[0].find_parameter("speed"));
+    wave_ = value_or_throw(animators_[0].find_parameter("wave"));
   }
 
   /// What a game does each frame: sets parameters, advances, and reads events and root motion.
@@ -67,12 +61,12 @@ class Cast {
       Animator& animator = animators_[index];
       const std::size_t moment = (frame_ + 37 * index) % kRoutineFrames;
       const float progress = static_cast<float>(moment) / kRoutineFrames;
-      require_ok(animator.set(speed_, 2 * kTopSpeed * std::min(progress, 1 - progress)));
+      throw_if_failed(animator.set(speed_, 2 * kTopSpeed * std::min(progress, 1 - progress)));
       if (moment == 0) {
-        require_ok(animator.trigger(wave_));
+        throw_if_failed(animator.trigger(wave_));
       }
     }
-    require_ok(Animator::advance_all(animators_, kStepSeconds, members));
+    throw_if_failed(Animator::advance_all(animators_, kStepSeconds, members));
     for (std::size_t index = 0; index < kCount; ++index) {
       events += animators_[index].events().size();
       motions_[index] = animators_[index].root_motion();
@@ -103,48 +97,45 @@ void pack(std::span<const CrowdMember> from, std::vector<PoseOp>& ops, std::span
   }
 }
 
-}  // namespace
-
-void print_animator_overhead(bool check_only) {
+/// The bare side runs the operations that the animators listed last.
+void time_animators(bool with_poses, Case& bench) {
   const Buffer file = bake_sample_character();
-  const Asset asset = Asset::open(file.bytes()).value();
-  Cast cast(asset);
+  const Asset asset = value_or_throw(Asset::open(file.bytes()));
+  Animators animators(asset);
   Poser animated(asset);
   Poser bare(asset);
   for (std::size_t frame = 0; frame < kRoutineFrames; ++frame) {
-    cast.advance(animated.members);
+    animators.advance(animated.members);
   }
 
   std::vector<PoseOp> ops;
-  double logic_ns = std::numeric_limits<double>::infinity();
-  double animated_ns = logic_ns;
-  double bare_ns = logic_ns;
-  for (std::size_t frame = 0; frame < (check_only ? 2 : kRoutineFrames); ++frame) {
-    const double start = thread_nanoseconds();
-    cast.advance(animated.members);
-    logic_ns = std::min(logic_ns, thread_nanoseconds() - start);
-    animated.update();
-    animated_ns = std::min(animated_ns, thread_nanoseconds() - start);
+  const auto copy_ops = [&] { pack(animated.members, ops, bare.members); };
+  const auto animate = [&] {
+    animators.advance(animated.members);
+    if (with_poses) {
+      animated.update();
+    }
+  };
+  bench.time(kRoutineFrames,
+             {{.name = "bare", .run = [&] { bare.update(); }, .items = kCount, .prepare = copy_ops},
+              {"animators", animate, kCount}});
+  bench.report("pose_ops", static_cast<double>(ops.size()) / kCount);
 
-    pack(animated.members, ops, bare.members);
-    const double bare_start = thread_nanoseconds();
+  if (animators.events == 0) {
+    throw Error("the animators gave no events");
+  }
+  if (with_poses) {
+    copy_ops();
     bare.update();
-    bare_ns = std::min(bare_ns, thread_nanoseconds() - bare_start);
-    if (animated.palettes != bare.palettes || cast.events == 0) {
-      throw Error("the animators gave no events, or other palettes than their operations");
-    }
+    require_agreement(animated.palettes == bare.palettes, "the palettes");
   }
+}
 
-  fmt::print("{} animators, {:.1f} pose operations each: the outputs agree\n", kCount,
-             static_cast<double>(ops.size()) / kCount);
-  if (!check_only) {
-    fmt::print("{:20}{:>14}{:>7}\n", "work", "ns/character", "time");
-    for (const auto& [name, time] : {std::pair{"bare pose work", bare_ns},
-                                     {"with animators", animated_ns},
-                                     {"logic alone", logic_ns}}) {
-      fmt::print("{:20}{:14.0f}{:7.2f}\n", name, time / kCount, time / bare_ns);
-    }
-  }
+}  // namespace
+
+void add_animator_cases(Suite& suite) {
+  suite.add("animators/with_poses", [](Case& bench) { time_animators(true, bench); });
+  suite.add("animators/logic_alone", [](Case& bench) { time_animators(false, bench); });
 }
 
 }  // namespace osteon::bench

@@ -1,60 +1,47 @@
-#include "cases/crowds.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <chrono>
+#include <array>
 #include <cstring>
-#include <deque>
-#include <limits>
 
-#include "harness/clock.hpp"
+#include "cases/cases.hpp"
 #include "harness/named_clip.hpp"
 #include "harness/playhead.hpp"
-#include "harness/require_ok.hpp"
 #include "osteon/bake.hpp"
-#include "osteon/import.hpp"
 #include "osteon/openmp.hpp"
 #include "osteon/osteon.hpp"
 
 namespace osteon::bench {
 namespace {
 
-constexpr int kCrowdRounds = 25;
 constexpr std::size_t kLibraryBytes = 256'000'000;
 
 using ClipPair = std::array<Clip, 2>;
 
-RawCharacter import_two_clips(const std::filesystem::path& model, std::string_view names) {
-  RawCharacter raw = import_model(model);
+RawCharacter with_two_clips(const Model& model, const std::vector<std::string>& names) {
+  RawCharacter raw = model.raw;
   if (raw.clips.empty()) {
-    throw Error(model.string() + ": no clip to play");
+    throw Error(model.path + ": no clip to play");
   }
   if (names.empty()) {
     raw.clips = {raw.clips.front(), raw.clips.back()};
-    return raw;
+  } else {
+    raw.clips = {named_clip(raw, model.path, names[0]), named_clip(raw, model.path, names[1])};
   }
-  const std::size_t comma = names.find(',');
-  if (comma == std::string_view::npos) {
-    throw Error("--clips needs two names with a comma between them");
-  }
-  raw.clips = {named_clip(raw, model.string(), std::string(names.substr(0, comma))),
-               named_clip(raw, model.string(), std::string(names.substr(comma + 1)))};
   return raw;
 }
 
 /// Copies of two clips, each at its own address, which is all that a cache can tell of them.
 class Library {
  public:
-  explicit Library(const RawCharacter& raw) {
+  /// Holds as many copies as fit in `bytes`, and at least one.
+  Library(const RawCharacter& raw, std::size_t bytes) {
     const Buffer file = bake(raw, {.clips_only = true});
     const std::size_t size = file.bytes().size();
     const std::size_t lines = size / sizeof(Line) + 1;
-    memory_.resize(std::max(kLibraryBytes / sizeof(Line), lines));
+    memory_.resize(std::max(bytes / sizeof(Line), lines));
     for (std::size_t first = 0; first + lines <= memory_.size(); first += lines) {
       auto* copy = reinterpret_cast<std::byte*>(&memory_[first]);
       std::memcpy(copy, file.bytes().data(), size);
-      const Asset asset = Asset::open({copy, size}).value();
+      const Asset asset = value_or_throw(Asset::open({copy, size}));
       pairs.push_back({asset.clip(0), asset.clip(1)});
     }
   }
@@ -84,7 +71,7 @@ std::vector<JointIndex> extremities(const Skeleton& skeleton) {
 }
 
 struct Setup {
-  std::string name;
+  const char* name = "";
   std::size_t characters = 1000;
   std::uint32_t threads = 1;
   bool uses_library = false;
@@ -94,22 +81,26 @@ struct Setup {
   bool culls_half = false;
 };
 
-double wall_nanoseconds() {
-  const auto now = std::chrono::steady_clock::now().time_since_epoch();
-  return std::chrono::duration<double, std::nano>(now).count();
-}
+constexpr Setup kVariations[] = {
+    {.name = "two_threads", .threads = 2},
+    {.name = "100000_characters", .characters = 100'000},
+    {.name = "own_clips", .uses_library = true},
+    {.name = "other_clips_every_frame", .uses_library = true, .switches_clips = true},
+    {.name = "extremities_frozen", .detail_level = 1},
+    {.name = "one_frame_in_4", .update_period = 4},
+    {.name = "half_culled", .culls_half = true}};
 
 Crowd create_crowd(const Asset& asset, const Setup& setup) {
   const std::vector<JointIndex> frozen = extremities(asset.skeleton());
   const DetailLevel levels[] = {{frozen}};
   const Executor executor = setup.threads > 1 ? openmp_executor(setup.threads) : Executor{};
-  return Crowd::create(asset, {setup.characters, executor, levels}).value();
+  return value_or_throw(Crowd::create(asset, {setup.characters, executor, levels}));
 }
 
 /// A crowd in which each character samples two clips, blends them, and gets a palette.
-class Trial {
+class BlendingCrowd {
  public:
-  Trial(const Asset& asset, const Library& library, const Setup& setup)
+  BlendingCrowd(const Asset& asset, const Library& library, const Setup& setup)
       : setup_(setup),
         pairs_(library.pairs.data(), setup.uses_library ? library.pairs.size() : 1),
         durations_{asset.clip(0).duration_seconds(), asset.clip(1).duration_seconds()},
@@ -124,27 +115,12 @@ class Trial {
     }
   }
 
-  /// A small crowd is timed in several short batches, so that some escape other programs' load.
-  void run_round() {
-    const bool is_small = setup_.characters <= 1000;
-    const int frames = is_small ? 4 : 1;
-    const auto updates = static_cast<double>(frames * setup_.characters);
-    for (int batch = 0; batch < (is_small ? 4 : 1); ++batch) {
-      const double cpu_start = thread_nanoseconds();
-      const double wall_start = wall_nanoseconds();
-      for (int frame = 0; frame < frames; ++frame) {
-        update();
-      }
-      wall_ns = std::min(wall_ns, (wall_nanoseconds() - wall_start) / updates);
-      cpu_ns = std::min(cpu_ns, (thread_nanoseconds() - cpu_start) / updates);
-    }
+  /// A small crowd's turn is four frames, which holds a whole period of the slowest updates.
+  Contender contender(const char* name) {
+    return {name, [this] { update(); }, setup_.characters, setup_.characters <= 1000 ? 4 : 1};
   }
 
-  [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] const std::vector<Mat3x4>& palettes() const { return palettes_; }
-
-  double cpu_ns = std::numeric_limits<double>::infinity();
-  double wall_ns = cpu_ns;
 
  private:
   void update() {
@@ -157,7 +133,7 @@ class Trial {
       pair = pair + 1 < pairs_.size() ? pair + 1 : 0;
     }
     first_pair_ = setup_.switches_clips ? pair : 0;
-    require_ok(crowd_.update(members_, {.palettes = palettes_}));
+    throw_if_failed(crowd_.update(members_, {.palettes = palettes_}));
   }
 
   Setup setup_;
@@ -171,44 +147,30 @@ class Trial {
   std::vector<Mat3x4> palettes_;
 };
 
+void time_variation(const RawCharacter& raw, const Setup& setup, Case& bench) {
+  const Buffer file = bake(raw);
+  const Asset asset = value_or_throw(Asset::open(file.bytes()));
+  const Library library(raw, setup.uses_library ? kLibraryBytes : 0);
+  BlendingCrowd plain(asset, library, {});
+  BlendingCrowd varied(asset, library, setup);
+  bench.time(setup.characters <= 1000 ? 100 : 25,
+             {plain.contender("plain"), varied.contender("varied")},
+             setup.threads > 1 ? wall_nanoseconds : thread_nanoseconds);
+  if (setup.threads > 1 || setup.uses_library) {
+    require_agreement(plain.palettes() == varied.palettes(), "the palettes");
+  }
+  if (setup.detail_level > 0) {
+    bench.label(std::to_string(extremities(asset.skeleton()).size()) + " joints frozen");
+  }
+}
+
 }  // namespace
 
-void print_crowd_scaling(const std::filesystem::path& model, std::string_view clip_names) {
-  const RawCharacter raw = import_two_clips(model, clip_names);
-  const Buffer file = bake(raw);
-  const Asset asset = Asset::open(file.bytes()).value();
-  const Library library(raw);
-  const Setup setups[] = {
-      {.name = "1,000 characters"},
-      {.name = "two threads", .threads = 2},
-      {.name = "100,000 characters", .characters = 100'000},
-      {.name = "each has its own clips", .uses_library = true},
-      {.name = "other clips every frame", .uses_library = true, .switches_clips = true},
-      {.name = fmt::format("{} joints frozen", extremities(asset.skeleton()).size()),
-       .detail_level = 1},
-      {.name = "updated one frame in 4", .update_period = 4},
-      {.name = "half culled", .culls_half = true}};
-  std::deque<Trial> trials;
-  for (const Setup& setup : setups) {
-    trials.emplace_back(asset, library, setup);
-  }
-  for (int round = 0; round < kCrowdRounds; ++round) {
-    std::ranges::for_each(trials, &Trial::run_round);
-  }
-  if (trials[0].palettes() != trials[1].palettes()) {
-    throw Error("two threads and one disagree on the palettes");
-  }
-
-  fmt::print("{}: {} joints, '{}' blended with '{}'; the library has {} clips in {} MB\n",
-             model.filename().string(), raw.joints.size(), raw.clips[0].name, raw.clips[1].name,
-             2 * library.pairs.size(), kLibraryBytes / 1'000'000);
-  fmt::print("{:26}{:>14}{:>7}{:>8}{:>7}\n", "crowd", "ns/character", "time", "speed", "clock");
-  for (const Trial& trial : trials) {
-    const bool is_threaded = trial.setup().threads > 1;
-    const double Trial::* clock = is_threaded ? &Trial::wall_ns : &Trial::cpu_ns;
-    const double share = trial.*clock / trials[0].*clock;
-    fmt::print("{:26}{:14.0f}{:7.2f}{:8.2f}{:>7}\n", trial.setup().name, trial.*clock, share,
-               1 / share, is_threaded ? "wall" : "CPU");
+void add_crowd_cases(const Model& model, const std::vector<std::string>& clip_names, Suite& suite) {
+  for (const Setup& setup : kVariations) {
+    suite.add(std::string("crowd/") + setup.name, [&model, clip_names, setup](Case& bench) {
+      time_variation(with_two_clips(model, clip_names), setup, bench);
+    });
   }
 }
 

@@ -1,23 +1,15 @@
 #include "cases/gpu.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <exception>
-#include <limits>
-#include <utility>
+#include <span>
 
-#include "harness/require_ok.hpp"
-#include "osteon/bake.hpp"
 #include "osteon/character.hpp"
-#include "osteon/import.hpp"
+#include "osteon/error.hpp"
 
 namespace osteon::bench {
 namespace {
 
 constexpr std::uint32_t kGpuSceneVertices = 8'000'000;
-constexpr int kGpuRounds = 20;
-constexpr int kSoftwareRounds = 2;
 
 Mesh largest_mesh(const Asset& asset) {
   Mesh largest = asset.mesh(0);
@@ -29,24 +21,20 @@ Mesh largest_mesh(const Asset& asset) {
   return largest;
 }
 
-GpuScene load_gpu_scene(const std::filesystem::path& model, bool check_only) {
-  Buffer baked = bake(import_model(model));
-  const Asset asset = Asset::open(baked.bytes()).value();
+GpuScene pose_gpu_scene(const Asset& asset, bool check_only) {
   if (asset.mesh_count() == 0 || asset.clip_count() == 0) {
     throw Error("the GPU cases need a model with a mesh and a clip");
   }
-  GpuScene scene{.baked = std::move(baked),
-                 .asset = asset,
-                 .mesh = largest_mesh(asset),
-                 .check_only = check_only};
+  GpuScene scene{asset, largest_mesh(asset)};
+  scene.copy_bytes = std::size_t{check_only ? 1U : 256U} << 20U;
   const std::uint32_t to_fill = kGpuSceneVertices / std::max(scene.mesh.vertex_count(), 1U);
   scene.instances = check_only ? 2 : std::clamp(to_fill, 1U, 10'000U);
 
   const Clip clip = asset.clip(0);
-  Character character = Character::create(asset).value();
+  Character character = value_or_throw(Character::create(asset));
   for (std::uint32_t instance = 0; instance < scene.instances; ++instance) {
     const float phase = static_cast<float>(instance) / static_cast<float>(scene.instances);
-    require_ok(character.sample(clip, phase * clip.duration_seconds()));
+    throw_if_failed(character.sample(clip, phase * clip.duration_seconds()));
     const std::span<const Mat3x4> palette = character.palette();
     const std::span<const float> channels = character.pose().channels();
     scene.palettes.insert(scene.palettes.end(), palette.begin(), palette.end());
@@ -55,93 +43,67 @@ GpuScene load_gpu_scene(const std::filesystem::path& model, bool check_only) {
   return scene;
 }
 
-// The cases take turns, so that each meets the same clock speeds.
-std::vector<double> least_gpu_seconds(std::span<const GpuCase> cases, int rounds) {
-  std::vector<double> least(cases.size(), std::numeric_limits<double>::infinity());
-  for (int round = 0; round < rounds; ++round) {
-    for (std::size_t index = 0; index < cases.size(); ++index) {
-      least[index] = std::min(least[index], cases[index].run());
+/// A missing driver fails only a check, so that the other API can still be measured.
+template <class Timer, class... Options>
+void add_gpu_case(const Model& model, Suite& suite, const char* name, Timer* timer,
+                  Options... options) {
+  suite.add(name, [&model, timer, options...](Case& bench) {
+    const GpuScene scene = pose_gpu_scene(model.asset, bench.check_only());
+    try {
+      timer(scene, options..., bench);
+    } catch (const Error& error) {
+      if (bench.check_only()) {
+        throw;
+      }
+      bench.skip(error.what());
     }
-  }
-  return least;
-}
-
-double billions_a_second(std::size_t count, double seconds) {
-  return static_cast<double>(count) / seconds * 1e-9;
-}
-
-struct GpuApi {
-  const char* name;
-  void (*print_cases)(const GpuScene&);
-};
-
-std::vector<GpuApi> built_gpu_apis() {
-  return {
-#ifdef OSTEON_BENCH_GL
-      {"OpenGL", print_gl_cases},
-#endif
-#ifdef OSTEON_BENCH_VULKAN
-      {"Vulkan", print_vulkan_cases},
-#endif
-  };
+  });
 }
 
 }  // namespace
 
-std::size_t gpu_copy_size(const GpuScene& scene) {
-  return std::size_t{scene.check_only ? 1U : 256U} << 20U;
-}
-
-void print_gpu_cases(const GpuScene& scene, const GpuDevice& device, const GpuCase& copy,
-                     std::span<const GpuCase> cases) {
-  std::vector<GpuCase> all{copy};
-  all.insert(all.end(), cases.begin(), cases.end());
-  if (scene.check_only) {
-    least_gpu_seconds(all, 1);
-    fmt::print("{} on {}: the cases run\n", device.api, device.name);
-    return;
-  }
-  const std::vector<double> seconds =
-      least_gpu_seconds(all, device.software ? kSoftwareRounds : kGpuRounds);
-
-  fmt::print("\n{} on {}: {} instances of {} vertices\n", device.api, device.name, scene.instances,
-             scene.mesh.vertex_count());
-  if (device.software) {
-    fmt::print("SOFTWARE DRIVER: these figures say nothing about the speed of a GPU.\n");
-  }
-  fmt::print("{:<34}{:>14}{:>10}{:>16}\n", "Case", "M vertices/s", "GB/s", "Share of copy");
-  const double copy_rate = billions_a_second(copy.bytes, seconds[0]);
+std::vector<gpu::InstancePose> GpuScene::poses() const {
+  const std::size_t bones = asset.bone_count();
+  const std::size_t floats = asset.skeleton().channel_count();
+  std::vector<gpu::InstancePose> all(instances);
   for (std::size_t index = 0; index < all.size(); ++index) {
-    const GpuCase& timed = all[index];
-    if (seconds[index] <= 0 || seconds[0] <= 0) {
-      fmt::print("{:<34}the driver's timer did not advance\n", timed.name);
-      continue;
-    }
-    const double rate = billions_a_second(timed.bytes, seconds[index]);
-    const double millions = 1e3 * billions_a_second(timed.vertices, seconds[index]);
-    fmt::print("{:<34}{:>14}{:>10.2f}{:>15.1f}%\n", timed.name,
-               timed.vertices == 0 ? "-" : fmt::format("{:.1f}", millions), rate,
-               100 * rate / copy_rate);
+    all[index] = {std::span(palettes).subspan(index * bones, bones),
+                  std::span(channels).subspan(index * floats, floats)};
   }
+  return all;
 }
 
-void print_gpu_benchmarks(const std::filesystem::path& model, bool check_only) {
-  const std::vector<GpuApi> apis = built_gpu_apis();
-  if (apis.empty()) {
-    fmt::print("No GPU cases: this build has neither OSTEON_BUILD_GL nor OSTEON_BUILD_VULKAN\n");
-    return;
+void time_beside_copy(const GpuScene& scene, const GpuDevice& device, const GpuWork& skinning,
+                      const GpuWork& copy, Case& bench) {
+  double busy = 0;
+  const std::vector<double> least =
+      bench.time(device.software ? 2 : 20,
+                 {{"skin", [&] { busy += skinning.run(); }, skinning.bytes},
+                  {"copy", [&] { busy += copy.run(); }, copy.bytes}},
+                 [&] { return busy; });
+  if (!bench.check_only() && std::ranges::min(least) <= 0) {
+    throw Error("the driver's timer did not advance");
   }
-  const GpuScene scene = load_gpu_scene(model, check_only);
-  for (const GpuApi& api : apis) {
-    try {
-      api.print_cases(scene);
-    } catch (const std::exception& error) {
-      if (check_only) {
-        throw;
-      }
-      fmt::print("\n{}: not measured: {}\n", api.name, error.what());
-    }
-  }
+  const double seconds = least[0] * static_cast<double>(skinning.bytes) * 1e-9;
+  bench.report("vertices_per_s", static_cast<double>(scene.vertices()) / seconds);
+  bench.label(device.name + (device.software ? ": SOFTWARE, which says nothing about a GPU" : ""));
+}
+
+void add_gpu_cases(const Model& model, Suite& suite) {
+#ifdef OSTEON_BENCH_GL
+  const auto add_gl = [&](const char* name, GlSkinning how, SkinMethod method) {
+    add_gpu_case(model, suite, name, time_gl, how, method);
+  };
+  add_gl("gl/compute", GlSkinning::kCompute, SkinMethod::kLinear);
+  add_gl("gl/compute_dual", GlSkinning::kCompute, SkinMethod::kDualQuaternion);
+  add_gl("gl/vertex_shader", GlSkinning::kVertexShader, SkinMethod::kLinear);
+  add_gl("gl/vertex_shader_dual", GlSkinning::kVertexShader, SkinMethod::kDualQuaternion);
+  add_gl("gl/baked_clips", GlSkinning::kBakedClips, SkinMethod::kLinear);
+#endif
+#ifdef OSTEON_BENCH_VULKAN
+  add_gpu_case(model, suite, "vulkan/compute", time_vulkan, SkinMethod::kLinear);
+  add_gpu_case(model, suite, "vulkan/compute_dual", time_vulkan, SkinMethod::kDualQuaternion);
+#endif
 }
 
 }  // namespace osteon::bench

@@ -12,8 +12,6 @@
 namespace osteon::bench {
 namespace {
 
-using headless::require;
-
 constexpr std::size_t kGlVertexBytes = 2 * sizeof(Vec3);  // A position and a normal.
 
 constexpr const char* kGlCaptureMain = R"(
@@ -50,7 +48,7 @@ GLuint64 take_nanoseconds(GLuint query) {
   return nanoseconds;
 }
 
-/// Makes `work` a GpuCase::run. The barrier keeps its writes before the second stamp.
+/// Makes `work` a GpuWork::run. The barrier keeps its writes before the second stamp.
 template <class Work>
 std::function<double()> timed_by_query(const Work& work) {
   return [work, software = is_software_renderer()] {
@@ -62,14 +60,14 @@ std::function<double()> timed_by_query(const Work& work) {
     if (const GLenum error = OSTEON_GL(glGetError)(); error != GL_NO_ERROR) {
       throw Error("a case ended with OpenGL error " + std::to_string(error));
     }
-    return static_cast<double>(nanoseconds) * 1e-9;
+    return static_cast<double>(nanoseconds);
   };
 }
 
-GpuCase gl_copy_case(std::size_t size) {
+GpuWork gl_copy(std::size_t size) {
   const GLuint from = headless::create_gl_buffer(size, std::vector<char>(size, 1).data());
   const GLuint to = headless::create_gl_buffer(size);
-  return {"Copy a buffer", 0, 2 * size, timed_by_query([=] {
+  return {2 * size, timed_by_query([=] {
             OSTEON_GL(glBindBuffer)(GL_COPY_READ_BUFFER, from);
             OSTEON_GL(glBindBuffer)(GL_COPY_WRITE_BUFFER, to);
             const auto copy = OSTEON_GL(glCopyBufferSubData);
@@ -79,19 +77,27 @@ GpuCase gl_copy_case(std::size_t size) {
 
 template <class T>
 std::shared_ptr<T> shared(Result<T> result) {
-  return std::make_shared<T>(require(std::move(result)));
+  return std::make_shared<T>(value_or_throw(std::move(result)));
 }
 
-/// Makes cases that write positions and normals to one buffer. It must outlive them.
-class GlCases {
+/// Makes work that writes positions and normals to one buffer. It must outlive that work.
+class GlWork {
  public:
-  explicit GlCases(const GpuScene& scene)
+  explicit GlWork(const GpuScene& scene)
       : scene_(scene),
-        device_(require(gl::Device::create(headless::gl_function))),
+        device_(value_or_throw(gl::Device::create(headless::gl_function))),
         output_(headless::create_gl_buffer(scene.vertices() * kGlVertexBytes)),
-        mesh_bytes_(require(gpu::pack_mesh(scene.mesh)).texels.bytes().size()) {}
+        mesh_bytes_(value_or_throw(gpu::pack_mesh(scene.mesh)).texels.bytes().size()) {}
 
-  [[nodiscard]] GpuCase compute(const char* name, SkinMethod method) const {
+  [[nodiscard]] GpuWork skinning(GlSkinning how, SkinMethod method) const {
+    if (how == GlSkinning::kBakedClips) {
+      return baked_clips();
+    }
+    return how == GlSkinning::kCompute ? compute(method) : vertex_shader(method);
+  }
+
+ private:
+  [[nodiscard]] GpuWork compute(SkinMethod method) const {
     const auto mesh = shared(gl::SkinnedMesh::create(device_, scene_.mesh, gl::Stage::kCompute));
     const auto poses = uploaded_poses(method, gl::Stage::kCompute);
     const auto skinner = shared(gl::ComputeSkinner::create(device_, method));
@@ -99,21 +105,22 @@ class GlCases {
     const gpu::Job job{.output = {{0, kGlVertexBytes}, {sizeof(Vec3), normal_stride}},
                        .instance_count = scene_.instances};
     const std::size_t written = normal_stride == 0 ? sizeof(Vec3) : kGlVertexBytes;
-    return {name, scene_.vertices(), traffic(written, pose_bytes(*poses)),
+    return {traffic(written, pose_bytes(*poses)),
             timed_by_query([mesh, poses, skinner, job, output = output_] {
-              require(skinner->skin(*mesh, *poses, job, output));
+              throw_if_failed(skinner->skin(*mesh, *poses, job, output));
             })};
   }
 
-  [[nodiscard]] GpuCase vertex_shader(const char* name, SkinMethod method) const {
+  [[nodiscard]] GpuWork vertex_shader(SkinMethod method) const {
     const auto poses = uploaded_poses(method, gl::Stage::kVertex);
-    return captured(name, "", poses, pose_bytes(*poses));
+    return captured("", poses, pose_bytes(*poses));
   }
 
   /// Every character is halfway through a fade, which is the most work.
-  [[nodiscard]] GpuCase baked_clips(const char* name) const {
+  [[nodiscard]] GpuWork baked_clips() const {
     const Clip chosen[] = {scene_.asset.clip(0), scene_.asset.clip(scene_.asset.clip_count() - 1)};
-    const gpu::BakedClips clips = require(gpu::BakedClips::create(scene_.asset, {.clips = chosen}));
+    const gpu::BakedClips clips =
+        value_or_throw(gpu::BakedClips::create(scene_.asset, {.clips = chosen}));
     std::vector<gpu::ClipFade> fades;
     for (std::uint32_t instance = 0; instance < scene_.instances; ++instance) {
       const float phase = static_cast<float>(instance) / static_cast<float>(scene_.instances);
@@ -127,31 +134,23 @@ class GlCases {
     OSTEON_GL(glEnableVertexAttribArray)(0);
     const std::string prelude =
         "layout(location = 0) in uvec4 fade;\n#define OSTEON_FETCH_FADE(instance) fade\n";
-    return captured(name, prelude + gpu::baked_clips_glsl(),
+    return captured(prelude + gpu::baked_clips_glsl(),
                     shared(gl::BakedPoses::create(device_, clips)), size + clips.texels().size());
   }
 
- private:
   [[nodiscard]] std::size_t traffic(std::size_t vertex_bytes, std::size_t poses_size) const {
     return scene_.vertices() * vertex_bytes + mesh_bytes_ + poses_size;
   }
 
   static std::size_t pose_bytes(const gl::Poses& poses) {
-    return require(gpu::packed_size(poses.format(), poses.count()));
+    return value_or_throw(gpu::packed_size(poses.format(), poses.count()));
   }
 
   [[nodiscard]] std::shared_ptr<gl::Poses> uploaded_poses(SkinMethod method,
                                                           gl::Stage stage) const {
-    const std::size_t bones = scene_.asset.skin().joints.size();
-    const std::uint32_t channels = scene_.asset.skeleton().channel_count();
-    std::vector<gpu::InstancePose> instances(scene_.instances);
-    for (std::size_t at = 0; at < instances.size(); ++at) {
-      instances[at] = {std::span(scene_.palettes).subspan(at * bones, bones),
-                       std::span(scene_.channels).subspan(at * channels, channels)};
-    }
-    const gpu::PoseFormat format{static_cast<std::uint32_t>(bones), channels, method};
-    auto poses = shared(gl::Poses::create(device_, format, scene_.instances, stage));
-    require(poses->upload(instances));
+    auto poses =
+        shared(gl::Poses::create(device_, scene_.pose_format(method), scene_.instances, stage));
+    throw_if_failed(poses->upload(scene_.poses()));
     return poses;
   }
 
@@ -167,18 +166,17 @@ class GlCases {
   }
 
   template <class Poses>
-  [[nodiscard]] GpuCase captured(const char* name, const std::string& prelude,
-                                 const std::shared_ptr<Poses>& poses,
+  [[nodiscard]] GpuWork captured(const std::string& prelude, const std::shared_ptr<Poses>& poses,
                                  std::size_t poses_size) const {
     const std::string version = device_.glsl_version(gl::Stage::kVertex);
     const GLuint program =
         headless::link_gl_program(version + prelude + gpu::skinning_glsl() + kGlCaptureMain,
                                   version + "void main() {}", std::array{"position", "normal"});
     const auto mesh = shared(gl::SkinnedMesh::create(device_, scene_.mesh, gl::Stage::kVertex));
-    const gl::VertexSkinner skinner = require(gl::VertexSkinner::create(device_, program));
-    return {name, scene_.vertices(), traffic(kGlVertexBytes, poses_size),
+    const gl::VertexSkinner skinner = value_or_throw(gl::VertexSkinner::create(device_, program));
+    return {traffic(kGlVertexBytes, poses_size),
             timed_by_query([this, mesh, poses, skinner, program] {
-              require(skinner.bind(*mesh, *poses));
+              throw_if_failed(skinner.bind(*mesh, *poses));
               capture(program);
             })};
   }
@@ -191,18 +189,12 @@ class GlCases {
 
 }  // namespace
 
-void print_gl_cases(const GpuScene& scene) {
+void time_gl(const GpuScene& scene, GlSkinning how, SkinMethod method, Case& bench) {
   const headless::GlContext context(headless::kGl43);
   OSTEON_GL(glEnable)(GL_RASTERIZER_DISCARD);
-  const GlCases make(scene);
-  const GpuCase cases[] = {
-      make.compute("Compute, linear", SkinMethod::kLinear),
-      make.compute("Compute, dual quaternions", SkinMethod::kDualQuaternion),
-      make.vertex_shader("Vertex shader, linear", SkinMethod::kLinear),
-      make.vertex_shader("Vertex shader, dual quaternions", SkinMethod::kDualQuaternion),
-      make.baked_clips("Vertex shader, baked clips")};
-  print_gpu_cases(scene, {"OpenGL", context.renderer(), is_software_renderer()},
-                  gl_copy_case(gpu_copy_size(scene)), cases);
+  const GlWork make(scene);
+  time_beside_copy(scene, {context.renderer(), is_software_renderer()}, make.skinning(how, method),
+                   gl_copy(scene.copy_bytes), bench);
 }
 
 }  // namespace osteon::bench

@@ -7,7 +7,6 @@
 namespace osteon::bench {
 namespace {
 
-using headless::require;
 using headless::VulkanDevice;
 
 /// Times commands between two timestamps of the device's.
@@ -26,7 +25,7 @@ class VulkanTimer {
   VulkanTimer& operator=(const VulkanTimer&) = delete;
   ~VulkanTimer() { OSTEON_VK(renderer_, vkDestroyQueryPool)(renderer_.handle(), pool_, nullptr); }
 
-  double seconds(const std::function<void(VkCommandBuffer)>& record) {
+  double nanoseconds(const std::function<void(VkCommandBuffer)>& record) {
     const auto stamp = OSTEON_VK(renderer_, vkCmdWriteTimestamp);
     renderer_.submit([&](VkCommandBuffer commands) {
       OSTEON_VK(renderer_, vkCmdResetQueryPool)(commands, pool_, 0, 2);
@@ -45,35 +44,13 @@ class VulkanTimer {
     const std::uint64_t valid =
         ~std::uint64_t{0} >> (64 - renderer_.queue_properties().timestampValidBits);
     return static_cast<double>((ticks[1] - ticks[0]) & valid) *
-           renderer_.properties().limits.timestampPeriod * 1e-9;
+           renderer_.properties().limits.timestampPeriod;
   }
 
  private:
   VulkanDevice& renderer_;
   VkQueryPool pool_ = VK_NULL_HANDLE;
 };
-
-struct VulkanCrowd {
-  vulkan::ComputeSkinner skinner;
-  vulkan::Poses poses;
-};
-
-VulkanCrowd upload_vulkan_crowd(const GpuScene& scene, const vulkan::Device& device,
-                                SkinMethod method) {
-  const gpu::PoseFormat format{scene.asset.bone_count(), scene.asset.skeleton().channel_count(),
-                               method};
-  std::vector<gpu::InstancePose> instances;
-  instances.reserve(scene.instances);
-  for (std::size_t index = 0; index < scene.instances; ++index) {
-    instances.push_back(
-        {std::span(scene.palettes).subspan(index * format.bone_count, format.bone_count),
-         std::span(scene.channels).subspan(index * format.channel_count, format.channel_count)});
-  }
-  VulkanCrowd crowd{require(vulkan::ComputeSkinner::create(device, method)),
-                    require(vulkan::Poses::create(device, format, scene.instances))};
-  require(crowd.poses.upload(instances));
-  return crowd;
-}
 
 /// Positions and normals, interleaved with nothing between them.
 gpu::OutputLayout dense_vulkan_layout(const Mesh& mesh) {
@@ -83,29 +60,27 @@ gpu::OutputLayout dense_vulkan_layout(const Mesh& mesh) {
 
 }  // namespace
 
-void print_vulkan_cases(const GpuScene& scene) {
+void time_vulkan(const GpuScene& scene, SkinMethod method, Case& bench) {
   using Validation = VulkanDevice::Validation;
-  VulkanDevice renderer(scene.check_only ? Validation::kOn : Validation::kOff);
+  VulkanDevice renderer(bench.check_only() ? Validation::kOn : Validation::kOff);
   VulkanTimer timer(renderer);
-  vulkan::Device device = require(vulkan::Device::create(renderer.host()));
+  vulkan::Device device = value_or_throw(vulkan::Device::create(renderer.host()));
   const vulkan::SkinnedMesh mesh = headless::upload_mesh(renderer, device, scene.mesh);
-  VulkanCrowd linear = upload_vulkan_crowd(scene, device, SkinMethod::kLinear);
-  VulkanCrowd dual = upload_vulkan_crowd(scene, device, SkinMethod::kDualQuaternion);
+  vulkan::ComputeSkinner skinner = value_or_throw(vulkan::ComputeSkinner::create(device, method));
+  vulkan::Poses poses =
+      value_or_throw(vulkan::Poses::create(device, scene.pose_format(method), scene.instances));
+  throw_if_failed(poses.upload(scene.poses()));
 
   const gpu::Job job{.output = dense_vulkan_layout(scene.mesh), .instance_count = scene.instances};
   const std::size_t size = scene.vertices() * job.output.positions.stride_bytes;
   const auto output = renderer.create_buffer(size, VulkanDevice::Memory::kDevice);
-  const auto skinning = [&](const char* name, VulkanCrowd* crowd) {
-    const auto record = [&, crowd](VkCommandBuffer commands) {
-      device.begin_frame();
-      require(crowd->skinner.skin(commands, mesh, crowd->poses, job, {output.handle, size}));
-    };
-    const auto read = static_cast<std::size_t>(mesh.storage().range + crowd->poses.storage().range);
-    return GpuCase{name, scene.vertices(), read + size,
-                   [&timer, record] { return timer.seconds(record); }};
+  const auto read = static_cast<std::size_t>(mesh.storage().range + poses.storage().range);
+  const auto skin = [&](VkCommandBuffer commands) {
+    device.begin_frame();
+    throw_if_failed(skinner.skin(commands, mesh, poses, job, {output.handle, size}));
   };
 
-  const VkBufferCopy all{0, 0, gpu_copy_size(scene)};
+  const VkBufferCopy all{0, 0, scene.copy_bytes};
   const auto source = renderer.create_buffer(all.size, VulkanDevice::Memory::kDevice);
   const auto destination = renderer.create_buffer(all.size, VulkanDevice::Memory::kDevice);
   // Memory that was never written may be one page of zeros, which is too quick to read.
@@ -118,12 +93,10 @@ void print_vulkan_cases(const GpuScene& scene) {
   };
 
   const VkPhysicalDeviceProperties& properties = renderer.properties();
-  const std::array cases{skinning("Compute, linear", &linear),
-                         skinning("Compute, dual quaternions", &dual)};
-  print_gpu_cases(
-      scene,
-      {"Vulkan", properties.deviceName, properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU},
-      {"Copy a buffer", 0, 2 * gpu_copy_size(scene), [&] { return timer.seconds(copy); }}, cases);
+  time_beside_copy(scene,
+                   {properties.deviceName, properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU},
+                   {read + size, [&] { return timer.nanoseconds(skin); }},
+                   {2 * scene.copy_bytes, [&] { return timer.nanoseconds(copy); }}, bench);
   if (const std::vector<std::string> messages = renderer.take_messages(); !messages.empty()) {
     throw Error(messages.front());
   }

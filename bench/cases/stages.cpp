@@ -1,17 +1,12 @@
-#include "cases/stages.hpp"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <utility>
 
-#include "harness/require_ok.hpp"
+#include "cases/cases.hpp"
+#include "harness/playhead.hpp"
 #include "harness/textbook.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/dual_quaternion.hpp"
-#include "osteon/import.hpp"
 
 namespace osteon::bench {
 namespace {
@@ -28,27 +23,26 @@ std::uint32_t largest_clip(const Asset& asset) {
   return largest;
 }
 
-/// The inputs of every stage: a model, posed in the middle of its largest clip.
-struct Scene {
-  explicit Scene(const std::filesystem::path& path)
-      : raw(import_model(path)),
-        file(bake(raw)),
-        asset(Asset::open(file.bytes()).value()),
-        clip(largest_clip(asset)),
-        character(Character::create(asset).value()) {
-    if (asset.clip_count() > 0) {
-      require_ok(character.sample(asset.clip(clip), asset.clip(clip).duration_seconds() / 2));
-    }
+/// The input of most stages: the model, posed in the middle of its largest clip.
+Character posed_character(const Asset& asset) {
+  Character character = value_or_throw(Character::create(asset));
+  if (asset.clip_count() > 0) {
+    const Clip clip = asset.clip(largest_clip(asset));
+    throw_if_failed(character.sample(clip, clip.duration_seconds() / 2));
   }
+  return character;
+}
 
-  RawCharacter raw;
-  Buffer file;
-  Asset asset;
-  std::uint32_t clip;
-  Character character;
-};
-
-using ScenePointer = std::shared_ptr<const Scene>;
+/// Each call handles `items` of `unit`. Some stages have no textbook version.
+void time_stage(Case& bench, std::size_t items, const std::string& unit, std::function<void()> ours,
+                std::function<void()> theirs = {}) {
+  std::vector<Contender> sides{{"osteon", std::move(ours), 1, kAutomaticCalls}};
+  if (theirs) {
+    sides.push_back({"textbook", std::move(theirs), 1, kAutomaticCalls});
+  }
+  bench.report("ns_per_item", bench.time(60, sides)[0] / static_cast<double>(items));
+  bench.label(std::to_string(items) + " " + unit);
+}
 
 /// Whether two lists of floats agree to a share of the largest. A NaN in `theirs` is passed over:
 /// the textbook gives one for the normal of a vertex that is scaled to nothing.
@@ -70,14 +64,14 @@ bool close(std::span<const Mat3x4> ours, const std::vector<glm::mat4>& theirs) {
 }
 
 std::vector<float> joint_positions(const Skeleton& skeleton, const textbook::Pose& source) {
-  const Pose pose = Pose::create(skeleton).value();
+  const Pose pose = value_or_throw(Pose::create(skeleton));
   for (std::size_t joint = 0; joint < source.joints.size(); ++joint) {
     const auto& [t, r, s] = source.joints[joint];
     pose.set(static_cast<JointIndex>(joint),
              {{t.x, t.y, t.z}, {r.x, r.y, r.z, r.w}, {s.x, s.y, s.z}});
   }
   std::vector<Mat3x4> model(skeleton.joint_count());
-  require_ok(local_to_model(skeleton, pose, model));
+  throw_if_failed(local_to_model(skeleton, pose, model));
   std::vector<float> positions;
   for (const Mat3x4& matrix : model) {
     positions.insert(positions.end(), {matrix.rows[0][3], matrix.rows[1][3], matrix.rows[2][3]});
@@ -85,114 +79,99 @@ std::vector<float> joint_positions(const Skeleton& skeleton, const textbook::Pos
   return positions;
 }
 
-/// Each side plays the clip forwards at 60 Hz, in a loop.
-Stage sample_stage(const ScenePointer& scene) {
-  struct State {
-    Pose ours;
-    textbook::Pose rest = textbook::to_glm(ours);
-    textbook::Pose theirs = rest;
-    float our_time = 0;
-    float their_time = 0;
+/// Each side plays the largest clip forwards at 60 Hz, in a loop.
+void sample_stage(const Model& model, Case& bench) {
+  const Skeleton skeleton = model.asset.skeleton();
+  const std::uint32_t index = largest_clip(model.asset);
+  const Clip clip = model.asset.clip(index);
+  const float duration = clip.duration_seconds();
+  const Pose ours = value_or_throw(Pose::create(skeleton));
+  const textbook::Pose rest = textbook::to_glm(ours);
+  textbook::Pose theirs = rest;
+  Playhead playhead;
+  const auto play_ours = [&] {
+    throw_if_failed(sample(clip, playhead.advance(0, duration), ours));
   };
-  const Skeleton skeleton = scene->asset.skeleton();
-  const Clip clip = scene->asset.clip(scene->clip);
-  const auto state = std::make_shared<State>(State{Pose::create(skeleton).value()});
-  state->our_time = state->their_time = clip.duration_seconds() / 3;
-  const auto advance = [duration = clip.duration_seconds()](float& time) {
-    time = time + 1 / 60.0F <= duration ? time + 1 / 60.0F : 0;
-    return time;
+  const auto play_theirs = [&] {
+    textbook::sample(model.raw.clips[index], rest, playhead.advance(1, duration), theirs);
   };
-  return {"sample",
-          skeleton.joint_count(),
-          "joint",
-          [=] { require_ok(sample(clip, advance(state->our_time), state->ours)); },
-          [=] {
-            textbook::sample(scene->raw.clips[scene->clip], state->rest, advance(state->their_time),
-                             state->theirs);
-          },
-          [=] {
-            // Compression may use the whole error bound, and rounding a little more.
-            const double tolerance =
-                2 * std::max<double>(default_max_error(scene->raw), clip.measured_error());
-            return std::ranges::equal(
-                joint_positions(skeleton, textbook::to_glm(state->ours)),
-                joint_positions(skeleton, state->theirs),
-                [&](float a, float b) { return std::abs(a - b) <= tolerance; });
-          }};
+  time_stage(bench, skeleton.joint_count(), "joints", play_ours, play_theirs);
+
+  playhead.seconds.fill(duration / 3);
+  play_ours();
+  play_theirs();
+  // Compression may use the whole error bound, and rounding a little more.
+  const double tolerance =
+      2 * std::max<double>(default_max_error(model.raw), clip.measured_error());
+  require_agreement(
+      std::ranges::equal(joint_positions(skeleton, textbook::to_glm(ours)),
+                         joint_positions(skeleton, theirs),
+                         [&](float a, float b) { return std::abs(a - b) <= tolerance; }),
+      "a joint");
 }
 
-/// Mixes the scene's pose with the rest pose.
-Stage blend_stage(const ScenePointer& scene) {
-  struct State {
-    Pose rest;
-    Pose ours;
-    textbook::Pose theirs = textbook::to_glm(rest);
-  };
+/// Mixes a pose with the rest pose.
+void blend_stage(const Model& model, Case& bench) {
   constexpr float kWeight = 0.3F;
-  const Skeleton skeleton = scene->asset.skeleton();
-  const auto state = std::make_shared<State>(
-      State{Pose::create(skeleton).value(), Pose::create(skeleton).value()});
-  return {"blend",
-          skeleton.joint_count(),
-          "joint",
-          [=] {
-            const WeightedPose layers[] = {{scene->character.pose(), 1 - kWeight},
-                                           {state->rest, kWeight}};
-            require_ok(blend(layers, state->ours));
-          },
-          [=, from = textbook::to_glm(scene->character.pose()), to = state->theirs] {
-            textbook::blend(from, to, kWeight, state->theirs);
-          },
-          [=] {
-            return close(joint_positions(skeleton, textbook::to_glm(state->ours)),
-                         joint_positions(skeleton, state->theirs)) &&
-                   close(state->ours.channels(), state->theirs.channels);
-          }};
-}
-
-struct Matrices {
-  explicit Matrices(std::size_t count) : ours(count), theirs(count) {}
-  std::vector<Mat3x4> ours;
-  std::vector<glm::mat4> theirs;
-};
-
-Stage model_stage(const ScenePointer& scene) {
-  const Skeleton skeleton = scene->asset.skeleton();
-  const auto model = std::make_shared<Matrices>(skeleton.joint_count());
-  Stage stage{"model matrices", skeleton.joint_count(), "joint",
-              [=] { require_ok(local_to_model(skeleton, scene->character.pose(), model->ours)); }};
-  if (std::ranges::count(skeleton.inherit_modes(), Inherit::kNormal) == skeleton.joint_count()) {
-    stage.textbook = [=, pose = textbook::to_glm(scene->character.pose())] {
-      textbook::local_to_model(skeleton.parents(), pose, model->theirs);
-    };
-    stage.agree = [=] { return close(model->ours, model->theirs); };
-  }
-  return stage;
-}
-
-Stage palette_stage(const ScenePointer& scene) {
-  const Skin skin = scene->asset.skin();
-  const auto palette = std::make_shared<Matrices>(skin.joints.size());
-  return {
-      "palette",
-      skin.joints.size(),
-      "bone",
-      [=] { require_ok(build_palette(skin, scene->character.model_matrices(), palette->ours)); },
-      [=, offsets = textbook::to_glm(skin.offsets),
-       model = textbook::to_glm(scene->character.model_matrices())] {
-        textbook::build_palette(skin.joints, offsets, model, palette->theirs);
+  const Skeleton skeleton = model.asset.skeleton();
+  const Character character = posed_character(model.asset);
+  const Pose rest = value_or_throw(Pose::create(skeleton));
+  const Pose ours = value_or_throw(Pose::create(skeleton));
+  const textbook::Pose from = textbook::to_glm(character.pose());
+  const textbook::Pose to = textbook::to_glm(rest);
+  textbook::Pose theirs = to;
+  time_stage(
+      bench, skeleton.joint_count(), "joints",
+      [&] {
+        const WeightedPose layers[] = {{character.pose(), 1 - kWeight}, {rest, kWeight}};
+        throw_if_failed(blend(layers, ours));
       },
-      [=] { return close(palette->ours, palette->theirs); }};
+      [&] { textbook::blend(from, to, kWeight, theirs); });
+  require_agreement(
+      close(joint_positions(skeleton, textbook::to_glm(ours)), joint_positions(skeleton, theirs)),
+      "a joint");
+  require_agreement(close(ours.channels(), theirs.channels), "a channel");
 }
 
-Stage dual_quaternion_stage(const ScenePointer& scene) {
-  const std::span<const Mat3x4> palette = scene->character.palette();
-  const auto bones = std::make_shared<std::vector<DualQuaternionBone>>(palette.size());
-  return {"dual quaternions", palette.size(), "bone",
-          [=] { require_ok(build_dual_quaternions(scene->character.palette(), *bones)); }};
+void matrices_stage(const Model& model, Case& bench) {
+  const Skeleton skeleton = model.asset.skeleton();
+  const Character character = posed_character(model.asset);
+  std::vector<Mat3x4> ours(skeleton.joint_count());
+  const auto run_ours = [&] { throw_if_failed(local_to_model(skeleton, character.pose(), ours)); };
+  if (std::ranges::count(skeleton.inherit_modes(), Inherit::kNormal) != skeleton.joint_count()) {
+    time_stage(bench, ours.size(), "joints", run_ours);
+    return;
+  }
+  const textbook::Pose pose = textbook::to_glm(character.pose());
+  std::vector<glm::mat4> theirs(ours.size());
+  time_stage(bench, ours.size(), "joints", run_ours,
+             [&] { textbook::local_to_model(skeleton.parents(), pose, theirs); });
+  require_agreement(close(ours, theirs), "a matrix");
+}
+
+void palette_stage(const Model& model, Case& bench) {
+  const Skin skin = model.asset.skin();
+  const Character character = posed_character(model.asset);
+  const std::vector<glm::mat4> offsets = textbook::to_glm(skin.offsets);
+  const std::vector<glm::mat4> matrices = textbook::to_glm(character.model_matrices());
+  std::vector<Mat3x4> ours(skin.joints.size());
+  std::vector<glm::mat4> theirs(ours.size());
+  time_stage(
+      bench, ours.size(), "bones",
+      [&] { throw_if_failed(build_palette(skin, character.model_matrices(), ours)); },
+      [&] { textbook::build_palette(skin.joints, offsets, matrices, theirs); });
+  require_agreement(close(ours, theirs), "a matrix");
+}
+
+void dual_quaternion_stage(const Model& model, Case& bench) {
+  const Character character = posed_character(model.asset);
+  std::vector<DualQuaternionBone> bones(character.palette().size());
+  time_stage(bench, bones.size(), "bones",
+             [&] { throw_if_failed(build_dual_quaternions(character.palette(), bones)); });
 }
 
 struct SkinJob {
+  const char* name;
   Attributes attributes;
   NormalMode mode = NormalMode::kFast;
   bool morphs = false;  ///< Takes only the meshes that have targets, with each at half weight.
@@ -203,7 +182,24 @@ struct SkinJob {
            (attributes != Attributes::kPNT || mesh.has_tangents()) &&
            (!morphs || mesh.morph_target_count() > 0);
   }
+
+  [[nodiscard]] std::size_t vertices_in(const Asset& asset) const {
+    std::size_t count = 0;
+    for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
+      count += takes(asset.mesh(index)) ? asset.mesh(index).vertex_count() : 0;
+    }
+    return count;
+  }
 };
+
+constexpr SkinJob kSkinJobs[] = {
+    {"skin_p", Attributes::kP},
+    {"skin_pn_fast", Attributes::kPN},
+    {"skin_pn_exact", Attributes::kPN, NormalMode::kExact},
+    {"skin_pnt_fast", Attributes::kPNT},
+    {"skin_pnt_exact", Attributes::kPNT, NormalMode::kExact},
+    {.name = "morph_skin_pn_fast", .attributes = Attributes::kPN, .morphs = true},
+    {.name = "dual_skin_pn_fast", .attributes = Attributes::kPN, .dual_quaternions = true}};
 
 /// One mesh, and an interleaved vertex buffer for each side.
 struct SkinnedMesh {
@@ -230,113 +226,96 @@ struct SkinnedMesh {
   SkinOutput output;
 };
 
-Stage skin_stage(const ScenePointer& scene, std::string name, const SkinJob& job) {
-  const auto meshes = std::make_shared<std::vector<SkinnedMesh>>();
-  meshes->reserve(scene->asset.mesh_count());
-  std::size_t vertices = 0;
-  for (std::uint32_t index = 0; index < scene->asset.mesh_count(); ++index) {
-    if (const Mesh mesh = scene->asset.mesh(index); job.takes(mesh)) {
-      meshes->emplace_back(mesh, job);
-      vertices += mesh.vertex_count();
+void skin_stage(const Asset& asset, const SkinJob& job, Case& bench) {
+  std::vector<SkinnedMesh> meshes;
+  meshes.reserve(asset.mesh_count());
+  for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
+    if (job.takes(asset.mesh(index))) {
+      meshes.emplace_back(asset.mesh(index), job);
     }
   }
-  const std::vector<float> channels(job.morphs ? scene->asset.skeleton().channel_count() : 0, 0.5F);
+  const Character character = posed_character(asset);
+  const std::vector<float> channels(job.morphs ? asset.skeleton().channel_count() : 0, 0.5F);
+  const auto skin_ours = [&](const auto& palette) {
+    for (const SkinnedMesh& each : meshes) {
+      throw_if_failed(skin(each.mesh, palette, channels, each.output));
+    }
+  };
   if (job.dual_quaternions) {
-    std::vector<DualQuaternionBone> bones(scene->character.palette().size());
-    require_ok(build_dual_quaternions(scene->character.palette(), bones));
-    // The meshes are views of the scene's file, so the stage must own the scene.
-    return {std::move(name), vertices, "vertex", [scene, meshes, bones, channels] {
-              for (const SkinnedMesh& each : *meshes) {
-                require_ok(skin(each.mesh, bones, channels, each.output));
-              }
-            }};
+    std::vector<DualQuaternionBone> bones(character.palette().size());
+    throw_if_failed(build_dual_quaternions(character.palette(), bones));
+    time_stage(bench, job.vertices_in(asset), "vertices", [&] { skin_ours(bones); });
+    return;
   }
-  return {std::move(name),
-          vertices,
-          "vertex",
-          [=] {
-            for (const SkinnedMesh& each : *meshes) {
-              require_ok(skin(each.mesh, scene->character.palette(), channels, each.output));
-            }
-          },
-          [=, palette = textbook::to_glm(scene->character.palette())] {
-            for (SkinnedMesh& each : *meshes) {
-              if (job.morphs) {
-                textbook::morph(each.plain, channels, each.morphed);
-              }
-              textbook::skin(each.morphed, palette, job.attributes, job.mode, each.theirs);
-            }
-          },
-          [=] {
-            return std::ranges::all_of(
-                *meshes, [](const SkinnedMesh& each) { return close(each.ours, each.theirs); });
-          }};
+  const std::vector<glm::mat4> palette = textbook::to_glm(character.palette());
+  time_stage(
+      bench, job.vertices_in(asset), "vertices", [&] { skin_ours(character.palette()); },
+      [&] {
+        for (SkinnedMesh& each : meshes) {
+          if (job.morphs) {
+            textbook::morph(each.plain, channels, each.morphed);
+          }
+          textbook::skin(each.morphed, palette, job.attributes, job.mode, each.theirs);
+        }
+      });
+  for (const SkinnedMesh& each : meshes) {
+    require_agreement(close(each.ours, each.theirs), "a vertex");
+  }
 }
 
 /// The textbook scans vertices that are already skinned; osteon's box must hold that one.
-Stage bounds_stage(const ScenePointer& scene) {
+void bounds_stage(const Model& model, Case& bench) {
+  const Character character = posed_character(model.asset);
   std::vector<float> positions;
-  for (std::uint32_t index = 0; index < scene->asset.mesh_count(); ++index) {
-    std::vector<Vec3> skinned(scene->asset.mesh(index).vertex_count());
-    require_ok(scene->character.skin(index, {skinned}));
+  for (std::uint32_t index = 0; index < model.asset.mesh_count(); ++index) {
+    std::vector<Vec3> skinned(model.asset.mesh(index).vertex_count());
+    throw_if_failed(character.skin(index, {skinned}));
     for (const Vec3& p : skinned) {
       positions.insert(positions.end(), {p.x, p.y, p.z});
     }
   }
-  const auto boxes = std::make_shared<std::pair<Box, Box>>();
-  return {"bounds",
-          positions.size() / 3,
-          "vertex",
-          [=] { boxes->first = scene->character.bounds(); },
-          [=] { boxes->second = textbook::bounds(positions); },
-          [=] {
-            const auto below = [](const Vec3& a, const Vec3& b) {
-              return a.x <= b.x && a.y <= b.y && a.z <= b.z;
-            };
-            const auto& [ours, theirs] = *boxes;
-            return below(ours.min, theirs.min) && below(theirs.max, ours.max);
-          }};
+  Box ours;
+  Box theirs;
+  time_stage(
+      bench, positions.size() / 3, "vertices", [&] { ours = character.bounds(); },
+      [&] { theirs = textbook::bounds(positions); });
+  const auto below = [](const Vec3& a, const Vec3& b) {
+    return a.x <= b.x && a.y <= b.y && a.z <= b.z;
+  };
+  require_agreement(below(ours.min, theirs.min) && below(theirs.max, ours.max), "the box");
 }
 
-Stage open_stage(const ScenePointer& scene) {
-  return {"open", scene->file.bytes().size(), "byte",
-          [=] { require_ok(Asset::open(scene->file.bytes()).status()); }};
-}
-
-void check_outputs(const Stage& stage) {
-  stage.osteon();
-  if (stage.textbook) {
-    stage.textbook();
-    if (!stage.agree()) {
-      throw Error(fmt::format("osteon and the textbook version disagree on '{}'", stage.name));
-    }
-  }
+void open_stage(const Model& model, Case& bench) {
+  time_stage(bench, model.file.bytes().size(), "bytes",
+             [&] { throw_if_failed(Asset::open(model.file.bytes()).status()); });
 }
 
 }  // namespace
 
-Workload load_workload(const std::filesystem::path& model) {
-  const auto scene = std::make_shared<const Scene>(model);
-  Workload workload{
-      fmt::format("{} on {}", model.filename().string(), to_string(best_simd())),
-      {blend_stage(scene), model_stage(scene), palette_stage(scene),
-       skin_stage(scene, "skin P", {Attributes::kP}),
-       skin_stage(scene, "skin PN fast", {Attributes::kPN}),
-       skin_stage(scene, "skin PN exact", {Attributes::kPN, NormalMode::kExact}),
-       skin_stage(scene, "skin PNT fast", {Attributes::kPNT}),
-       skin_stage(scene, "skin PNT exact", {Attributes::kPNT, NormalMode::kExact}),
-       skin_stage(scene, "morph and skin PN fast", {.attributes = Attributes::kPN, .morphs = true}),
-       dual_quaternion_stage(scene),
-       skin_stage(scene, "skin PN fast, dual",
-                  {.attributes = Attributes::kPN, .dual_quaternions = true}),
-       bounds_stage(scene), open_stage(scene)}};
-  if (scene->asset.clip_count() > 0) {
-    workload.description += fmt::format(", clip '{}'", scene->asset.clip(scene->clip).name());
-    workload.stages.insert(workload.stages.begin(), sample_stage(scene));
+void add_stage_cases(const Model& model, Suite& suite) {
+  const Asset& asset = model.asset;
+  const auto add = [&](const std::string& name, const auto& stage) {
+    suite.add("stage/" + name, [&model, stage](Case& bench) { stage(model, bench); });
+  };
+  if (asset.clip_count() > 0) {
+    Suite::describe("sampled_clip", std::string(asset.clip(largest_clip(asset)).name()));
+    add("sample", &sample_stage);
   }
-  std::erase_if(workload.stages, [](const Stage& stage) { return stage.items == 0; });
-  std::ranges::for_each(workload.stages, check_outputs);
-  return workload;
+  add("blend", &blend_stage);
+  add("model_matrices", &matrices_stage);
+  if (asset.bone_count() > 0) {
+    add("palette", &palette_stage);
+    add("dual_quaternions", &dual_quaternion_stage);
+  }
+  for (const SkinJob& job : kSkinJobs) {
+    if (job.vertices_in(asset) > 0) {
+      add(job.name, [job](const Model& each, Case& bench) { skin_stage(each.asset, job, bench); });
+    }
+  }
+  if (asset.mesh_count() > 0) {
+    add("bounds", &bounds_stage);
+  }
+  add("open", &open_stage);
 }
 
 }  // namespace osteon::bench

@@ -17,17 +17,16 @@ foreach(part animation_offline animation geometry base)
 endforeach()
 
 osteon_add_executable(osteon-compare
+  distance.cpp
   main.cpp
-  measure.cpp
   osteon_side.cpp
-  report.cpp
   scene.cpp
   ozz_side.cpp
 )
 set_source_files_properties(ozz_side.cpp PROPERTIES
   COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
 target_include_directories(osteon-compare SYSTEM PRIVATE ${OZZ_INCLUDE_DIR})
-target_link_libraries(osteon-compare PRIVATE osteon_textbook ${ozz_libraries} fmt::fmt)
+target_link_libraries(osteon-compare PRIVATE osteon_bench_harness ${ozz_libraries})
 
 if(OSTEON_BUILD_TESTS)
   # Fails only if the two libraries disagree.

@@ -1,101 +1,163 @@
+// Times osteon beside ozz-animation. To add a task, add a Job, a case for it in each side's `run`,
+// and a row in kTasks.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <stdexcept>
+#include <limits>
 
-#include "compare/report.hpp"
+#include "compare/distance.hpp"
+#include "harness/harness.hpp"
 
 namespace osteon::bench {
 namespace {
 
 constexpr std::string_view kUsage =
-    R"(usage: osteon-compare MODEL --clips A,B [--only KEY[,KEY]] [--json]
+    R"(usage: osteon-compare MODEL --clips A,B [--only KEY[,KEY]] [--json | --check]
 
 Times osteon beside ozz-animation on one thread, and checks that their outputs agree.
+Times are for one character, and a ratio is ozz's time over osteon's.
 
   --clips A,B  The two clips to blend. The sampling tasks play A.
-  --only KEYS  Only these of: sample, sample_crowd, blend, palette, crowd_pose, skin,
-               skin_exact, crowd_frame.
-  --json       Print JSON instead of a table.
+  --only KEYS  Only these tasks. --benchmark_list_tests gives their keys.
+  --json       Print the ratios, the times and the clips' sizes as JSON, instead of a table.
+  --check      Only check the outputs.
 )";
 
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+struct Task {
+  std::string_view key;
+  Job job;
+  Output output;
+  double target;  ///< The ratio that osteon aims for. A task with 0 is left out of `ratios`.
+  std::size_t characters;
+  int frames;  ///< In one turn, which lasts hundreds of times longer than reading the clock.
+  int rounds;
 };
 
-struct Options {
-  std::string model;
-  std::vector<std::string> clips;
-  std::vector<Task> tasks{std::begin(kTasks), std::end(kTasks)};
-  bool json = false;
+constexpr Task kTasks[] = {
+    {"sample", Job::kSample, Output::kPose, 4, 1, 4000, 100},
+    {"sample_crowd", Job::kSampleCrowd, Output::kPose, 5.5, kCrowdSize, 6, 60},
+    {"blend", Job::kBlend, Output::kPose, 3, 1, 8000, 100},
+    {"palette", Job::kPalette, Output::kPalette, 1.8, 1, 2000, 100},
+    {"crowd_pose", Job::kCrowdPose, Output::kPalette, 6, kCrowdSize, 4, 60},
+    {"skin", Job::kSkin, Output::kVertices, 2.9, 1, 50, 100},
+    // Exact normals differ from ozz's wherever the blended matrix is no rotation.
+    {"skin_exact", Job::kSkinExact, Output::kPositions, 0, 1, 50, 60},
+    {"crowd_frame", Job::kCrowdFrame, Output::kVertices, 2.8, kCrowdSize, 1, 20}};
+
+/// A task, and its least times over every repetition.
+struct Timing {
+  Task task;
+  bool has_run = false;
+  double osteon_ns = std::numeric_limits<double>::infinity();
+  double ozz_ns = osteon_ns;
+  double apart_mm = 0;
 };
 
-std::vector<std::string> split_at_commas(std::string_view text) {
-  std::vector<std::string> items(1);
-  for (const char letter : text) {
-    if (letter == ',') {
-      items.emplace_back();
-    } else {
-      items.back() += letter;
-    }
-  }
-  return items;
-}
+struct ClipCost {
+  std::size_t osteon_bytes;
+  double osteon_error_mm;
+  std::size_t ozz_bytes;
+  double ozz_error_mm;
+};
 
-std::vector<Task> find_tasks(std::string_view keys) {
-  std::vector<Task> tasks;
-  for (const std::string& key : split_at_commas(keys)) {
-    const Task* task = std::ranges::find(kTasks, key, &Task::key);
-    if (task == std::end(kTasks)) {
+std::vector<Timing> select_tasks(const std::vector<std::string>& keys) {
+  for (const std::string& key : keys) {
+    if (std::ranges::count(kTasks, key, &Task::key) == 0) {
       throw UsageError("no task '" + key + "'");
     }
-    tasks.push_back(*task);
   }
-  return tasks;
-}
-
-Options parse(const std::vector<std::string>& arguments) {
-  Options options;
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const std::string& argument = arguments[index];
-    const auto value = [&] {
-      if (++index == arguments.size()) {
-        throw UsageError(argument + " needs a value");
-      }
-      return arguments[index];
-    };
-    if (argument == "--json") {
-      options.json = true;
-    } else if (argument == "--clips") {
-      options.clips = split_at_commas(value());
-    } else if (argument == "--only") {
-      options.tasks = find_tasks(value());
-    } else if (options.model.empty() && !argument.starts_with('-')) {
-      options.model = argument;
-    } else {
-      throw UsageError("unexpected argument '" + argument + "'");
+  std::vector<Timing> timings;
+  for (const Task& task : kTasks) {
+    if (keys.empty() || std::ranges::count(keys, task.key) > 0) {
+      timings.push_back({task});
     }
   }
-  if (options.model.empty() || options.clips.size() != 2) {
-    throw UsageError("give a model and two clips");
-  }
-  return options;
+  return timings;
 }
 
-void compare(const Options& options) {
-  const Scene scene(options.model, {options.clips[0], options.clips[1]});
+void time_task(const Scene& scene, Side& osteon, Side& ozz, Timing& timing, Case& bench) {
+  const Task& task = timing.task;
+  osteon.prepare(task.job);
+  ozz.prepare(task.job);
+  // Each side loops over the frames itself, so that no indirect call adds to the shortest times.
+  const std::size_t items = task.frames * task.characters;
+  const std::vector<double> least =
+      bench.time(task.rounds, {{"osteon", [&] { osteon.run(task.job, task.frames); }, items},
+                               {"ozz", [&] { ozz.run(task.job, task.frames); }, items}});
+  timing.has_run = true;
+  timing.osteon_ns = std::min(timing.osteon_ns, least[0]);
+  timing.ozz_ns = std::min(timing.ozz_ns, least[1]);
+  timing.apart_mm = 1e3 * checked_distance(scene, task.output, task.characters, osteon, ozz);
+  bench.report("apart_mm", timing.apart_mm);
+}
+
+void print_json(const std::vector<Timing>& timings, const std::vector<ClipCost>& costs) {
+  std::vector<std::string> ratios;
+  std::vector<std::string> tasks;
+  for (const auto& [task, has_run, osteon_ns, ozz_ns, apart_mm] : timings) {
+    if (!has_run) {
+      continue;
+    }
+    if (task.target > 0) {
+      ratios.push_back(fmt::format(R"("{}": {:.3f})", task.key, ozz_ns / osteon_ns));
+    }
+    tasks.push_back(fmt::format(
+        R"("{}": {{"osteon_ns": {:.1f}, "ozz_ns": {:.1f}, "target": {}, "apart_mm": {:.3f}}})",
+        task.key, osteon_ns, ozz_ns, task.target > 0 ? fmt::to_string(task.target) : "null",
+        apart_mm));
+  }
+  std::vector<std::string> clips;
+  clips.reserve(costs.size());
+  for (const ClipCost& cost : costs) {
+    clips.push_back(fmt::format(R"({{"osteon_bytes": {}, "osteon_error_mm": {:.3f}, )"
+                                R"("ozz_bytes": {}, "ozz_error_mm": {:.3f}}})",
+                                cost.osteon_bytes, cost.osteon_error_mm, cost.ozz_bytes,
+                                cost.ozz_error_mm));
+  }
+  constexpr std::string_view kNext = ",\n    ";
+  fmt::print("{{\n  \"ratios\": {{\n    {}\n  }},\n", fmt::join(ratios, kNext));
+  fmt::print("  \"tasks\": {{\n    {}\n  }},\n", fmt::join(tasks, kNext));
+  fmt::print("  \"clips\": [\n    {}\n  ]\n}}\n", fmt::join(clips, kNext));
+}
+
+void compare(Arguments& arguments, Suite& suite) {
+  const bool json = arguments.take_flag("--json");
+  const std::vector<std::string> clips = arguments.take_list("--clips");
+  std::vector<Timing> timings = select_tasks(arguments.take_list("--only"));
+  const std::vector<std::string> paths = arguments.take_paths();
+  if (paths.size() != 1 || clips.size() != 2) {
+    throw UsageError("give a model and two clips");
+  }
+  if (json && suite.check_only()) {
+    throw UsageError("--check measures nothing for --json to print");
+  }
+
+  const Scene scene(paths[0], {clips[0], clips[1]});
   const std::unique_ptr<Side> osteon = make_osteon_side(scene);
   const std::unique_ptr<Side> ozz = make_ozz_side(scene);
-  Report report{{},
-                {measure_clip(scene, 0, *osteon), measure_clip(scene, 1, *osteon)},
-                {measure_clip(scene, 0, *ozz), measure_clip(scene, 1, *ozz)}};
-  for (const Task& task : options.tasks) {
-    report.timings.push_back(measure(scene, task, *osteon, *ozz));
+  Suite::describe("simd", to_string(best_simd()));
+  Suite::describe(
+      "model", fmt::format("{} joints, {} bones, {} vertices in {} meshes", scene.raw.joints.size(),
+                           scene.asset.bone_count(), scene.vertex_count, scene.asset.mesh_count()));
+  for (Timing& timing : timings) {
+    suite.add(std::string(timing.task.key),
+              [&](Case& bench) { time_task(scene, *osteon, *ozz, timing, bench); });
   }
-  if (options.json) {
-    print_json(report);
-  } else {
-    print_table(scene, report);
+  std::vector<ClipCost> costs;
+  for (std::size_t clip = 0; clip < clips.size(); ++clip) {
+    const ClipCost cost{osteon->clip_bytes(clip), 1e3 * clip_error(scene, clip, *osteon),
+                        ozz->clip_bytes(clip), 1e3 * clip_error(scene, clip, *ozz)};
+    Suite::describe(
+        clip == 0 ? "clip_a" : "clip_b",
+        fmt::format("'{}': osteon {} bytes within {:.3f} mm, ozz {} bytes within {:.3f} mm",
+                    clips[clip], cost.osteon_bytes, cost.osteon_error_mm, cost.ozz_bytes,
+                    cost.ozz_error_mm));
+    costs.push_back(cost);
+  }
+  suite.run(/*quiet=*/json);
+  if (json) {
+    print_json(timings, costs);
   }
 }
 
@@ -103,19 +165,5 @@ void compare(const Options& options) {
 }  // namespace osteon::bench
 
 int main(int argc, char** argv) {
-  using namespace osteon::bench;
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  if (std::ranges::count(arguments, "--help") + std::ranges::count(arguments, "-h") > 0) {
-    fmt::print("{}", kUsage);
-    return 0;
-  }
-  try {
-    compare(parse(arguments));
-  } catch (const UsageError& error) {
-    fmt::print(stderr, "osteon-compare: {}\n{}", error.what(), kUsage);
-    return 2;
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "osteon-compare: {}\n", error.what());
-    return 1;
-  }
+  return osteon::bench::run_program(argc, argv, osteon::bench::kUsage, osteon::bench::compare);
 }

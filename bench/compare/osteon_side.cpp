@@ -1,6 +1,6 @@
 #include "compare/side.hpp"
 #include "harness/playhead.hpp"
-#include "harness/require_ok.hpp"
+#include "osteon/error.hpp"
 
 namespace osteon::bench {
 namespace {
@@ -12,7 +12,7 @@ class OsteonSide final : public Side {
         skeleton_(scene.asset.skeleton()),
         skin_(scene.asset.skin()),
         clips_{scene.asset.clip(0), scene.asset.clip(1)},
-        crowd_(Crowd::create(scene.asset, {.capacity = kCrowdSize}).value()),
+        crowd_(value_or_throw(Crowd::create(scene.asset, {.capacity = kCrowdSize}))),
         layers_{new_pose(), new_pose()},
         model_(skeleton_.joint_count()),
         ops_(kCrowdSize),
@@ -30,7 +30,7 @@ class OsteonSide final : public Side {
     }
     palettes_.assign(kCrowdSize * skin_.joints.size(), {});
     for (std::size_t clip = 0; clip < 2; ++clip) {
-      require_ok(sample(clips_[clip], playheads_[0].seconds[clip], layers_[clip]));
+      throw_if_failed(sample(clips_[clip], playheads_[0].seconds[clip], layers_[clip]));
     }
     if (job == Job::kSkin || job == Job::kSkinExact) {
       build_first_palette();
@@ -68,7 +68,7 @@ class OsteonSide final : public Side {
   }
 
   std::vector<Mat3x4> posed_model(std::size_t character) override {
-    require_ok(local_to_model(skeleton_, poses_[character], model_));
+    throw_if_failed(local_to_model(skeleton_, poses_[character], model_));
     return model_;
   }
 
@@ -83,8 +83,8 @@ class OsteonSide final : public Side {
   }
 
   std::vector<Mat3x4> sampled_model(std::size_t clip, float time_seconds) override {
-    require_ok(sample(clips_[clip], time_seconds, layers_[clip]));
-    require_ok(local_to_model(skeleton_, layers_[clip], model_));
+    throw_if_failed(sample(clips_[clip], time_seconds, layers_[clip]));
+    throw_if_failed(local_to_model(skeleton_, layers_[clip], model_));
     return model_;
   }
 
@@ -93,7 +93,7 @@ class OsteonSide final : public Side {
   }
 
  private:
-  [[nodiscard]] Pose new_pose() const { return Pose::create(skeleton_).value(); }
+  [[nodiscard]] Pose new_pose() const { return value_or_throw(Pose::create(skeleton_)); }
 
   void prepare_meshes(Job job) {
     const bool is_crowd = job == Job::kCrowdFrame;
@@ -115,24 +115,24 @@ class OsteonSide final : public Side {
   void sample_characters(std::size_t count) {
     for (std::size_t character = 0; character < count; ++character) {
       const float time = playheads_[character].advance(0, scene_.durations[0]);
-      require_ok(sample(clips_[0], time, poses_[character]));
+      throw_if_failed(sample(clips_[0], time, poses_[character]));
     }
   }
 
   void blend_layers() {
     const float weight = playheads_[0].weight;
     const WeightedPose layers[] = {{layers_[0], 1 - weight}, {layers_[1], weight}};
-    require_ok(blend(layers, poses_[0]));
+    throw_if_failed(blend(layers, poses_[0]));
   }
 
   void build_first_palette() {
-    require_ok(local_to_model(skeleton_, layers_[0], model_));
-    require_ok(build_palette(skin_, model_, palettes_));
+    throw_if_failed(local_to_model(skeleton_, layers_[0], model_));
+    throw_if_failed(build_palette(skin_, model_, palettes_));
   }
 
   void skin_first_character() {
     for (const CrowdMesh& mesh : meshes_) {
-      require_ok(skin(scene_.asset.mesh(mesh.mesh_index), palettes_, {}, mesh.vertices));
+      throw_if_failed(skin(scene_.asset.mesh(mesh.mesh_index), palettes_, {}, mesh.vertices));
     }
   }
 
@@ -143,7 +143,7 @@ class OsteonSide final : public Side {
       ops_[character][1] = PoseOp::sample(clips_[1], playhead.advance(1, scene_.durations[1]));
       ops_[character][2] = PoseOp::overlay(playhead.weight);
     }
-    require_ok(crowd_.update(members_, {.palettes = palettes_, .meshes = meshes}));
+    throw_if_failed(crowd_.update(members_, {.palettes = palettes_, .meshes = meshes}));
   }
 
   const Scene& scene_;

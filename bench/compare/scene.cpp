@@ -59,7 +59,7 @@ std::vector<float> linear_times(const RawTrack<T>& track, float duration) {
 }
 
 textbook::Pose rest_pose(const Asset& asset) {
-  return textbook::to_glm(Pose::create(asset.skeleton()).value());
+  return textbook::to_glm(value_or_throw(Pose::create(asset.skeleton())));
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ textbook::Pose rest_pose(const Asset& asset) {
 Scene::Scene(const std::string& path, const std::array<std::string, 2>& clip_names)
     : raw(import_common_part(path, clip_names)),
       file(bake(raw)),
-      asset(Asset::open(file.bytes()).value()),
+      asset(value_or_throw(Asset::open(file.bytes()))),
       durations{raw.clips[0].duration_seconds, raw.clips[1].duration_seconds},
       scale(static_cast<float>(default_max_error(raw) / 1e-4)) {
   constexpr std::size_t kBlock = VertexBuffer::kBlock;

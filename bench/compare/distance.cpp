@@ -1,4 +1,4 @@
-#include "compare/measure.hpp"
+#include "compare/distance.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "harness/clock.hpp"
+#include "harness/harness.hpp"
 
 namespace osteon::bench {
 namespace {
@@ -65,71 +65,55 @@ double palette_distance(const Asset& asset, const std::vector<Mat3x4>& ours,
   return farthest;
 }
 
-double vertex_distance(const Task& task, const std::vector<SkinnedVertex>& ours,
-                       const std::vector<SkinnedVertex>& theirs) {
+double vertex_distance(const std::vector<SkinnedVertex>& ours,
+                       const std::vector<SkinnedVertex>& theirs, bool checks_normals) {
   double farthest = 0;
   for (std::size_t index = 0; index < ours.size(); ++index) {
-    // Exact normals rightly differ from ozz's wherever the blended matrix is no rotation.
-    if (task.job != Job::kSkinExact &&
-        distance(unit(ours[index].normal), unit(theirs[index].normal)) > kMaxNormalDistance) {
-      throw Error(fmt::format("osteon and ozz disagree on a normal in '{}'", task.key));
+    if (checks_normals) {
+      require_agreement(
+          distance(unit(ours[index].normal), unit(theirs[index].normal)) <= kMaxNormalDistance,
+          "a normal");
     }
     farthest = std::max(farthest, distance(ours[index].position, theirs[index].position));
   }
   return farthest;
 }
 
-double output_distance(const Scene& scene, const Task& task, std::size_t character, Side& osteon,
+double output_distance(const Scene& scene, Output output, std::size_t character, Side& osteon,
                        Side& ozz) {
-  switch (task.job) {
-    case Job::kSample:
-    case Job::kSampleCrowd:
-    case Job::kBlend:
+  switch (output) {
+    case Output::kPose:
       return shell_distance(osteon.posed_model(character), ozz.posed_model(character));
-    case Job::kPalette:
-    case Job::kCrowdPose:
+    case Output::kPalette:
       return palette_distance(scene.asset, osteon.palette(character), ozz.palette(character));
     default:
-      return vertex_distance(task, osteon.vertices(character), ozz.vertices(character));
+      return vertex_distance(osteon.vertices(character), ozz.vertices(character),
+                             output == Output::kVertices);
   }
-}
-
-double batch_nanoseconds(const Task& task, Side& side) {
-  const double start = thread_nanoseconds();
-  side.run(task.job, task.frames);
-  return (thread_nanoseconds() - start) / static_cast<double>(task.frames * task.characters);
 }
 
 }  // namespace
 
-Timing measure(const Scene& scene, const Task& task, Side& osteon, Side& ozz) {
-  osteon.prepare(task.job);
-  ozz.prepare(task.job);
-  Timing timing{task, kInfinity, kInfinity, 0};
-  for (int round = 0; round < task.rounds; ++round) {
-    timing.osteon_ns = std::min(timing.osteon_ns, batch_nanoseconds(task, osteon));
-    timing.ozz_ns = std::min(timing.ozz_ns, batch_nanoseconds(task, ozz));
-  }
+double checked_distance(const Scene& scene, Output output, std::size_t characters, Side& osteon,
+                        Side& ozz) {
+  double farthest = 0;
   // This step visits every lane of a register, and the last character.
-  for (std::size_t character = 0; character < task.characters; character += 37) {
-    timing.difference =
-        std::max(timing.difference, output_distance(scene, task, character, osteon, ozz));
+  for (std::size_t character = 0; character < characters; character += 37) {
+    farthest = std::max(farthest, output_distance(scene, output, character, osteon, ozz));
   }
-  if (timing.difference > kMaxDistanceMetres * std::max(scene.scale, 1.0F)) {
-    throw Error(fmt::format("osteon and ozz disagree on '{}' by {:.1f} mm", task.key,
-                            timing.difference * 1e3));
-  }
-  return timing;
+  require_agreement(farthest <= kMaxDistanceMetres * std::max(scene.scale, 1.0F),
+                    fmt::format("a point, by {:.1f} mm", farthest * 1e3));
+  return farthest;
 }
 
-ClipCost measure_clip(const Scene& scene, std::size_t clip, Side& side) {
-  ClipCost cost{side.clip_bytes(clip), 0};
+double clip_error(const Scene& scene, std::size_t clip, Side& side) {
+  double farthest = 0;
   for (int frame = 0; frame <= scene.durations[clip] * 120; ++frame) {
     const float time = frame / 120.0F;
-    cost.error = std::max(
-        cost.error, shell_distance(scene.exact_model(clip, time), side.sampled_model(clip, time)));
+    farthest = std::max(
+        farthest, shell_distance(scene.exact_model(clip, time), side.sampled_model(clip, time)));
   }
-  return cost;
+  return farthest;
 }
 
 }  // namespace osteon::bench
