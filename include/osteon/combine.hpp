@@ -1,4 +1,8 @@
-// One character from many files. Each function takes characters that pass `validate`.
+// A character often arrives as several files: a model, packs of clips, and outfits. These functions
+// add the clips or meshes of one RawCharacter to another, before it is baked. Joints are matched by
+// name, with or without a namespace prefix, and clips for a different rig are retargeted. Both
+// characters must pass `validate`. An outfit may add joints, which changes the skeleton's id, so
+// that clips baked earlier no longer fit.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,7 @@
-// Changes to a RawCharacter or its clips. Each takes one that passes `validate`, and leaves it so.
+// These functions change a RawCharacter or one of its clips between import and baking: they convert
+// axes and units, limit the bones of a vertex, remove meshes, and trim or mirror clips. Each takes
+// a character that passes `validate` and leaves it so, but does not run that check itself. Call
+// `change_basis` last, because most other steps expect Y to be up.
 #pragma once
 
 #include <cstddef>
@@ -53,6 +56,7 @@ OSTEON_API std::size_t remove_meshes(const std::function<bool(const RawMesh&)>& 
 /// Root motion is reflected. Channels, foot markers and the words "left" and "right" in events
 /// change sides. Keys keep their times, and mirroring twice gives the clip back.
 /// `on_warning` is told of twins that are not mirror images of each other at rest.
+/// Throws an Error if the clip moves a joint or channel that the rig lacks.
 OSTEON_API RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
                                const WarningHandler& on_warning = {});
 

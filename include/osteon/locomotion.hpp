@@ -1,5 +1,8 @@
-// Finds how a RawCharacter's clips travel. Each function takes a character that passes `validate`
-// and has Y up, so call it before `change_basis`.
+// These functions work out how a character's clips travel, before it is baked. Root motion is the
+// travel itself, taken out of the pose so that the game can move the character by it. Foot plants
+// are the moments at which a foot lands, which give footstep events and keep blended gaits in step.
+// Each function takes a character that passes `validate` and has Y up, so call it before
+// `change_basis`. Joints are named as for `Skeleton::find_joint`.
 #pragma once
 
 #include <string>
@@ -29,11 +32,11 @@ struct RootMotionOptions {
 /// Moves each clip's travel out of its pose and into its `root_motion`, which starts at the
 /// identity. Root motion times the new pose is the old pose, except that joints which never moved
 /// now travel with the character. Clips that have root motion already are left alone.
-/// Throws an Error if there is no such joint, or it turns under a parent of uneven scale.
+/// Throws an Error if the name means no one joint, or it turns under a parent of uneven scale.
 OSTEON_API void extract_root_motion(const RootMotionOptions& options, RawCharacter& character);
 
 struct FootPlantOptions {
-  /// The ankle joints. Empty ones are found by their names.
+  /// The ankle joints. Empty ones are a humanoid's own, or are found by their names on a creature.
   std::string left_foot{};
   std::string right_foot{};
   WarningHandler on_warning{};  ///< Told if no feet are found.
@@ -41,13 +44,13 @@ struct FootPlantOptions {
 
 /// Gives each clip without foot markers one for each time that a foot lands on level ground, and
 /// there an event "footstep" with the payload "left" or "right". Clips may travel or play in place.
-/// Throws an Error if a named joint does not exist.
+/// Throws an Error if a name means no one joint.
 OSTEON_API void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character);
 
 /// Gives `clip`, which walks or runs in place on `rig`, the steady root motion at which its planted
 /// feet stand still. The pose is unchanged. Call it before `extract_root_motion`, which would take
 /// the sway of the hips instead. A clip that has root motion is left alone; so is, with a warning,
-/// one that stands still or travels already. Throws an Error if a named joint does not exist.
+/// one that stands still or travels already. Throws an Error if a name means no one joint.
 OSTEON_API void pace_clip(const FootPlantOptions& options, const RawCharacter& rig, RawClip& clip);
 
 }  // namespace osteon

@@ -1,5 +1,8 @@
-// Which joint of one rig drives which joint of another. docs/guide/retargeting.md describes the
-// matching and the text form.
+// A rig map says which joint of one rig drives which joint of another, so that clips made for the
+// first can be retargeted to the second. For two humanoids osteon finds the map by itself, even if
+// their joints are only numbered; for other creatures you write it, in the text form that
+// docs/guide/retargeting.md describes. A map holds joint indices, so it fits only the two rigs that
+// it was made for.
 #pragma once
 
 #include <array>

@@ -1,3 +1,7 @@
+// A skeleton is a character's tree of joints, together with its channels: the floats, such as morph
+// weights, that are animated beside them. Poses, clips and meshes all refer to joints by index, and
+// every parent comes before its children. Looking up a name walks the whole list, so the game
+// should do it once, at load time, and keep the index.
 #pragma once
 
 #include <cstdint>
@@ -34,7 +38,9 @@ class OSTEON_API Skeleton {
  public:
   [[nodiscard]] std::uint32_t joint_count() const noexcept;
   [[nodiscard]] std::string_view joint_name(JointIndex joint) const noexcept;
-  /// The first joint of that name, or kNoJoint.
+  /// The first joint of exactly that name, or else the first whose name differs only in a namespace
+  /// prefix: "Hips", "rig:Hips", "Armature|Hips" and "mixamorig_Hips" find each other. kNoJoint if
+  /// there is none, or if joints in several namespaces fit.
   [[nodiscard]] JointIndex find_joint(std::string_view name) const noexcept;
   /// One entry a joint; kNoJoint for a root.
   [[nodiscard]] std::span<const JointIndex> parents() const noexcept;
@@ -44,7 +50,7 @@ class OSTEON_API Skeleton {
 
   [[nodiscard]] std::uint32_t channel_count() const noexcept;
   [[nodiscard]] std::string_view channel_name(ChannelIndex channel) const noexcept;
-  /// The first channel of that name, or kNoChannel.
+  /// Matches names as `find_joint` does, or gives kNoChannel.
   [[nodiscard]] ChannelIndex find_channel(std::string_view name) const noexcept;
   [[nodiscard]] std::span<const float> rest_channels() const noexcept;
 

@@ -9,7 +9,7 @@
 #include "offline/bake/graph/graph_baker.hpp"
 #include "offline/bake/mesh/mesh_baker.hpp"
 #include "offline/bake/sections.hpp"
-#include "offline/raw/influences.hpp"
+#include "offline/rig/size.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/rig_format.hpp"
 
@@ -19,52 +19,6 @@ namespace {
 using format::SectionType;
 
 constexpr double kShellMetres = 0.03;
-
-/// Leaves out the cameras and lights that hang from a scene's root, unless they are all there is.
-std::vector<bool> find_limb_joints(std::span<const RawJoint> joints) {
-  std::vector<bool> in_limb(joints.size());
-  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-    const JointIndex parent = joints[joint].parent;
-    if (parent != kNoJoint && joints[parent].parent != kNoJoint) {
-      in_limb[joint] = in_limb[parent] = true;
-    }
-  }
-  if (std::ranges::count(in_limb, true) == 0) {
-    in_limb.flip();
-  }
-  return in_limb;
-}
-
-/// The longest side of the box around the meshes at rest, or without them around the joints.
-double rest_size(const RawCharacter& character) {
-  const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
-  SkinBox box;
-  const auto include = [&box](const glm::dvec3& point) {
-    box = {glm::min(box.min, point), glm::max(box.max, point)};
-  };
-  for (const RawMesh& mesh : character.meshes) {
-    std::vector<glm::dmat4> palette;
-    palette.reserve(mesh.bones.size());
-    for (const RawBone& bone : mesh.bones) {
-      palette.push_back(model[bone.joint] * to_glm(bone.offset));
-    }
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-      const Influence heaviest =
-          std::ranges::max(influences_of(mesh, vertex), {}, &Influence::weight);
-      include(transform_point(palette[heaviest.bone], to_glm(mesh.positions[vertex])));
-    }
-  }
-  if (box.empty()) {
-    const std::vector<bool> in_limb = find_limb_joints(character.joints);
-    for (std::size_t joint = 0; joint < model.size(); ++joint) {
-      if (in_limb[joint]) {
-        include(model[joint][3]);
-      }
-    }
-  }
-  const glm::dvec3 sides = box.max - box.min;
-  return std::max({sides.x, sides.y, sides.z});
-}
 
 double max_error_for_size(double size_in_units, double units_per_metre) {
   constexpr double kHumanError = 1e-4;

@@ -1,8 +1,10 @@
 target_sources(osteon_bake PRIVATE
+  basis.cpp
   combine/binding.cpp
+  combine/clip_names.cpp
   combine/clips.cpp
   combine/meshes.cpp
-  edit.cpp
+  influences.cpp
   locomotion/extract.cpp
   locomotion/foot_plants.cpp
   mirror/mirror.cpp

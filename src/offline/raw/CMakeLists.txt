@@ -3,6 +3,7 @@ target_sources(osteon_bake PRIVATE
   file.cpp
   hint.cpp
   inheritance.cpp
+  names.cpp
   resolve_graph.cpp
   root_track.cpp
   source_pose.cpp

@@ -2,18 +2,26 @@
 
 #include <algorithm>
 
-#include "offline/raw/hint.hpp"
 #include "offline/raw/root_track.hpp"
 
 namespace osteon {
 
-Chain::Chain(const RawCharacter& character, const RawClip& clip, JointIndex joint) {
+std::vector<JointIndex> path_from_root(std::span<const RawJoint> joints, JointIndex joint) {
   std::vector<JointIndex> path;
-  for (; joint != kNoJoint; joint = character.joints[joint].parent) {
+  for (; joint != kNoJoint; joint = joints[joint].parent) {
     path.push_back(joint);
   }
   std::ranges::reverse(path);
-  for (const JointIndex source : path) {
+  return path;
+}
+
+JointIndex first_child(std::span<const RawJoint> joints, JointIndex joint) {
+  const auto child = std::ranges::find(joints, joint, &RawJoint::parent);
+  return child == joints.end() ? kNoJoint : static_cast<JointIndex>(child - joints.begin());
+}
+
+Chain::Chain(const RawCharacter& character, const RawClip& clip, JointIndex joint) {
+  for (const JointIndex source : path_from_root(character.joints, joint)) {
     const auto index = static_cast<JointIndex>(part_.joints.size());
     part_.joints.emplace_back(character.joints[source]).parent =
         index == 0 ? kNoJoint : static_cast<JointIndex>(index - 1);
@@ -37,22 +45,6 @@ std::vector<float> Chain::key_times() const {
     add_key_times(tracks, times);
   }
   return times;
-}
-
-JointIndex require_joint(const RawCharacter& character, std::string_view name) {
-  const auto& joints = character.joints;
-  auto found = std::ranges::find(joints, name, &RawJoint::name);
-  if (found == joints.end()) {
-    found = std::ranges::find(joints, name, [](const RawJoint& joint) {
-      return std::string_view(joint.name).substr(joint.name.rfind(':') + 1);
-    });
-  }
-  if (found == joints.end()) {
-    std::vector<std::string_view> known(joints.size());
-    std::ranges::transform(joints, known.begin(), &RawJoint::name);
-    throw Error(unknown_name("joint", name, known));
-  }
-  return static_cast<JointIndex>(found - joints.begin());
 }
 
 }  // namespace osteon

@@ -1,13 +1,19 @@
 // Follows one joint through a clip, without evaluating the rest of the skeleton.
 #pragma once
 
-#include <string_view>
+#include <span>
 #include <vector>
 
 #include "offline/raw/source_pose.hpp"
 #include "osteon/raw.hpp"
 
 namespace osteon {
+
+/// The ancestors of `joint`, parents first, and then itself.
+std::vector<JointIndex> path_from_root(std::span<const RawJoint> joints, JointIndex joint);
+
+/// kNoJoint for a leaf.
+JointIndex first_child(std::span<const RawJoint> joints, JointIndex joint);
 
 /// A joint and its ancestors, with a copy of their tracks.
 class Chain {
@@ -30,8 +36,5 @@ class Chain {
   RawCharacter part_;
   RawClip clip_;
 };
-
-/// The joint with that name, with or without its namespace. Throws an Error if there is none.
-JointIndex require_joint(const RawCharacter& character, std::string_view name);
 
 }  // namespace osteon

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 
 #include "offline/raw/hint.hpp"
+#include "offline/raw/names.hpp"
 #include "osteon/playback.hpp"
 
 namespace osteon {
@@ -19,16 +21,10 @@ constexpr std::size_t kMaxBlendPoints = 128;
 /// The names of one kind of item.
 struct Index {
   template <class Item>
-  Index(std::string_view item_kind, const std::vector<Item>& items) : kind(item_kind) {
-    add(items);
-  }
-
-  template <class Item>
-  void add(const std::vector<Item>& items) {
-    names.reserve(names.size() + items.size());
-    for (const Item& item : items) {
-      first.emplace(item.name, static_cast<std::uint32_t>(names.size()));
-      names.push_back(item.name);
+  Index(std::string_view item_kind, const std::vector<Item>& items)
+      : kind(item_kind), names(names_of(items)) {
+    for (std::uint32_t index = 0; index < names.size(); ++index) {
+      first.emplace(names[index], index);
     }
   }
 
@@ -44,8 +40,8 @@ class GraphResolver {
         character_(character),
         clip_names_("clip", character.clips),
         parameter_names_("parameter", graph.parameters),
-        mask_names_("joint or channel", character.joints) {
-    mask_names_.add(character.channels);
+        mask_names_(names_of(character.joints)) {
+    std::ranges::copy(names_of(character.channels), std::back_inserter(mask_names_));
   }
 
   ResolvedGraph resolve() && {
@@ -61,27 +57,27 @@ class GraphResolver {
  private:
   void require(bool condition, const void* culprit, std::string_view cause) const {
     if (!condition) {
-      throw GraphError(culprit, place_ + std::string(cause));
+      throw GraphError(culprit, context_ + std::string(cause));
     }
   }
 
-  /// Adds each item's name, or else its index, to the place that errors give.
+  /// Adds each item's name, or else its index, to the context that errors give.
   template <class Raw, class Resolved>
   std::vector<Resolved> resolve_each(std::string_view kind, const std::vector<Raw>& items,
                                      Resolved (GraphResolver::*resolve_one)(const Raw&)) {
-    const std::string outer = place_;
+    const std::string outer = context_;
     std::vector<Resolved> resolved;
     resolved.reserve(items.size());
     for (const Raw& item : items) {
-      place_ = fmt::format("{}{} {}: ", outer, kind, resolved.size());
+      context_ = fmt::format("{}{} {}: ", outer, kind, resolved.size());
       if constexpr (requires { item.name; }) {
         if (!item.name.empty()) {
-          place_ = fmt::format("{}{} '{}': ", outer, kind, item.name);
+          context_ = fmt::format("{}{} '{}': ", outer, kind, item.name);
         }
       }
       resolved.push_back((this->*resolve_one)(item));
     }
-    place_ = outer;
+    context_ = outer;
     return resolved;
   }
 
@@ -98,9 +94,18 @@ class GraphResolver {
   [[nodiscard]] std::uint32_t find(const Index& index, const std::string& name) const {
     const auto found = index.first.find(name);
     if (found == index.first.end()) {
-      throw GraphError(&name, place_ + unknown_name(index.kind, name, index.names));
+      throw GraphError(&name, context_ + unknown_name(index.kind, name, index.names));
     }
     return found->second;
+  }
+
+  /// The whole name of the joint or channel that a mask means.
+  [[nodiscard]] std::string_view find_masked(const std::string& name) const {
+    try {
+      return mask_names_[require_name("joint or channel", name, mask_names_)];
+    } catch (const Error& error) {
+      throw GraphError(&name, context_ + error.what());
+    }
   }
 
   /// Where no clip has foot markers, they all share a phase.
@@ -216,13 +221,13 @@ class GraphResolver {
     const std::size_t joint_count = character_.joints.size();
     std::map<std::string_view, float> weights;
     for (const RawMaskPart& part : parts) {
-      const std::string_view name = mask_names_.names[find(mask_names_, part.name)];
+      const std::string_view name = find_masked(part.name);
       require(weights.emplace(name, number(part.weight, "a mask's weight", 0, 1)).second, &part,
               fmt::format("its mask names '{}' twice", name));
     }
-    std::vector<float> mask(mask_names_.names.size());
+    std::vector<float> mask(mask_names_.size());
     for (std::size_t index = 0; index < mask.size(); ++index) {
-      if (const auto named = weights.find(mask_names_.names[index]); named != weights.end()) {
+      if (const auto named = weights.find(mask_names_[index]); named != weights.end()) {
         mask[index] = named->second;
       } else if (index < joint_count && character_.joints[index].parent != kNoJoint) {
         mask[index] = mask[character_.joints[index].parent];
@@ -263,9 +268,9 @@ class GraphResolver {
   const RawCharacter& character_;
   Index clip_names_;
   Index parameter_names_;
-  Index mask_names_;                                     ///< Joints, then channels.
+  std::vector<std::string_view> mask_names_;             ///< Joints, then channels.
   Index state_names_{"state", std::vector<RawState>()};  ///< Those of the layer being resolved.
-  std::string place_;
+  std::string context_;
   ResolvedGraph out_;
 };
 

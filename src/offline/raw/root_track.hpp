@@ -9,22 +9,21 @@
 
 namespace osteon {
 
-/// A rigid transform.
-struct Place {
+struct RigidTransform {
   glm::dvec3 translation{0};
   glm::dquat rotation{1, 0, 0, 0};
 
-  [[nodiscard]] Place inverse() const {
+  [[nodiscard]] RigidTransform inverse() const {
     return {glm::conjugate(rotation) * -translation, glm::conjugate(rotation)};
   }
-  Place operator*(const Place& inner) const {
+  RigidTransform operator*(const RigidTransform& inner) const {
     return {translation + rotation * inner.translation, rotation * inner.rotation};
   }
 };
 
-struct PlaceKey {
+struct RigidKey {
   float time = 0;
-  Place place{};
+  RigidTransform transform{};
 };
 
 struct Tolerance {
@@ -35,11 +34,11 @@ struct Tolerance {
 /// About what 32-bit floats resolve.
 inline constexpr Tolerance kFaithful{.distance = 1e-6, .angle = 1e-6};
 
-bool is_near(const Place& a, const Place& b, const Tolerance& tolerance);
+bool is_near(const RigidTransform& a, const RigidTransform& b, const Tolerance& tolerance);
 
-using Path = std::function<Place(double time, Side side)>;
+using Path = std::function<RigidTransform(double time, Side side)>;
 
-Place evaluate(const RawRootMotion& motion, double time, Side side = Side::kAfter);
+RigidTransform evaluate(const RawRootMotion& motion, double time, Side side = Side::kAfter);
 
 /// Appends the key times of a translation and a rotation track.
 template <class Tracks>
@@ -50,20 +49,20 @@ void add_key_times(const Tracks& tracks, std::vector<float>& times) {
 
 /// Replaces a translation and a rotation track.
 template <class Tracks>
-void store_keys(const std::vector<PlaceKey>& keys, Tracks& tracks) {
+void store_keys(const std::vector<RigidKey>& keys, Tracks& tracks) {
   tracks.translation = {};
   tracks.rotation = {};
-  for (const auto& [time, place] : keys) {
+  for (const auto& [time, transform] : keys) {
     tracks.translation.times.push_back(time);
-    tracks.translation.values.push_back(from_glm(place.translation));
-    tracks.rotation.values.push_back(from_glm(place.rotation));
+    tracks.translation.values.push_back(from_glm(transform.translation));
+    tracks.rotation.values.push_back(from_glm(transform.rotation));
   }
   tracks.rotation.times = tracks.translation.times;
 }
 
 /// Keys from 0 to `duration` that follow `path`, whether rotations are slerped or lerped. The path
 /// is smooth between `corners`, which come in any order; a jump at one gives two keys.
-std::vector<PlaceKey> fit_keys(const Path& path, std::vector<float> corners, float duration,
+std::vector<RigidKey> fit_keys(const Path& path, std::vector<float> corners, float duration,
                                const Tolerance& tolerance);
 
 }  // namespace osteon

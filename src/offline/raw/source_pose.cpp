@@ -122,32 +122,47 @@ void apply_clip(const RawClip& clip, double time, Side side, SourcePose& pose) {
   }
 }
 
+std::vector<SourceTransform> resolve_inheritance(std::span<const RawJoint> joints,
+                                                 const SourcePose& pose) {
+  std::vector<SourceTransform> resolved = pose.joints;
+  std::vector<glm::dvec3> inherited(joints.size(), glm::dvec3(1));
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    const JointIndex parent = joints[joint].parent;
+    if (parent != kNoJoint && joints[joint].inherit != Inherit::kNormal) {
+      const glm::dvec3& above = resolved[parent].scale;
+      inherited[joint] = joints[joint].inherit == Inherit::kPerAxis ? above : inherited[parent];
+      resolved[joint].translation *= above;
+      resolved[joint].scale *= inherited[joint];
+    }
+  }
+  return resolved;
+}
+
 std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints, const SourcePose& pose) {
-  // A joint's matrix is an unscaled frame times a scale along that frame's axes.
-  struct Split {
-    glm::dmat4 frame{1};
-    glm::dvec3 scale{1};
-    glm::dvec3 inherited{1};  // The part of `scale` that came from ancestors.
-  };
-  std::vector<Split> splits(joints.size());
+  const std::vector<SourceTransform> resolved = resolve_inheritance(joints, pose);
+  std::vector<glm::dmat4> frames(joints.size());
   std::vector<glm::dmat4> model(joints.size());
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-    const SourceTransform& local = pose.joints[joint];
-    const JointIndex parent = joints[joint].parent;
-    Split& split = splits[joint];
-    if (parent == kNoJoint || joints[joint].inherit == Inherit::kNormal) {
-      const glm::dmat4 rigid = SourceTransform{local.translation, local.rotation}.matrix();
-      split.frame = parent == kNoJoint ? rigid : model[parent] * rigid;
-    } else {
-      const Split& above = splits[parent];
-      split.frame =
-          above.frame * SourceTransform{above.scale * local.translation, local.rotation}.matrix();
-      split.inherited = joints[joint].inherit == Inherit::kPerAxis ? above.scale : above.inherited;
+    frames[joint] = SourceTransform{resolved[joint].translation, resolved[joint].rotation}.matrix();
+    if (const JointIndex parent = joints[joint].parent; parent != kNoJoint) {
+      const bool is_normal = joints[joint].inherit == Inherit::kNormal;
+      frames[joint] = (is_normal ? model : frames)[parent] * frames[joint];
     }
-    split.scale = split.inherited * local.scale;
-    model[joint] = scaled(split.frame, split.scale);
+    model[joint] = scaled(frames[joint], resolved[joint].scale);
   }
   return model;
+}
+
+std::vector<glm::dmat4> rest_matrices(std::span<const RawJoint> joints) {
+  return model_matrices(joints, rest_pose({.joints = {joints.begin(), joints.end()}}));
+}
+
+std::vector<glm::dmat4> palette_of(const RawMesh& mesh, std::span<const glm::dmat4> model) {
+  std::vector<glm::dmat4> palette(mesh.bones.size());
+  std::ranges::transform(mesh.bones, palette.begin(), [&](const RawBone& bone) {
+    return model[bone.joint] * to_glm(bone.offset);
+  });
+  return palette;
 }
 
 }  // namespace osteon

@@ -1,5 +1,4 @@
 target_sources(osteon_bake PRIVATE
-  bind_joints.cpp
   bind_pose.cpp
   humanoid/anatomy.cpp
   humanoid/body_tree.cpp
@@ -9,7 +8,9 @@ target_sources(osteon_bake PRIVATE
   humanoid/rig_map.cpp
   humanoid/rig_map_text.cpp
   joint_name.cpp
+  landmarks.cpp
   names.cpp
   posable_rig.cpp
+  size.cpp
   symmetry.cpp
 )

@@ -10,21 +10,12 @@ namespace {
 
 bool is_invertible(const glm::dmat4& matrix) { return std::isnormal(glm::determinant(matrix)); }
 
-/// Ignores scale, and takes a mirroring as one through the origin.
-glm::dquat rotation_of(const glm::dmat4& matrix) {
-  const glm::dmat3 axes(glm::normalize(glm::dvec3(matrix[0])),
-                        glm::normalize(glm::dvec3(matrix[1])),
-                        glm::normalize(glm::dvec3(matrix[2])));
-  return glm::normalize(glm::quat_cast(axes * glm::sign(glm::determinant(axes))));
-}
-
 bool keeps_axes(const glm::dquat& rotation) {
   const glm::dmat3 axes = glm::mat3_cast(rotation);
   const auto is_axis = [](const glm::dvec3& v) { return glm::dot(v * v, v * v) > 0.999; };
   return is_axis(axes[0]) && is_axis(axes[1]);
 }
 
-/// Exporters write any matrix for a bone without weight, so only the others count.
 std::vector<RawBone> bones_with_weight(const RawMesh& mesh) {
   std::vector<bool> has_weight(mesh.bones.size());
   for (const Influence& influence : mesh.influences) {
@@ -39,41 +30,53 @@ std::vector<RawBone> bones_with_weight(const RawMesh& mesh) {
   return bones;
 }
 
-/// The meshes' bind matrices in one space; a shared joint ties each mesh to the others.
+/// The bind matrices of all meshes, in the space of one; shared joints tie the others to it. Some
+/// exporters write any matrix for a bone without weight, so those bones have none.
 struct Skins {
-  std::vector<std::optional<glm::dmat4>> joints;
-  std::vector<glm::dvec3> vertices{};
+  Skins(const RawCharacter& character, const RawMesh& first)
+      : joints(character.joints.size(), glm::dmat4(0)) {
+    add(first, true);
+    std::vector<std::reference_wrapper<const RawMesh>> left(character.meshes.begin(),
+                                                            character.meshes.end());
+    while (std::erase_if(left, [&](const RawMesh& mesh) {
+             return &mesh == &first || add(mesh, false);
+           }) > 0) {
+    }
+  }
 
-  /// Fails if nothing ties the mesh in yet. The first mesh must move the joint `first`.
-  bool add(const RawMesh& mesh, JointIndex first) {
+  /// Fails if nothing ties the mesh in yet.
+  bool add(const RawMesh& mesh, bool is_first) {
     const std::vector<RawBone> bones = bones_with_weight(mesh);
-    const auto shared = std::ranges::find_if(bones, [&](const RawBone& bone) {
-      return bone.joint == first || joints[bone.joint].has_value();
-    });
-    if (shared == bones.end()) {
+    const auto shared =
+        std::ranges::find_if(bones, [&](const RawBone& bone) { return has(bone.joint); });
+    if (shared == bones.end() && !is_first) {
       return false;
     }
-    const glm::dmat4 to_common =
-        joints[shared->joint] ? *joints[shared->joint] * to_glm(shared->offset) : glm::dmat4(1);
+    const glm::dmat4 to_first =
+        is_first ? glm::dmat4(1) : joints[shared->joint] * to_glm(shared->offset);
     for (const RawBone& bone : bones) {
-      if (!joints[bone.joint]) {
-        joints[bone.joint] = to_common * glm::inverse(to_glm(bone.offset));
+      if (!has(bone.joint)) {
+        joints[bone.joint] = to_first * glm::inverse(to_glm(bone.offset));
       }
     }
     for (const Vec3& position : mesh.positions) {
-      vertices.push_back(transform_point(to_common, to_glm(position)));
+      vertices.push_back(transform_point(to_first, to_glm(position)));
     }
     return true;
   }
+
+  [[nodiscard]] bool has(JointIndex joint) const { return joints[joint] != glm::dmat4(0); }
+
+  std::vector<glm::dmat4> joints;
+  std::vector<glm::dvec3> vertices;
 };
 
-Skins gather_skins(const RawCharacter& character, JointIndex first) {
-  Skins skins{std::vector<std::optional<glm::dmat4>>(character.joints.size())};
-  std::vector<const RawMesh*> left(character.meshes.size());
-  std::ranges::transform(character.meshes, left.begin(), [](const RawMesh& mesh) { return &mesh; });
-  while (std::erase_if(left, [&](const RawMesh* mesh) { return skins.add(*mesh, first); }) > 0) {
+/// Lays each axis of `matrix` along the nearest of the model's.
+glm::dmat4 squared_up(glm::dmat3 matrix) {
+  for (int axis = 0; axis < 3; ++axis) {
+    matrix[axis] = nearest_axis(matrix[axis]) * glm::length(matrix[axis]);
   }
-  return skins;
+  return matrix;
 }
 
 /// For each joint, the bound one that it moves with: the nearest above it, or else in space.
@@ -102,15 +105,21 @@ std::vector<JointIndex> find_leaders(const PosableRig& rig, std::span<const Join
 
 std::optional<BindPose> find_bind_pose(const PosableRig& rig, std::span<const JointIndex> needed) {
   const std::vector<glm::dmat4> model = model_matrices(rig.character.joints, rig.rest_locals);
-  Skins skins = gather_skins(rig.character, needed[0]);
+  const auto first_mesh = std::ranges::find_if(rig.character.meshes, [&](const RawMesh& mesh) {
+    return std::ranges::count(bones_with_weight(mesh), needed[0], &RawBone::joint) > 0;
+  });
+  if (first_mesh == rig.character.meshes.end()) {
+    return std::nullopt;
+  }
+  Skins skins(rig.character, *first_mesh);
   const auto is_bound = [&](JointIndex joint) {
-    return skins.joints[joint] && is_invertible(model[joint]);
+    return skins.has(joint) && is_invertible(model[joint]);
   };
   if (!std::ranges::all_of(needed, is_bound)) {
     return std::nullopt;
   }
   const auto rest_to_mesh = [&](JointIndex joint) {
-    return *skins.joints[joint] * glm::inverse(model[joint]);
+    return skins.joints[joint] * glm::inverse(model[joint]);
   };
   const double unit = 1 / std::cbrt(glm::determinant(rest_to_mesh(needed[0])));
   const glm::dquat first = rotation_of(rest_to_mesh(needed[0]));
@@ -119,7 +128,7 @@ std::optional<BindPose> find_bind_pose(const PosableRig& rig, std::span<const Jo
       })) {
     return std::nullopt;
   }
-  BindPose pose{Places(rig.size()), std::move(skins.vertices)};
+  BindPose pose{ModelPose(rig.size()), std::move(skins.vertices)};
   for (glm::dvec3& vertex : pose.skin) {
     vertex *= unit;
   }
@@ -129,10 +138,39 @@ std::optional<BindPose> find_bind_pose(const PosableRig& rig, std::span<const Jo
   const std::vector<JointIndex> leaders = find_leaders(rig, bound);
   for (JointIndex joint = 0; joint < rig.size(); ++joint) {
     const glm::dmat4 move = rest_to_mesh(leaders[joint]);
-    pose.places[joint] = {transform_point(move, rig.rest[joint].translation) * unit,
+    pose.joints[joint] = {transform_point(move, rig.rest[joint].translation) * unit,
                           rotation_of(move) * rig.rest[joint].rotation};
   }
   return pose;
+}
+
+std::vector<RawJoint> joints_in_bind_pose(const RawCharacter& rig) {
+  const RawMesh& body =
+      *std::ranges::max_element(rig.meshes, {}, [](auto& mesh) { return mesh.bones.size(); });
+  Skins skins(rig, body);
+  // A bone without weight is taken at its word, since the caller judges the result.
+  for (const RawBone& bone : body.bones) {
+    if (!skins.has(bone.joint)) {
+      skins.joints[bone.joint] = glm::inverse(to_glm(bone.offset));
+    }
+  }
+  std::vector<RawJoint> joints = rig.joints;
+  std::vector<glm::dmat4> model = rest_matrices(joints);
+  const RawBone top = std::ranges::min(body.bones, {}, &RawBone::joint);
+  const glm::dmat4 mesh_to_model = squared_up(model[top.joint] * to_glm(top.offset));
+  for (JointIndex index = 0; index < static_cast<JointIndex>(joints.size()); ++index) {
+    RawJoint& joint = joints[index];
+    const glm::dmat4 above = joint.parent == kNoJoint ? glm::dmat4(1) : model[joint.parent];
+    const glm::dmat4 local = glm::inverse(above) * mesh_to_model * skins.joints[index];
+    const glm::dmat3 axes = unit_axes(
+        local * glm::inverse(SourceTransform{.scale = to_glm(joint.rest.scale)}.matrix()));
+    if (skins.has(index) && glm::determinant(axes) > 0.9) {  // Not so if it is flat or sheared.
+      joint.rest.translation = from_glm(glm::dvec3(local[3]));
+      joint.rest.rotation = from_glm(rotation_of(axes));
+      model = rest_matrices(joints);
+    }
+  }
+  return joints;
 }
 
 }  // namespace osteon

@@ -1,27 +1,15 @@
 #include "offline/rig/names.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
-#include <set>
 
-#include "osteon/combine.hpp"
+#include "offline/raw/names.hpp"
+#include "runtime/core/names.hpp"
 
 namespace osteon {
 namespace {
 
-std::string_view whole(std::string_view name) { return name; }
-
-std::string_view without_namespace(std::string_view name) {
-  name.remove_prefix(name.find_last_of(":|") + 1);
-  // Exporters that allow no colon leave "mixamorig_Hips" or "mixamorig1Hips".
-  constexpr std::string_view kMixamo = "mixamorig";
-  if (name.starts_with(kMixamo)) {
-    name.remove_prefix(
-        std::min(name.find_first_not_of("0123456789_", kMixamo.size()), name.size()));
-  }
-  return name;
-}
+std::string_view whole(std::string_view name) noexcept { return name; }
 
 using Spelling = std::string_view (*)(std::string_view);
 using Namesakes = std::map<std::string_view, std::vector<std::size_t>>;
@@ -35,23 +23,11 @@ Namesakes group_by_name(std::span<const T> items, Spelling spelling) {
   return groups;
 }
 
-/// Whether the name is one that a tool gives to every clip, with or without a number.
-bool is_meaningless(std::string_view name) {
-  constexpr std::string_view kDefaults[] = {
-      "",     "mixamocom", "take",   "animation",      "anim",       "animstack",   "action",
-      "clip", "scene",     "motion", "armatureaction", "unrealtake", "defaulttake", "default"};
-  std::string letters;
-  for (const unsigned char letter : name.substr(name.find_last_of('|') + 1)) {
-    if (letter >= 0x80 || std::isalpha(letter) != 0) {
-      letters += static_cast<char>(std::tolower(letter));
-    }
-  }
-  const bool is_number = letters.empty() && !name.empty();
-  return name.find("mixamo.com") != std::string_view::npos ||
-         (!is_number && std::ranges::count(kDefaults, letters) > 0);
-}
-
 }  // namespace
+
+JointIndex require_joint(const RawCharacter& character, std::string_view name) {
+  return static_cast<JointIndex>(require_name("joint", name, names_of(character.joints)));
+}
 
 std::vector<JointIndex> match_joints(std::span<const RawJoint> source,
                                      std::span<const RawJoint> target) {
@@ -103,46 +79,6 @@ std::vector<ChannelIndex> match_channels(std::span<const RawChannel> wanted,
     }
   }
   return twins;
-}
-
-std::string quoted_list(std::span<const std::string> names) {
-  std::string text;
-  for (const std::string& name : names) {
-    text += (text.empty() ? "'" : ", '") + name + "'";
-  }
-  return text;
-}
-
-void name_clips(std::span<const ClipOrigin> origins, std::span<RawClip> clips) {
-  std::vector<const ClipOrigin*> origin_of;
-  for (const ClipOrigin& origin : origins) {
-    origin_of.insert(origin_of.end(), origin.clip_count, &origin);
-  }
-  if (origin_of.size() != clips.size()) {
-    throw Error("the origins' clip counts do not add up to the clips");
-  }
-  std::set<std::string> taken;
-  std::vector<bool> keeps_name(clips.size());
-  for (const auto& [name, group] : group_by_name<RawClip>(clips, whole)) {
-    if (!is_meaningless(name) && (group.size() == 1 || origin_of[group[0]] == origins.data())) {
-      keeps_name[group[0]] = true;
-      taken.emplace(name);
-    }
-  }
-  for (std::size_t index = 0; index < clips.size(); ++index) {
-    if (keeps_name[index]) {
-      continue;
-    }
-    std::string& name = clips[index].name;
-    std::string stem = origin_of[index]->name;
-    if (origin_of[index]->clip_count > 1 && !name.empty()) {
-      stem += '/' + name;
-    }
-    name = stem;
-    for (int number = 2; !taken.insert(name).second; ++number) {
-      name = stem + '-' + std::to_string(number);
-    }
-  }
 }
 
 }  // namespace osteon

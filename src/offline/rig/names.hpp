@@ -1,13 +1,16 @@
-// Finds the same joint or channel in two files.
+// Finds the joint that a user names, and the same joint or channel in two files.
 #pragma once
 
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "osteon/raw.hpp"
 
 namespace osteon {
+
+/// Throws an Error if `name` means no joint, or could mean several.
+JointIndex require_joint(const RawCharacter& character, std::string_view name);
 
 /// For each joint of `source`, its twin in `target` or kNoJoint. Names that are unique pair up
 /// first, whole and then without their namespace; the others pair up in order under twin parents.
@@ -18,8 +21,5 @@ std::vector<JointIndex> match_joints(std::span<const RawJoint> source,
 /// and the last one offered serves for the rest.
 std::vector<ChannelIndex> match_channels(std::span<const RawChannel> wanted,
                                          std::span<const RawChannel> offered);
-
-/// "'a', 'b', 'c'".
-std::string quoted_list(std::span<const std::string> names);
 
 }  // namespace osteon

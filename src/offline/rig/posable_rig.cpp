@@ -12,12 +12,12 @@ PosableRig::PosableRig(const RawCharacter& raw) : character(raw), rest_locals(re
     flips.push_back(above * (above.x * above.y * above.z));
     signs[joint] = above * (glm::step(0.0, to_glm(own.rest.scale)) * 2.0 - 1.0);
   }
-  rest = places(rest_locals);
+  rest = model_pose(rest_locals);
 }
 
-Places PosableRig::places(const SourcePose& pose) const {
+ModelPose PosableRig::model_pose(const SourcePose& pose) const {
   const std::vector<glm::dmat4> model = model_matrices(character.joints, pose);
-  Places result(model.size());
+  ModelPose result(model.size());
   for (std::size_t joint = 0; joint < model.size(); ++joint) {
     const JointIndex above = character.joints[joint].parent;
     const glm::dquat local = flipped(pose.joints[joint].rotation, flips[joint]);
@@ -26,10 +26,10 @@ Places PosableRig::places(const SourcePose& pose) const {
   return result;
 }
 
-Places PosableRig::places(const RawClip& clip, double time, Side side) const {
+ModelPose PosableRig::model_pose(const RawClip& clip, double time, Side side) const {
   SourcePose pose = rest_locals;
   apply_clip(clip, time, side, pose);
-  return places(pose);
+  return model_pose(pose);
 }
 
 bool PosableRig::is_within(JointIndex joint, JointIndex ancestor) const {
@@ -39,22 +39,17 @@ bool PosableRig::is_within(JointIndex joint, JointIndex ancestor) const {
   return joint != kNoJoint;
 }
 
-glm::dvec3 unit_or_zero(const glm::dvec3& v) {
-  const double length = glm::length(v);
-  return length > 1e-9 ? v / length : glm::dvec3(0);
+glm::dvec3 direction(const ModelPose& pose, JointIndex from, JointIndex to) {
+  return direction_of(pose[to].translation - pose[from].translation);
 }
 
-glm::dvec3 direction(const Places& places, JointIndex from, JointIndex to) {
-  return unit_or_zero(places[to].translation - places[from].translation);
-}
-
-double distance(const Places& places, JointIndex from, JointIndex to) {
-  return glm::distance(places[from].translation, places[to].translation);
+double distance(const ModelPose& pose, JointIndex from, JointIndex to) {
+  return glm::distance(pose[from].translation, pose[to].translation);
 }
 
 glm::dquat swing(const glm::dvec3& from, const glm::dvec3& to) {
-  const glm::dvec3 a = unit_or_zero(from);
-  const glm::dvec3 b = unit_or_zero(to);
+  const glm::dvec3 a = direction_of(from);
+  const glm::dvec3 b = direction_of(to);
   const double cosine = glm::dot(a, b);
   if (cosine < -1 + 1e-12) {
     const glm::dvec3 other = std::abs(a.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0);

@@ -18,14 +18,15 @@ inline glm::dquat flipped(const glm::dquat& rotation, const glm::dvec3& flips) {
 }
 
 /// Each joint's position and turn in model space.
-using Places = std::vector<Place>;
+using ModelPose = std::vector<RigidTransform>;
 
 /// Refers to its character, which must outlive it.
 struct PosableRig {
   explicit PosableRig(const RawCharacter& raw);
 
-  [[nodiscard]] Places places(const SourcePose& pose) const;
-  [[nodiscard]] Places places(const RawClip& clip, double time, Side side = Side::kAfter) const;
+  [[nodiscard]] ModelPose model_pose(const SourcePose& pose) const;
+  [[nodiscard]] ModelPose model_pose(const RawClip& clip, double time,
+                                     Side side = Side::kAfter) const;
   [[nodiscard]] JointIndex size() const { return static_cast<JointIndex>(rest.size()); }
   [[nodiscard]] JointIndex parent(JointIndex joint) const { return character.joints[joint].parent; }
   /// Whether `joint` is `ancestor` or lies below it.
@@ -34,22 +35,14 @@ struct PosableRig {
   const RawCharacter& character;
   SourcePose rest_locals;
   std::vector<glm::dvec3> flips{};
-  Places rest{};
+  ModelPose rest{};
 };
 
-/// Zero where `v` is too short to have a direction.
-glm::dvec3 unit_or_zero(const glm::dvec3& v);
-
 /// From one joint to another: unit length, or zero.
-glm::dvec3 direction(const Places& places, JointIndex from, JointIndex to);
-double distance(const Places& places, JointIndex from, JointIndex to);
+glm::dvec3 direction(const ModelPose& pose, JointIndex from, JointIndex to);
+double distance(const ModelPose& pose, JointIndex from, JointIndex to);
 
 /// The least rotation between two directions of any length; none if either is zero.
 glm::dquat swing(const glm::dvec3& from, const glm::dvec3& to);
-
-/// The part of `v` that is square to a unit `axis`.
-inline glm::dvec3 across(const glm::dvec3& v, const glm::dvec3& axis) {
-  return v - axis * glm::dot(v, axis);
-}
 
 }  // namespace osteon

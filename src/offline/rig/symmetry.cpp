@@ -1,53 +1,33 @@
 #include "offline/rig/symmetry.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <map>
-#include <numeric>
+
+#include "offline/raw/names.hpp"
+#include "offline/raw/source_pose.hpp"
+#include "offline/rig/joint_name.hpp"
 
 namespace osteon {
 namespace {
 
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return text;
-}
-
-/// `name`, with a star for all that could name a side.
-std::string without_side(std::string_view name) {
-  std::string key;
-  while (!name.empty()) {
-    key += name[0] == 'l' || name[0] == 'r' ? '*' : name[0];
-    std::size_t length = 1;
-    for (const std::string_view word : {"left", "right"}) {
-      length = name.starts_with(word) ? word.size() : length;
-    }
-    name.remove_prefix(length);
-  }
-  return key;
-}
-
 class Matcher {
  public:
   Matcher(std::span<const RawJoint> joints, std::span<const glm::dmat4> model)
-      : joints_(joints), children_(joints.size() + 1), subtrees_(joints.size()) {
-    std::vector<std::string> names;
+      : joints_(joints),
+        children_(joints.size() + 1),
+        subtrees_(joints.size()),
+        named_(twins_by_name(names_of(joints))) {
     for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-      names.push_back(joints[joint].name);
-      places_.emplace_back(model[joint][3]);
+      positions_.emplace_back(model[joint][3]);
       children_[std::min<std::size_t>(joints[joint].parent, joints.size())].push_back(joint);
     }
-    named_ = twins_by_name(names);
-    glm::dvec3 low = places_.back();
+    glm::dvec3 low = positions_.back();
     glm::dvec3 high = low;
     for (std::size_t joint = joints.size(); joint-- > 0;) {
-      subtrees_[joint] += glm::dvec4(places_[joint], 1);
+      subtrees_[joint] += glm::dvec4(positions_[joint], 1);
       if (joints[joint].parent != kNoJoint) {
         subtrees_[joints[joint].parent] += subtrees_[joint];
-        low = glm::min(low, places_[joint]);
-        high = glm::max(high, places_[joint]);
+        low = glm::min(low, positions_[joint]);
+        high = glm::max(high, positions_[joint]);
       }
     }
     middle_ = (low + high) / 2.0;
@@ -56,25 +36,25 @@ class Matcher {
 
   /// The plane between the joints that names pair up, or else the upright ones through the middle.
   [[nodiscard]] std::vector<Plane> likely_planes() const {
-    glm::dvec3 across(0);
+    glm::dvec3 normal(0);
     glm::dvec4 sum(0);
     for (std::size_t joint = 0; joint < named_.size(); ++joint) {
       if (named_[joint] > joint) {
-        const glm::dvec3 gap = places_[joint] - places_[named_[joint]];
-        across += glm::dot(gap, across) < 0 ? -gap : gap;
-        sum += glm::dvec4(places_[joint] + places_[named_[joint]], 2);
+        const glm::dvec3 gap = positions_[joint] - positions_[named_[joint]];
+        normal += glm::dot(gap, normal) < 0 ? -gap : gap;
+        sum += glm::dvec4(positions_[joint] + positions_[named_[joint]], 2);
       }
     }
-    if (glm::length(across) <= tolerance_) {
+    if (glm::length(normal) <= tolerance_) {
       return {through(middle_, {1, 0, 0}), through(middle_, {0, 0, 1})};
     }
-    across = glm::normalize(across);
+    normal = glm::normalize(normal);
     for (int axis = 0; axis < 3; ++axis) {
-      if (std::abs(across[axis]) > 0.98) {
-        across = glm::dmat3(1)[axis];
+      if (std::abs(normal[axis]) > 0.98) {
+        normal = glm::dmat3(1)[axis];
       }
     }
-    return {through(glm::dvec3(sum) / sum.w, across)};
+    return {through(glm::dvec3(sum) / sum.w, normal)};
   }
 
   [[nodiscard]] Symmetry match(const Plane& plane) const {
@@ -86,13 +66,13 @@ class Matcher {
         match_children(joint, twin, found);
       }
       if (tolerance_ > 0) {
-        const glm::dvec3& other = places_[twin == kNoJoint ? joint : twin];
+        const glm::dvec3& other = positions_[twin == kNoJoint ? joint : twin];
         found.misfit +=
-            std::min(glm::distance(plane.reflect(places_[joint]), other) / tolerance_, 3.0);
+            std::min(glm::distance(plane.reflect(positions_[joint]), other) / tolerance_, 3.0);
       }
       if (named_[joint] > joint &&
           (twin != named_[joint] ||
-           glm::distance(plane.reflect(places_[joint]), places_[twin]) > tolerance_)) {
+           glm::distance(plane.reflect(positions_[joint]), positions_[twin]) > tolerance_)) {
         found.lopsided.push_back(joints_[joint].name);
       }
     }
@@ -111,7 +91,7 @@ class Matcher {
     const auto centre = [&](std::size_t joint) {
       return glm::dvec3(subtrees_[joint]) / subtrees_[joint].w;
     };
-    return glm::distance(plane.reflect(places_[a]), places_[b]) +
+    return glm::distance(plane.reflect(positions_[a]), positions_[b]) +
            glm::distance(plane.reflect(centre(a)), centre(b));
   }
 
@@ -151,8 +131,8 @@ class Matcher {
 
   std::span<const RawJoint> joints_;
   std::vector<std::vector<std::size_t>> children_;  // The last entry has the roots.
-  std::vector<glm::dvec4> subtrees_;                // The sum of their places, and their count.
-  std::vector<glm::dvec3> places_;
+  std::vector<glm::dvec4> subtrees_;                // The sum of their positions, and their count.
+  std::vector<glm::dvec3> positions_;
   std::vector<std::size_t> named_;
   glm::dvec3 middle_{0};
   double tolerance_ = 0;
@@ -168,23 +148,8 @@ std::size_t paired_count(const Symmetry& symmetry) {
 
 }  // namespace
 
-std::vector<std::size_t> twins_by_name(std::span<const std::string> names) {
-  std::map<std::string, std::vector<std::size_t>> groups;
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    groups[without_side(lower_case(names[index]))].push_back(index);
-  }
-  std::vector<std::size_t> twins(names.size());
-  std::iota(twins.begin(), twins.end(), std::size_t{0});
-  for (const auto& [key, group] : groups) {
-    if (group.size() == 2 && lower_case(names[group[0]]) != lower_case(names[group[1]])) {
-      std::swap(twins[group[0]], twins[group[1]]);
-    }
-  }
-  return twins;
-}
-
-Symmetry find_symmetry(std::span<const RawJoint> joints, std::span<const glm::dmat4> model) {
-  const Matcher matcher(joints, model);
+Symmetry find_symmetry(std::span<const RawJoint> joints) {
+  const Matcher matcher(joints, rest_matrices(joints));
   Symmetry best;
   for (const Plane& plane : matcher.likely_planes()) {
     Symmetry found = matcher.match(plane);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <span>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "offline/raw/maths.hpp"
@@ -28,15 +28,12 @@ struct Symmetry {
   /// A centre joint is its own twin. One that only one side has gets kNoJoint.
   std::vector<JointIndex> twins;
   /// The joints whose twin, by name, is elsewhere in the hierarchy or is not opposite at rest.
-  std::vector<std::string> lopsided;
+  std::vector<std::string_view> lopsided;
   /// The sum of how far each joint is from its twin's image, in proportion to the rig.
   double misfit = 0;
 };
 
-/// For each name, the index of the only other that differs just in its side, or else its own.
-std::vector<std::size_t> twins_by_name(std::span<const std::string> names);
-
-/// `model` has the rest pose's matrices. The parents of twins are twins.
-Symmetry find_symmetry(std::span<const RawJoint> joints, std::span<const glm::dmat4> model);
+/// Of the rest pose. The parents of twins are twins. The result refers to the joints' names.
+Symmetry find_symmetry(std::span<const RawJoint> joints);
 
 }  // namespace osteon

@@ -1,5 +1,6 @@
 #include "osteon/skeleton.hpp"
 
+#include "runtime/core/names.hpp"
 #include "runtime/format/rig_format.hpp"
 
 namespace osteon {
@@ -11,7 +12,7 @@ std::string_view Skeleton::joint_name(JointIndex joint) const noexcept {
 }
 
 JointIndex Skeleton::find_joint(std::string_view name) const noexcept {
-  const std::uint32_t joint = data_->joint_names.find(name);
+  const std::size_t joint = find_name(data_->joint_names, joint_count(), name);
   return joint < joint_count() ? static_cast<JointIndex>(joint) : kNoJoint;
 }
 
@@ -32,7 +33,7 @@ std::string_view Skeleton::channel_name(ChannelIndex channel) const noexcept {
 }
 
 ChannelIndex Skeleton::find_channel(std::string_view name) const noexcept {
-  const std::uint32_t channel = data_->channel_names.find(name);
+  const std::size_t channel = find_name(data_->channel_names, channel_count(), name);
   return channel < channel_count() ? static_cast<ChannelIndex>(channel) : kNoChannel;
 }
 

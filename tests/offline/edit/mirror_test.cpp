@@ -110,6 +110,7 @@ TEST(Mirror, WarnsOfALopsidedRigAndRefusesAForeignClip) {
   mirror_clip(rig, {"idle", 1}, [&](const std::string& text) { warning = text; });
   EXPECT_NE(warning.find("'arm2.L'"), std::string::npos) << warning;
   EXPECT_THROW(mirror_clip(rig, {"other", 1, {{.joint = 99}}}), Error);
+  EXPECT_THROW(mirror_clip(rig, {.name = "other", .channels = {{.channel = 0}}}), Error);
 }
 
 }  // namespace

@@ -30,13 +30,13 @@ std::vector<format::RootKey> find_root_keys(const RawClip& clip) {
   std::vector<float> times;
   add_key_times(clip.root_motion, times);
   // Where the source is linear, as an extracted track is, this adds next to no key.
-  const std::vector<PlaceKey> places =
+  const std::vector<RigidKey> fitted =
       fit_keys([&clip](double time, Side side) { return evaluate(clip.root_motion, time, side); },
                times, clip.duration_seconds, kFaithful);
   std::vector<format::RootKey> keys;
-  keys.reserve(places.size());
-  for (const auto& [time, place] : places) {
-    keys.push_back({time, {from_glm(place.translation), from_glm(place.rotation)}});
+  keys.reserve(fitted.size());
+  for (const auto& [time, transform] : fitted) {
+    keys.push_back({time, {from_glm(transform.translation), from_glm(transform.rotation)}});
   }
   return keys;
 }

@@ -71,7 +71,7 @@ Probes find_probes(const RawCharacter& character, double shell_radius) {
                 .joints = std::vector<SkinBox>(character.joints.size()),
                 .rest_scales = {},
                 .morph_reach = std::vector<double>(character.channels.size())};
-  for (const glm::dmat4& matrix : model_matrices(character.joints, rest_pose(character))) {
+  for (const glm::dmat4& matrix : rest_matrices(character.joints)) {
     probes.rest_scales.push_back(largest_scale(matrix));
   }
   const std::vector<double> weights = largest_weights(character);

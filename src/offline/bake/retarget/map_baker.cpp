@@ -147,13 +147,14 @@ class PlanFormulas {
     const Formula arm =
         program_.rotate(seen_from(kNoJoint, {hips.source, Formula::of(glm::dquat(1, 0, 0, 0))}),
                         Formula::of(pivot));
-    Formula place = program_.add(source_position(hips.source).scaled(glm::dvec3(hips.scale)), arm)
-                        .mapped(glm::mat4_cast(plan_.world));
+    Formula position =
+        program_.add(source_position(hips.source).scaled(glm::dvec3(hips.scale)), arm)
+            .mapped(glm::mat4_cast(plan_.world));
     if (!shared) {
-      place = program_.add(place, program_.rotate(relative_turn(kNoJoint, hips.target),
-                                                  Formula::of(-hips.target_pivot)));
+      position = program_.add(position, program_.rotate(relative_turn(kNoJoint, hips.target),
+                                                        Formula::of(-hips.target_pivot)));
     }
-    return program_.add(place, Formula::of(hips.shift));
+    return program_.add(position, Formula::of(hips.shift));
   }
 
   [[nodiscard]] JointIndex common_carrier(JointIndex a, JointIndex b) const {

@@ -266,8 +266,8 @@ class Binder {
         glm::conjugate(source_.frame(source_.joints[top->joint].parent).rotation);
     const Similarity& own = source_.model[top->joint];
     const Similarity& other = target_.model[top->twin];
-    const auto gap = [&](const glm::dvec3& place) {
-      return glm::distance(place * binding_.world.scale, other.translation);
+    const auto gap = [&](const glm::dvec3& position) {
+      return glm::distance(position * binding_.world.scale, other.translation);
     };
     const double slack = kOffsetTolerance * target_.size;
     const bool is_lost = gap(turn * own.translation) < slack && gap(own.translation) > slack;

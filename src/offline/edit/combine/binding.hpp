@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "offline/raw/root_track.hpp"
 #include "offline/raw/source_pose.hpp"
 
 namespace osteon {
@@ -22,6 +23,11 @@ struct Similarity {
   [[nodiscard]] Similarity inverse() const {
     const glm::dquat back = glm::conjugate(rotation);
     return {back * -translation / scale, back, 1 / scale};
+  }
+  /// The same motion, in the space that this leads to.
+  [[nodiscard]] RigidTransform carry(const RigidTransform& motion) const {
+    const Similarity moved = *this * Similarity{motion.translation, motion.rotation} * inverse();
+    return {moved.translation, moved.rotation};
   }
 };
 

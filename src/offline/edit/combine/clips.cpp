@@ -7,6 +7,7 @@
 #include "offline/edit/combine/binding.hpp"
 #include "offline/edit/retarget/retargeter.hpp"
 #include "offline/raw/limits.hpp"
+#include "offline/raw/names.hpp"
 #include "offline/raw/root_track.hpp"
 #include "offline/rig/names.hpp"
 #include "osteon/combine.hpp"
@@ -25,8 +26,8 @@ bool varies(const RawTrack<T>& track) {
          !std::ranges::all_of(track.out_tangents, is_flat);
 }
 
-/// `track` through an affine map, which carries its curve over exactly. Without keys it holds the
-/// source's rest value, unless the target rests there too.
+/// `track` through an affine map. Without keys it holds the source's rest value, unless the target
+/// rests there too.
 template <class T, class Map>
 RawTrack<T> map_track(RawTrack<T> track, const T& source_rest, const T& target_rest,
                       const Map& map) {
@@ -35,14 +36,7 @@ RawTrack<T> map_track(RawTrack<T> track, const T& source_rest, const T& target_r
     const bool is_same = glm::length(value - to_glm(target_rest)) <= 1e-6 * glm::length(value);
     return is_same ? RawTrack<T>{} : RawTrack<T>{.times = {0}, .values = {from_glm(value)}};
   }
-  for (T& value : track.values) {
-    value = from_glm(map(to_glm(value)));
-  }
-  for (std::vector<T>* tangents : {&track.in_tangents, &track.out_tangents}) {
-    for (T& tangent : *tangents) {
-      tangent = from_glm(map(to_glm(tangent)) - map(to_glm(tangent) * 0.0));
-    }
-  }
+  map_keys(map, track);
   return track;
 }
 
@@ -56,16 +50,13 @@ RawJointTracks reframe(const Reframing& change, const RawJointTracks& tracks, co
                              [&](const glm::dvec3& v) { return change.scale(v); })};
 }
 
-/// The same travel in the space that `world` leads to: `world * motion * world.inverse()`.
+/// The same travel in the space that `world` leads to.
 RawRootMotion reframe(const Similarity& world, const RawRootMotion& motion) {
   if (motion.empty()) {
     return {};
   }
   const auto path = [&](double time, Side side) {
-    const Place place = evaluate(motion, time, side);
-    const Similarity moved =
-        world * Similarity{place.translation, place.rotation} * world.inverse();
-    return Place{moved.translation, moved.rotation};
+    return world.carry(evaluate(motion, time, side));
   };
   std::vector<float> times;
   add_key_times(motion, times);
@@ -118,7 +109,7 @@ RawClip without_tracks(const RawClip& clip, const Similarity& world) {
 
 std::vector<RawChannelTrack> carry_channels(const RawClip& clip, const RawCharacter& source,
                                             const RawCharacter& target,
-                                            std::vector<std::string>& unmatched) {
+                                            std::vector<std::string_view>& unmatched) {
   const std::vector<ChannelIndex> drivers = match_channels(target.channels, source.channels);
   std::vector<RawChannelTrack> result;
   for (const RawChannelTrack& track : clip.channels) {
@@ -135,7 +126,7 @@ std::vector<RawChannelTrack> carry_channels(const RawClip& clip, const RawCharac
   return result;
 }
 
-void report_unmatched(const RawClip& clip, std::span<const std::string> unmatched,
+void report_unmatched(const RawClip& clip, std::span<const std::string_view> unmatched,
                       const WarningHandler& on_warning) {
   if (on_warning && !unmatched.empty()) {
     on_warning(
@@ -152,7 +143,7 @@ class ClipCarrier {
 
   RawClip carry(const RawClip& clip, const WarningHandler& on_warning) const {
     RawClip result = without_tracks(clip, binding_.world);
-    std::vector<std::string> unmatched;
+    std::vector<std::string_view> unmatched;
     carry_joints(clip, result, unmatched);
     const std::size_t unmatched_joints = unmatched.size();
     result.channels = carry_channels(clip, source_, target_, unmatched);
@@ -171,7 +162,7 @@ class ClipCarrier {
 
  private:
   void carry_joints(const RawClip& clip, RawClip& result,
-                    std::vector<std::string>& unmatched) const {
+                    std::vector<std::string_view>& unmatched) const {
     const RawJointTracks none;
     std::vector<const RawJointTracks*> tracks_of(source_.joints.size(), &none);
     for (const RawJointTracks& tracks : clip.joints) {
@@ -267,7 +258,7 @@ std::vector<RawClip> clips_for_another_rig(const RawCharacter& source, const Raw
   clips.reserve(source.clips.size());
   for (const RawClip& clip : source.clips) {
     RawClip& result = clips.emplace_back(without_tracks(clip, retargeter.world()));
-    std::vector<std::string> unmatched;
+    std::vector<std::string_view> unmatched;
     result.joints = retargeter.tracks(clip);
     result.channels = carry_channels(clip, source, target, unmatched);
     report_unmatched(clip, unmatched, on_warning);

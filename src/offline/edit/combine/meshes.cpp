@@ -1,8 +1,8 @@
-
 #include <algorithm>
 
 #include "offline/edit/combine/binding.hpp"
 #include "offline/raw/limits.hpp"
+#include "offline/raw/names.hpp"
 #include "offline/rig/names.hpp"
 #include "osteon/combine.hpp"
 #include "osteon/edit.hpp"
@@ -140,9 +140,7 @@ void add_meshes(const RawCharacter& source, RawCharacter& character,
   }
   character.images.insert(character.images.end(), source.images.begin(), source.images.end());
 
-  std::vector<std::string> added(character.joints.size() - old_joint_count);
-  std::ranges::transform(std::span(character.joints).subspan(old_joint_count), added.begin(),
-                         &RawJoint::name);
+  const auto added = names_of(std::span(character.joints).subspan(old_joint_count));
   if (on_warning && !added.empty()) {
     on_warning("these joints are not in the model and are added to it: " + quoted_list(added));
   }

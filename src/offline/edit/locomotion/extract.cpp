@@ -3,6 +3,9 @@
 
 #include "offline/raw/chain.hpp"
 #include "offline/raw/root_track.hpp"
+#include "offline/rig/landmarks.hpp"
+#include "offline/rig/names.hpp"
+#include "offline/rig/size.hpp"
 #include "osteon/locomotion.hpp"
 
 namespace osteon {
@@ -18,75 +21,6 @@ constexpr double kTravel = 0.1;
 /// Hips that turn no further than this, and end as they began, only swing with the stride. Radians.
 constexpr double kWidestSwing = 0.5;
 constexpr double kSameHeading = 0.02;
-
-double skeleton_size(const RawCharacter& character) {
-  const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
-  std::vector<double> reach(model.size());
-  for (std::size_t joint = model.size(); joint-- > 0;) {
-    // Bones that hang from a scene's root may be cameras, far away.
-    const JointIndex parent = character.joints[joint].parent;
-    if (parent != kNoJoint && (reach[joint] > 0 || character.joints[parent].parent != kNoJoint)) {
-      reach[parent] =
-          std::max(reach[parent], reach[joint] + glm::distance(model[joint][3], model[parent][3]));
-    }
-  }
-  const double size = std::ranges::max(reach);
-  return size > 0 ? size : 1;
-}
-
-struct Trunk {
-  std::vector<JointIndex> joints;
-  /// The last of them whose sway on the spot is root motion: the hips, or a root with controls.
-  JointIndex lowest_swayer = kNoJoint;
-};
-
-/// From the root of the largest tree down to the hips: the first joint with two limbs. A root on
-/// the floor may have such branches too, of IK controls, beside one that holds most of the rig.
-Trunk find_trunk(const RawCharacter& character) {
-  const std::vector<RawJoint>& joints = character.joints;
-  const std::vector<glm::dmat4> model = model_matrices(joints, rest_pose(character));
-  struct Tree {
-    double low = INFINITY, high = -INFINITY;
-    std::size_t size = 1;
-    int depth = 1;
-    int limbs = 0;
-    JointIndex largest_child = kNoJoint;
-  };
-  constexpr int kLimbDepth = 3;
-  std::vector<Tree> trees(joints.size() + 1);  // The last stands above every root.
-  for (std::size_t joint = joints.size(); joint-- > 0;) {
-    Tree& tree = trees[joint];
-    tree.low = std::min(tree.low, model[joint][3].y);
-    tree.high = std::max(tree.high, model[joint][3].y);
-    Tree& above = joints[joint].parent == kNoJoint ? trees.back() : trees[joints[joint].parent];
-    above.low = std::min(above.low, tree.low);
-    above.high = std::max(above.high, tree.high);
-    above.size += tree.size;
-    above.depth = std::max(above.depth, tree.depth + 1);
-    above.limbs += tree.depth >= kLimbDepth ? 1 : 0;
-    if (above.largest_child == kNoJoint || tree.size >= trees[above.largest_child].size) {
-      above.largest_child = static_cast<JointIndex>(joint);
-    }
-  }
-  std::vector<JointIndex> trunk = {trees.back().largest_child};
-  const auto descend_to_fork = [&] {
-    while (trees[trunk.back()].limbs < 2 && trees[trunk.back()].largest_child != kNoJoint) {
-      trunk.push_back(trees[trunk.back()].largest_child);
-    }
-    return trees[trunk.back()].limbs >= 2;
-  };
-  const bool forks = descend_to_fork();
-  Trunk first{trunk, trunk.back()};
-  const Tree& tree = trees[trunk.back()];
-  const bool is_on_floor = model[trunk.back()][3].y - tree.low < (tree.high - tree.low) / 10;
-  if (forks && is_on_floor && 2 * trees[tree.largest_child].size > tree.size) {
-    trunk.push_back(tree.largest_child);
-    if (descend_to_fork()) {
-      return {trunk, first.lowest_swayer};
-    }
-  }
-  return first;
-}
 
 /// `rotation` in the coordinates of `frame`, which may be scaled or mirrored.
 glm::dquat within(const glm::dmat3& frame, const glm::dquat& rotation) {
@@ -148,7 +82,7 @@ class Extractor {
   }
 
  private:
-  [[nodiscard]] bool differ(const Place& a, const Place& b) const {
+  [[nodiscard]] bool differ(const RigidTransform& a, const RigidTransform& b) const {
     return !is_near(a, b, {kNoise * size_, kNoise});
   }
 
@@ -193,15 +127,16 @@ class Extractor {
       if (!std::isnormal(glm::determinant(now.parent))) {
         throw Error("joint '" + character_.joints[carrier].name + "' has a parent of zero scale");
       }
-      const glm::dquat yaw = turns ? yaw_between(start, now) : Place{}.rotation;
+      const glm::dquat yaw = turns ? yaw_between(start, now) : RigidTransform{}.rotation;
       // The turn is about the joint, wherever it starts.
       const glm::dvec3 pivot = start.position();
-      return Place{pivot + masked(now.position() - pivot) - yaw * pivot, yaw};
+      return RigidTransform{pivot + masked(now.position() - pivot) - yaw * pivot, yaw};
     };
-    const std::vector<PlaceKey> keys = fit_keys(path, chain.key_times(), clip.duration_seconds,
+    const std::vector<RigidKey> keys = fit_keys(path, chain.key_times(), clip.duration_seconds,
                                                 {kMotionTolerance * size_, kMotionTolerance});
     RawRootMotion motion;
-    if (std::ranges::any_of(keys, [this](const PlaceKey& key) { return differ(key.place, {}); })) {
+    if (std::ranges::any_of(keys,
+                            [this](const RigidKey& key) { return differ(key.transform, {}); })) {
       store_keys(keys, motion);
     }
     return motion;
@@ -233,7 +168,7 @@ class Extractor {
     const Chain chain(character_, clip, joint);
     const auto path = [&](double time, Side side) {
       const Chain::Sample now = chain.at(time, side);
-      const Place undo = evaluate(clip.root_motion, time, side).inverse();
+      const RigidTransform undo = evaluate(clip.root_motion, time, side).inverse();
       const glm::dvec3 position = undo.translation + undo.rotation * now.position();
       const glm::dmat3 frame(now.parent);
       const glm::dquat turn = within(frame, undo.rotation);
@@ -243,12 +178,13 @@ class Extractor {
         throw Error("joint '" + character_.joints[joint].name +
                     "' cannot turn under a parent of uneven scale; leave out the yaw");
       }
-      return Place{transform_point(glm::inverse(now.parent), position), turn * now.local.rotation};
+      return RigidTransform{transform_point(glm::inverse(now.parent), position),
+                            turn * now.local.rotation};
     };
     std::vector<float> corners = chain.key_times();
     add_key_times(clip.root_motion, corners);
     const double local_size = size_ / glm::length(chain.at(0).parent[0]);
-    const std::vector<PlaceKey> keys = fit_keys(path, corners, clip.duration_seconds,
+    const std::vector<RigidKey> keys = fit_keys(path, corners, clip.duration_seconds,
                                                 {kPoseTolerance * local_size, kPoseTolerance});
     const auto tracks = std::ranges::find(clip.joints, joint, &RawJointTracks::joint);
     store_keys(keys, tracks != clip.joints.end() ? *tracks

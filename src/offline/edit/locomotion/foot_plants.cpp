@@ -2,13 +2,13 @@
 // in place the ground itself moves, like a treadmill.
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <optional>
 
 #include "offline/raw/chain.hpp"
 #include "offline/raw/limits.hpp"
 #include "offline/raw/root_track.hpp"
+#include "offline/rig/landmarks.hpp"
 #include "osteon/locomotion.hpp"
 
 namespace osteon {
@@ -25,43 +25,6 @@ constexpr double kPlantedSlip = 0.3;
 /// A foot lands below a looseness of 1, but only after it has been above this.
 constexpr double kLifted = 2;
 
-/// The lower-case words of a name: "mixamorig:LeftFoot" has "mixamorig", "left" and "foot".
-std::string spaced_words(std::string_view name) {
-  std::string words = " ";
-  for (const unsigned char letter : name) {
-    if (std::isalpha(letter) == 0 || std::isupper(letter) != 0) {
-      words += ' ';
-    }
-    if (std::isalpha(letter) != 0) {
-      words += static_cast<char>(std::tolower(letter));
-    }
-  }
-  return words + ' ';
-}
-
-bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts,
-                             [&](auto part) { return text.find(part) != std::string_view::npos; });
-}
-
-/// The first joint of that side that is called a foot, or else the last but one of its leg.
-JointIndex find_foot(const std::vector<RawJoint>& joints, Foot foot) {
-  JointIndex leg = kNoJoint;
-  for (JointIndex joint = 0; joint < static_cast<JointIndex>(joints.size()); ++joint) {
-    const std::string words = spaced_words(joints[joint].name);
-    const bool is_side = foot == Foot::kLeft ? has_any(words, {"left", " l ", " lfoot"})
-                                             : has_any(words, {"right", " r ", " rfoot"});
-    if (!is_side || has_any(words, {" ik ", " i k ", "pole", "target", "ctrl"})) {
-      continue;
-    }
-    if (has_any(words, {"foot", "ankle"})) {
-      return joint;
-    }
-    leg = has_any(words, {" leg"}) ? joints[joint].parent : leg;
-  }
-  return leg;
-}
-
 /// Where an ankle or a toe is at each sample.
 struct Trace {
   Foot foot = Foot::kLeft;
@@ -73,26 +36,19 @@ struct Trace {
   [[nodiscard]] glm::dvec3 step(std::size_t at) const { return positions[at + 1] - positions[at]; }
 };
 
-struct Walker {
-  std::array<JointIndex, 2> ankles{};
-  double leg_length = 0;
-};
-
 class PlantFinder {
  public:
-  PlantFinder(const RawCharacter& character, const RawClip& clip, const Walker& walker)
-      : leg_length_(walker.leg_length),
+  PlantFinder(const RawCharacter& character, const RawClip& clip, const Legs& legs)
+      : leg_length_(legs.length),
         steps_(static_cast<std::size_t>(std::ceil(clip.duration_seconds * kRateHz))),
         step_seconds_(clip.duration_seconds / static_cast<double>(steps_)) {
     check_key_count(4 * static_cast<double>(steps_));
     for (const Foot foot : {Foot::kLeft, Foot::kRight}) {
-      const JointIndex ankle = walker.ankles[static_cast<std::size_t>(foot)];
+      const auto [ankle, toe] = legs.feet[static_cast<std::size_t>(foot)];
       add_trace(Chain(character, clip, ankle), clip, foot);
-      const auto toe = std::ranges::find(character.joints, ankle, &RawJoint::parent);
-      if (toe != character.joints.end()) {
-        const auto index = static_cast<JointIndex>(toe - character.joints.begin());
-        add_trace(Chain(character, clip, index), clip, foot);
-        const double at_rest = model_matrices(character.joints, rest_pose(character))[index][3].y;
+      if (toe != kNoJoint) {
+        add_trace(Chain(character, clip, toe), clip, foot);
+        const double at_rest = rest_matrices(character.joints)[toe][3].y;
         traces_.back().rest_height =
             std::clamp(at_rest - traces_.back().floor, 0.0, kPlantedHeight * leg_length_ / 2);
       }
@@ -157,7 +113,7 @@ class PlantFinder {
     trace.positions.reserve(steps_ + 1);
     for (std::size_t at = 0; at <= steps_; ++at) {
       const double time = static_cast<double>(at) * step_seconds_;
-      const Place root = evaluate(clip.root_motion, time);
+      const RigidTransform root = evaluate(clip.root_motion, time);
       trace.positions.push_back(root.translation + root.rotation * chain.at(time).position());
     }
     trace.floor = std::ranges::min(trace.positions, {}, [](auto& p) { return p.y; }).y;
@@ -212,49 +168,27 @@ class PlantFinder {
   double swing_step_ = 0;
 };
 
-/// The two bones above an ankle; or, for a foot that hangs from the root, the skeleton's half.
-double leg_length(const RawCharacter& character, JointIndex ankle) {
-  const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
-  double length = 0;
-  JointIndex joint = ankle;
-  for (int bone = 0; bone < 2 && character.joints[joint].parent != kNoJoint; ++bone) {
-    length += glm::distance(model[joint][3], model[character.joints[joint].parent][3]);
-    joint = character.joints[joint].parent;
-  }
-  const double top = std::ranges::max(model, {}, [](auto& m) { return m[3].y; })[3].y;
-  const double height = top - model[ankle][3].y;
-  return length > height / 8 ? length : height / 2;
-}
-
-std::optional<Walker> find_walker(const FootPlantOptions& options, const RawCharacter& character) {
-  const auto choose = [&character](const std::string& name, Foot foot) {
-    return name.empty() ? find_foot(character.joints, foot) : require_joint(character, name);
-  };
-  const std::array ankles{choose(options.left_foot, Foot::kLeft),
-                          choose(options.right_foot, Foot::kRight)};
-  const bool has_feet = ankles[0] != kNoJoint && ankles[1] != kNoJoint;
-  const double leg = has_feet ? leg_length(character, ankles[0]) : 0;
-  if (std::isnormal(leg)) {
-    return Walker{ankles, leg};
-  }
-  if (options.on_warning) {
+std::optional<Legs> legs_or_warning(const FootPlantOptions& options,
+                                    const RawCharacter& character) {
+  const std::optional<Legs> legs = find_legs(character, {options.left_foot, options.right_foot});
+  if (!legs && options.on_warning) {
     options.on_warning("found no left and right foot, so no foot plants; name the ankle joints");
   }
-  return std::nullopt;
+  return legs;
 }
 
 }  // namespace
 
 void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character) {
-  const std::optional<Walker> walker = find_walker(options, character);
-  if (!walker) {
+  const std::optional<Legs> legs = legs_or_warning(options, character);
+  if (!legs) {
     return;
   }
   for (RawClip& clip : character.clips) {
     if (!clip.foot_markers.empty() || clip.duration_seconds == 0) {
       continue;
     }
-    const PlantFinder finder(character, clip, *walker);
+    const PlantFinder finder(character, clip, *legs);
     for (const FootMarker& plant : finder.find()) {
       clip.events.push_back(
           {"footstep", plant.time_seconds, plant.foot == Foot::kLeft ? "left" : "right"});
@@ -267,14 +201,14 @@ void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character
 }
 
 void pace_clip(const FootPlantOptions& options, const RawCharacter& rig, RawClip& clip) {
-  const std::optional<Walker> walker = find_walker(options, rig);
-  if (!walker || !clip.root_motion.empty()) {
+  const std::optional<Legs> legs = legs_or_warning(options, rig);
+  if (!legs || !clip.root_motion.empty()) {
     return;
   }
   const float duration = clip.duration_seconds;
   const glm::dvec3 velocity =
-      duration > 0 ? -PlantFinder(rig, clip, *walker).treadmill_velocity() : glm::dvec3(0);
-  if (glm::length(velocity) >= kSlowestPace * walker->leg_length) {
+      duration > 0 ? -PlantFinder(rig, clip, *legs).treadmill_velocity() : glm::dvec3(0);
+  if (glm::length(velocity) >= kSlowestPace * legs->length) {
     store_keys({{}, {duration, {velocity * static_cast<double>(duration)}}}, clip.root_motion);
   } else if (options.on_warning) {
     options.on_warning("clip '" + clip.name + "' does not walk or run in place, so has no pace");

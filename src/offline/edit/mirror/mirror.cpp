@@ -2,45 +2,26 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "offline/raw/names.hpp"
 #include "offline/raw/root_track.hpp"
 #include "offline/raw/source_pose.hpp"
-#include "offline/rig/bind_joints.hpp"
-#include "offline/rig/names.hpp"
+#include "offline/rig/bind_pose.hpp"
+#include "offline/rig/joint_name.hpp"
 #include "offline/rig/symmetry.hpp"
 
 namespace osteon {
 namespace {
 
-/// Takes each value to `linear(value) + shift`, which is exact for every interpolation.
-template <class T, class Linear, class Value>
-void map_keys(const Linear& linear, const Value& shift, RawTrack<T>& track) {
-  for (T& value : track.values) {
-    value = from_glm(linear(to_glm(value)) + shift);
-  }
-  for (std::vector<T>* tangents : {&track.in_tangents, &track.out_tangents}) {
-    for (T& tangent : *tangents) {
-      tangent = from_glm(linear(to_glm(tangent)));
-    }
-  }
-}
-
 /// Applies `matrix` to each key's departure from `from`, and adds `to`.
 void map_vectors(const glm::dmat3& matrix, const Vec3& from, const Vec3& to,
                  RawTrack<Vec3>& track) {
-  map_keys([&](const glm::dvec3& v) { return matrix * v; }, to_glm(to) - matrix * to_glm(from),
-           track);
+  const glm::dvec3 shift = to_glm(to) - matrix * to_glm(from);
+  map_keys([&](const glm::dvec3& v) { return matrix * v + shift; }, track);
 }
 
 void map_rotations(const glm::dquat& before, const glm::dquat& after, RawTrack<Quat>& track) {
-  map_keys([&](const glm::dquat& q) { return before * q * after; }, glm::dquat(0, 0, 0, 0), track);
-}
-
-/// A matrix and its negative carry rotations alike, and one of them is a rotation.
-glm::dquat as_rotation(const glm::dmat3& orthogonal) {
-  return glm::normalize(
-      glm::quat_cast(glm::determinant(orthogonal) < 0 ? -orthogonal : orthogonal));
+  map_keys([&](const glm::dquat& q) { return before * q * after; }, track);
 }
 
 glm::dvec3 signs(const Vec3& v) { return {v.x < 0 ? -1 : 1, v.y < 0 ? -1 : 1, v.z < 0 ? -1 : 1}; }
@@ -56,7 +37,7 @@ std::vector<glm::dquat> turning_axes(std::span<const RawJoint> joints) {
       above = axes[joint.parent];
       const glm::dvec3 flips = inherited[joint.parent] * signs(joints[joint.parent].rest.scale);
       if (joint.inherit == Inherit::kNormal) {
-        above *= as_rotation({flips.x, 0, 0, 0, flips.y, 0, 0, 0, flips.z});
+        above *= rotation_of({flips.x, 0, 0, 0, flips.y, 0, 0, 0, flips.z});
       } else {
         inherited[axes.size()] =
             joint.inherit == Inherit::kPerAxis ? flips : inherited[joint.parent];
@@ -89,8 +70,8 @@ glm::dmat3 scale_matrix(const glm::dmat3& carry, const Vec3& from, const Vec3& t
   return best;
 }
 
-void mirror_joints(std::span<const RawJoint> joints, std::span<const glm::dmat4> model,
-                   const Symmetry& symmetry, RawClip& clip) {
+void mirror_joints(std::span<const RawJoint> joints, const Symmetry& symmetry, RawClip& clip) {
+  const std::vector<glm::dmat4> model = rest_matrices(joints);
   const std::vector<glm::dquat> axes = turning_axes(joints);
   const glm::dmat3 reflection = symmetry.plane.reflection();
   const auto space_of = [&](const RawJoint& joint) {
@@ -108,7 +89,7 @@ void mirror_joints(std::span<const RawJoint> joints, std::span<const glm::dmat4>
     const Transform& from = joints[tracks.joint].rest;
     const Transform& to = joints[twin].rest;
     const glm::dquat carry =
-        glm::conjugate(axes[twin]) * as_rotation(reflection) * axes[tracks.joint];
+        glm::conjugate(axes[twin]) * rotation_of(reflection) * axes[tracks.joint];
     map_rotations(glm::normalize(to_glm(to.rotation) * carry * glm::inverse(to_glm(from.rotation))),
                   glm::conjugate(carry), tracks.rotation);
     map_vectors(glm::inverse(space_of(joints[twin])) * reflection * space_of(joints[tracks.joint]),
@@ -121,14 +102,14 @@ void mirror_joints(std::span<const RawJoint> joints, std::span<const glm::dmat4>
 }
 
 void mirror_root_motion(const Plane& plane, float duration_seconds, RawRootMotion& motion) {
-  const glm::dquat half_turn = as_rotation(plane.reflection());
+  const glm::dquat half_turn = rotation_of(plane.reflection());
   map_vectors(plane.reflection(), {}, {}, motion.translation);
   map_rotations(half_turn, glm::conjugate(half_turn), motion.rotation);
   if (plane.offset == 0 || motion.rotation.times.empty()) {
     return;
   }
   // The origin has its image elsewhere, and turns are about that.
-  const Place image{plane.reflect(glm::dvec3(0))};
+  const RigidTransform image{plane.reflect(glm::dvec3(0))};
   const Path path = [&](double time, Side side) {
     return image * evaluate(motion, time, side) * image.inverse();
   };
@@ -138,55 +119,12 @@ void mirror_root_motion(const Plane& plane, float duration_seconds, RawRootMotio
 }
 
 void mirror_channels(std::span<const RawChannel> channels, RawClip& clip) {
-  std::vector<std::string> names;
-  names.reserve(channels.size());
-  for (const RawChannel& channel : channels) {
-    names.push_back(channel.name);
-  }
-  const std::vector<std::size_t> twins = twins_by_name(names);
+  const std::vector<std::size_t> twins = twins_by_name(names_of(channels));
   for (RawChannelTrack& track : clip.channels) {
     track.channel = static_cast<ChannelIndex>(twins[track.channel]);
   }
   std::ranges::sort(clip.channels, {}, &RawChannelTrack::channel);
 }
-
-/// Whether a word ends between two letters, as in "foot_left" and "LeftFoot" but not "bright".
-bool is_word_break(std::string_view text, std::size_t at) {
-  if (at == 0 || at == text.size()) {
-    return true;
-  }
-  const auto before = static_cast<unsigned char>(text[at - 1]);
-  const auto after = static_cast<unsigned char>(text[at]);
-  return std::isalpha(before) == 0 || std::isalpha(after) == 0 ||
-         (std::islower(before) != 0 && std::isupper(after) != 0);
-}
-
-void swap_sides(std::string& text) {
-  constexpr std::array<std::string_view, 6> kWords = {"left",  "right", "Left",
-                                                      "Right", "LEFT",  "RIGHT"};
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    for (std::size_t word = 0; word < kWords.size(); ++word) {
-      const std::size_t length = kWords[word].size();
-      if (text.compare(at, length, kWords[word]) == 0 && is_word_break(text, at) &&
-          is_word_break(text, at + length)) {
-        text.replace(at, length, kWords[word ^ 1U]);
-        break;
-      }
-    }
-  }
-}
-
-/// The pose from which a clip's departures are mirrored.
-struct Neutral {
-  explicit Neutral(std::vector<RawJoint> posed)
-      : joints(std::move(posed)),
-        model(model_matrices(joints, rest_pose({.joints = joints}))),
-        symmetry(find_symmetry(joints, model)) {}
-
-  std::vector<RawJoint> joints;
-  std::vector<glm::dmat4> model;
-  Symmetry symmetry;
-};
 
 /// Keys the rest pose wherever `clip` leaves a joint there.
 void key_rest_pose(std::span<const RawJoint> joints, RawClip& clip) {
@@ -210,22 +148,29 @@ void key_rest_pose(std::span<const RawJoint> joints, RawClip& clip) {
 
 RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
                     const WarningHandler& on_warning) {
-  validate({.joints = rig.joints, .channels = rig.channels, .clips = {clip}});
+  if (std::ranges::any_of(clip.joints, [&](auto& own) { return own.joint >= rig.joints.size(); }) ||
+      std::ranges::any_of(clip.channels,
+                          [&](auto& own) { return own.channel >= rig.channels.size(); })) {
+    throw Error("clip '" + clip.name + "' moves a joint or channel that the rig lacks");
+  }
   RawClip mirrored = clip;
-  Neutral neutral(rig.joints);
-  if (!rig.meshes.empty() && neutral.symmetry.misfit > 0.1) {
-    Neutral bound(joints_in_bind_pose(rig));
-    if (bound.symmetry.misfit < 0.7 * neutral.symmetry.misfit) {
-      neutral = std::move(bound);
+  // It is a clip's departures from the neutral pose that are mirrored.
+  std::span<const RawJoint> neutral = rig.joints;
+  Symmetry symmetry = find_symmetry(neutral);
+  std::vector<RawJoint> bound;
+  if (!rig.meshes.empty() && symmetry.misfit > 0.1) {
+    bound = joints_in_bind_pose(rig);
+    if (Symmetry other = find_symmetry(bound); other.misfit < 0.7 * symmetry.misfit) {
+      neutral = bound;
+      symmetry = std::move(other);
       key_rest_pose(rig.joints, mirrored);
     }
   }
-  const Symmetry& symmetry = neutral.symmetry;
   if (!symmetry.lopsided.empty() && on_warning) {
     on_warning("clip '" + clip.name + "' is not mirrored exactly: the rig's sides differ at " +
                quoted_list(symmetry.lopsided));
   }
-  mirror_joints(neutral.joints, neutral.model, symmetry, mirrored);
+  mirror_joints(neutral, symmetry, mirrored);
   mirror_root_motion(symmetry.plane, clip.duration_seconds, mirrored.root_motion);
   mirror_channels(rig.channels, mirrored);
   for (RawEvent& event : mirrored.events) {

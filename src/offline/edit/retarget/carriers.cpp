@@ -54,7 +54,7 @@ std::vector<bool> deforming_joints(const PosableRig& rig) {
 }
 
 double distance_to_segment(const glm::dvec3& point, const glm::dvec3& from, const glm::dvec3& to) {
-  const glm::dvec3 along = unit_or_zero(to - from);
+  const glm::dvec3 along = direction_of(to - from);
   const double reach = std::clamp(glm::dot(point - from, along), 0.0, glm::distance(from, to));
   return glm::distance(point, from + along * reach);
 }
@@ -192,8 +192,9 @@ class CarrierPlanner {
         plan_.order.insert(plan_.order.begin() + start, next);
       }
       JointPlan& own = plan_.joints[joint];
-      const Place base = own.carrier == kNoJoint ? Place{} : rig_.rest[own.carrier];
-      const Place relative = base.inverse() * rig_.rest[joint];
+      const RigidTransform base =
+          own.carrier == kNoJoint ? RigidTransform{} : rig_.rest[own.carrier];
+      const RigidTransform relative = base.inverse() * rig_.rest[joint];
       own.offset = relative.translation;
       own.rest_turn = relative.rotation;
       const JointIndex parent = rig_.parent(joint);

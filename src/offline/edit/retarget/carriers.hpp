@@ -6,7 +6,7 @@
 
 namespace osteon {
 
-/// Given a plan's drivers and hips, fills in its order and each joint's carrier and rest place.
+/// Given a plan's drivers and hips, fills in its order and each joint's carrier and rest transform.
 /// `body` has no hips if the rig is no humanoid.
 void plan_carriers(const PosableRig& rig, const Humanoid& body, RetargetPlan& plan);
 

@@ -14,11 +14,11 @@ constexpr double kStillPerSecond = 0.2;  // A slower foot counts as planted.
 constexpr double kMostDrop = 0.1;
 constexpr double kDropSeconds = 0.15;
 
-glm::dvec3 ball_of(const Place& foot, const LegAnatomy& leg) {
+glm::dvec3 ball_of(const RigidTransform& foot, const LegAnatomy& leg) {
   return foot.translation + foot.rotation * leg.ball;
 }
 
-double height_of(const Place& foot, const LegAnatomy& leg, const glm::dvec3& up) {
+double height_of(const RigidTransform& foot, const LegAnatomy& leg, const glm::dvec3& up) {
   return std::min(glm::dot(foot.translation, up) - leg.ankle_level,
                   glm::dot(ball_of(foot, leg), up) - leg.ball_level);
 }
@@ -113,7 +113,7 @@ std::vector<FeetFix> plan_feet(std::span<const FeetKey> keys,
     const std::vector<glm::dvec3> level =
         level_corrections(measure_steps(keys, side, source[side], target), loops);
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      const Place& foot = keys[i].target[side];
+      const RigidTransform& foot = keys[i].target[side];
       const double wanted = height_of(keys[i].source[side], source[side], up);
       const double grounded = 1 - glm::smoothstep(kNearGround, kInTheAir, wanted / length);
       const double lift = grounded * (wanted - height_of(foot, target.legs[side], up));
@@ -131,7 +131,7 @@ std::vector<FeetFix> plan_feet(std::span<const FeetKey> keys,
   return fixes;
 }
 
-void reach(const Anatomy& anatomy, const LegAnatomy& leg, const glm::dvec3& goal, Places& pose) {
+void reach(const Anatomy& anatomy, const LegAnatomy& leg, const glm::dvec3& goal, ModelPose& pose) {
   const glm::dvec3 upper = pose[leg.shin].translation - pose[leg.thigh].translation;
   const glm::dvec3 lower = pose[leg.foot].translation - pose[leg.shin].translation;
   const glm::dvec3 wanted = goal - pose[leg.thigh].translation;
@@ -145,7 +145,7 @@ void reach(const Anatomy& anatomy, const LegAnatomy& leg, const glm::dvec3& goal
       pose[leg.thigh].rotation * (glm::conjugate(anatomy.t_pose[leg.thigh]) * kBodyLeft);
   const glm::dvec3 normal = glm::cross(upper, lower) / product;
   const glm::dvec3 axis =
-      unit_or_zero(hinge * 0.2 + normal * std::max(0.0, glm::dot(unit_or_zero(normal), hinge)));
+      direction_of(hinge * 0.2 + normal * std::max(0.0, glm::dot(direction_of(normal), hinge)));
   const glm::dvec3 a = across(upper, axis);
   const glm::dvec3 b = across(lower, axis);
   const double fixed = glm::dot(upper + lower, upper + lower) - 2 * glm::dot(a, b);

@@ -8,12 +8,12 @@
 namespace osteon {
 
 /// Both feet of one rig at one key, with root motion applied, in the target's space and scale.
-using FeetPlaces = std::array<Place, 2>;
+using FeetTransforms = std::array<RigidTransform, 2>;
 
 struct FeetKey {
   double time = 0;
-  FeetPlaces source{};
-  FeetPlaces target{};
+  FeetTransforms source{};
+  FeetTransforms target{};
   std::array<glm::dvec3, 2> thighs{};  ///< The target's.
 };
 
@@ -30,6 +30,6 @@ std::vector<FeetFix> plan_feet(std::span<const FeetKey> keys,
 
 /// Turns thigh and shin so that the ankle comes as near to `goal` as it can. A straight knee
 /// bends forwards. Positions are left for the caller to update.
-void reach(const Anatomy& anatomy, const LegAnatomy& leg, const glm::dvec3& goal, Places& pose);
+void reach(const Anatomy& anatomy, const LegAnatomy& leg, const glm::dvec3& goal, ModelPose& pose);
 
 }  // namespace osteon

@@ -73,7 +73,7 @@ void spread(const std::vector<JointIndex>& from, const std::vector<JointIndex>& 
 }
 
 glm::dvec3 between_thighs(const PosableRig& rig, const Humanoid& body) {
-  const Place& hips = rig.rest[body.hips];
+  const RigidTransform& hips = rig.rest[body.hips];
   const glm::dvec3 middle =
       (rig.rest[body.left.thigh].translation + rig.rest[body.right.thigh].translation) / 2.0;
   return glm::conjugate(hips.rotation) * (middle - hips.translation);

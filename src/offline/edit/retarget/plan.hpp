@@ -31,7 +31,7 @@ struct JointPlan {
   glm::dmat3 to_local{1};
 };
 
-/// Places the target's hips, which have no carrier. With p for position and q for turn:
+/// Positions the target's hips, which have no carrier. With p for position and q for turn:
 /// `p = shift + scale * (world * (source p + source q * source_pivot)) - q * target_pivot`.
 struct HipsPlan {
   JointIndex source = kNoJoint;

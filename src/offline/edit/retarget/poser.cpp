@@ -34,7 +34,7 @@ Poser::Poser(const RetargetPlan& plan, const PosableRig& target, const RigMap& m
 }
 
 void Poser::find_twists(const HumanoidSide& side) {
-  const Places& rest = target_.rest;
+  const ModelPose& rest = target_.rest;
   const glm::dvec3 axis = direction(rest, side.forearm, side.hand);
   const double length = distance(rest, side.forearm, side.hand);
   for (JointIndex joint = 0; joint < target_.size() && length > 0; ++joint) {
@@ -53,7 +53,7 @@ void Poser::find_twists(const HumanoidSide& side) {
   }
 }
 
-glm::dquat Poser::twisted(const Places& pose, JointIndex joint) const {
+glm::dquat Poser::twisted(const ModelPose& pose, JointIndex joint) const {
   const Twist& twist = twists_[joint];
   const glm::dquat& forearm = pose[twist.forearm].rotation;
   const glm::dquat into_forearm = glm::conjugate(target_.rest[twist.forearm].rotation);
@@ -66,11 +66,11 @@ glm::dquat Poser::twisted(const Places& pose, JointIndex joint) const {
          target_.rest[joint].rotation;
 }
 
-Places Poser::pose(const Places& source) const {
+ModelPose Poser::pose(const ModelPose& source) const {
   const auto turn = [&](const Driver& driver) {
     return plan_.world * source[driver.source].rotation * driver.after;
   };
-  Places result(plan_.joints.size());
+  ModelPose result(plan_.joints.size());
   for (std::size_t joint = 0; joint < result.size(); ++joint) {
     const JointPlan& own = plan_.joints[joint];
     if (own.second.source != kNoJoint) {
@@ -85,21 +85,22 @@ Places Poser::pose(const Places& source) const {
     rotation = swing(rotation * aim.axis, wanted) * rotation;
   }
   const HipsPlan& hips = plan_.hips;
-  const glm::dvec3 pivot = (source[hips.source] * Place{hips.source_pivot}).translation;
+  const glm::dvec3 pivot = (source[hips.source] * RigidTransform{hips.source_pivot}).translation;
   result[hips.target].translation = hips.shift + plan_.world * pivot * hips.scale -
                                     result[hips.target].rotation * hips.target_pivot;
   settle(result);
   return result;
 }
 
-void Poser::settle(Places& pose) const {
+void Poser::settle(ModelPose& pose) const {
   for (const JointIndex joint : plan_.order) {
     if (joint == plan_.hips.target) {
       continue;
     }
     const JointPlan& own = plan_.joints[joint];
-    const Place carried =
-        (own.carrier == kNoJoint ? Place{} : pose[own.carrier]) * Place{own.offset, own.rest_turn};
+    const RigidTransform carried =
+        (own.carrier == kNoJoint ? RigidTransform{} : pose[own.carrier]) *
+        RigidTransform{own.offset, own.rest_turn};
     pose[joint].translation = carried.translation;
     if (own.first.source == kNoJoint) {
       pose[joint].rotation = twists_[joint].share > 0 ? twisted(pose, joint) : carried.rotation;
@@ -107,9 +108,10 @@ void Poser::settle(Places& pose) const {
   }
 }
 
-Place Poser::local(const Places& pose, JointIndex joint) const {
+RigidTransform Poser::local(const ModelPose& pose, JointIndex joint) const {
   const JointIndex parent = target_.parent(joint);
-  const Place relative = parent == kNoJoint ? pose[joint] : pose[parent].inverse() * pose[joint];
+  const RigidTransform relative =
+      parent == kNoJoint ? pose[joint] : pose[parent].inverse() * pose[joint];
   const JointPlan& own = plan_.joints[joint];
   const bool slides = own.carrier != parent || joint == plan_.hips.target;
   return {

@@ -19,10 +19,10 @@ class Poser {
 
   Poser(const RetargetPlan& plan, const PosableRig& target, const RigMap& map);
 
-  [[nodiscard]] Places pose(const Places& source) const;
+  [[nodiscard]] ModelPose pose(const ModelPose& source) const;
   /// Moves all other joints to suit the hips' position and the driven joints' turns.
-  void settle(Places& pose) const;
-  [[nodiscard]] Place local(const Places& pose, JointIndex joint) const;
+  void settle(ModelPose& pose) const;
+  [[nodiscard]] RigidTransform local(const ModelPose& pose, JointIndex joint) const;
   /// Its share is 0 for any other joint.
   [[nodiscard]] const Twist& twist(JointIndex joint) const { return twists_[joint]; }
 
@@ -36,7 +36,7 @@ class Poser {
   };
 
   void find_twists(const HumanoidSide& side);
-  [[nodiscard]] glm::dquat twisted(const Places& pose, JointIndex joint) const;
+  [[nodiscard]] glm::dquat twisted(const ModelPose& pose, JointIndex joint) const;
 
   const RetargetPlan& plan_;
   const PosableRig& target_;

@@ -55,25 +55,23 @@ Retargeter::Retargeter(const RawCharacter& source, const RawCharacter& target, c
   }
 }
 
-Place Retargeter::travel(const RawClip& clip, const KeyTime& key) const {
-  const Place own = evaluate(clip.root_motion, key.time, key.side);
-  const Similarity moved = world() * Similarity{own.translation, own.rotation} * world().inverse();
-  return {moved.translation, moved.rotation};
+RigidTransform Retargeter::travel(const RawClip& clip, const KeyTime& key) const {
+  return world().carry(evaluate(clip.root_motion, key.time, key.side));
 }
 
 std::vector<FeetFix> Retargeter::plan_fixes(const RawClip& clip,
                                             std::span<const KeyTime> keys) const {
   std::vector<FeetKey> feet(keys.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    const Places source = source_.places(clip, keys[i].time, keys[i].side);
-    const Places pose = poser_.pose(source);
-    const Place moved = travel(clip, keys[i]);
+    const ModelPose source = source_.model_pose(clip, keys[i].time, keys[i].side);
+    const ModelPose pose = poser_.pose(source);
+    const RigidTransform moved = travel(clip, keys[i]);
     feet[i].time = keys[i].time;
     for (std::size_t side = 0; side < 2; ++side) {
-      const Place& own = source[legs_->source[side].foot];
+      const RigidTransform& own = source[legs_->source[side].foot];
       const LegAnatomy& leg = legs_->target.legs[side];
       feet[i].source[side] =
-          moved * Place{world().point(own.translation), plan_.world * own.rotation};
+          moved * RigidTransform{world().point(own.translation), plan_.world * own.rotation};
       feet[i].target[side] = moved * pose[leg.foot];
       feet[i].thighs[side] = (moved * pose[leg.thigh]).translation;
     }
@@ -82,7 +80,7 @@ std::vector<FeetFix> Retargeter::plan_fixes(const RawClip& clip,
                    ends_as_it_starts(feet.front(), feet.back(), legs_->target.leg_length));
 }
 
-void Retargeter::fix_feet(const FeetFix& fix, const glm::dquat& heading, Places& pose) const {
+void Retargeter::fix_feet(const FeetFix& fix, const glm::dquat& heading, ModelPose& pose) const {
   const Anatomy& body = legs_->target;
   const glm::dquat back = glm::conjugate(heading);
   const glm::dvec3 drop = back * body.up() * fix.hips_drop;
@@ -100,12 +98,12 @@ std::vector<RawJointTracks> Retargeter::tracks(const RawClip& clip) const {
   const std::vector<FeetFix> fixes = legs_ ? plan_fixes(clip, keys) : std::vector<FeetFix>{};
   std::vector<RawJointTracks> result(target_.size());
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    Places pose = poser_.pose(source_.places(clip, keys[i].time, keys[i].side));
+    ModelPose pose = poser_.pose(source_.model_pose(clip, keys[i].time, keys[i].side));
     if (legs_) {
       fix_feet(fixes[i], travel(clip, keys[i]).rotation, pose);
     }
     for (JointIndex joint = 0; joint < target_.size(); ++joint) {
-      const Place local = poser_.local(pose, joint);
+      const RigidTransform local = poser_.local(pose, joint);
       std::vector<Quat>& rotations = result[joint].rotation.values;
       const Quat& before =
           i == 0 ? target_.character.joints[joint].rest.rotation : rotations.back();

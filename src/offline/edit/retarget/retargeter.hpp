@@ -31,10 +31,10 @@ class Retargeter {
     Anatomy target;
   };
 
-  [[nodiscard]] Place travel(const RawClip& clip, const KeyTime& key) const;
+  [[nodiscard]] RigidTransform travel(const RawClip& clip, const KeyTime& key) const;
   [[nodiscard]] std::vector<FeetFix> plan_fixes(const RawClip& clip,
                                                 std::span<const KeyTime> keys) const;
-  void fix_feet(const FeetFix& fix, const glm::dquat& heading, Places& pose) const;
+  void fix_feet(const FeetFix& fix, const glm::dquat& heading, ModelPose& pose) const;
 
   RetargetPlan plan_;
   PosableRig source_;

@@ -27,19 +27,17 @@ TextureAxes texture_axes(const RawMesh& mesh, std::size_t uv_set, std::size_t fi
           .up = (triangle.edge(0, 2) * a.x - triangle.edge(0, 1) * b.x) * sign};
 }
 
-/// The unit direction of `v` within the plane across a unit normal, or zero.
-inline glm::dvec3 flattened(const glm::dvec3& normal, const glm::dvec3& v) {
-  const glm::dvec3 flat = v - normal * (glm::dot(normal, v) / glm::dot(normal, normal));
-  const double square = glm::dot(flat, flat);
-  return square > 1e-12 * glm::dot(v, v) ? flat * (1 / std::sqrt(square)) : glm::dvec3(0);
+/// The unit direction of `v` in the plane across `normal`, or zero.
+glm::dvec3 in_plane(const glm::dvec3& normal, const glm::dvec3& v) {
+  return unit_or(across(v, glm::normalize(normal)), glm::dvec3(0), 1e-6 * glm::length(v));
 }
 
-/// Like `across`, but some direction in the plane in place of zero.
+/// As `in_plane`, but some direction in the plane instead of zero.
 glm::dvec3 tangent_near(const glm::dvec3& normal, const glm::dvec3& v) {
-  if (const glm::dvec3 tangent = flattened(normal, v); tangent != glm::dvec3(0)) {
+  if (const glm::dvec3 tangent = in_plane(normal, v); tangent != glm::dvec3(0)) {
     return tangent;
   }
-  return flattened(normal, std::abs(normal.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 0, 1));
+  return in_plane(normal, std::abs(normal.x) < 0.9 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 0, 1));
 }
 
 std::vector<std::uint32_t> corner_handedness(const RawMesh& mesh, std::size_t uv_set) {
@@ -88,7 +86,7 @@ void generate_tangents(std::size_t uv_set, RawMesh& mesh) {
     const glm::dvec3 right = texture_axes(mesh, uv_set, first).right;
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const std::uint32_t vertex = mesh.indices[first + corner];
-      sums[vertex] += flattened(to_glm(mesh.normals[vertex]), right) * triangle.angle(corner);
+      sums[vertex] += in_plane(to_glm(mesh.normals[vertex]), right) * triangle.angle(corner);
     }
   }
   mesh.tangents.resize(sums.size());

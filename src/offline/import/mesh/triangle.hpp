@@ -10,11 +10,6 @@
 
 namespace osteon {
 
-inline glm::dvec3 unit_or(const glm::dvec3& v, const glm::dvec3& fallback) {
-  const double length = glm::length(v);
-  return length > 0 ? v / length : fallback;
-}
-
 class Triangle {
  public:
   /// The triangle whose indices start at `first`.

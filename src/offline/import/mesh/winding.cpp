@@ -4,20 +4,16 @@
 #include <span>
 #include <utility>
 
+#include "offline/raw/influences.hpp"
 #include "offline/raw/source_pose.hpp"
 
 namespace osteon {
-
 namespace {
 
 /// The weight of a vertex's bones that keep their handedness, less that of those that mirror.
 float handedness_at(const RawMesh& mesh, std::size_t vertex, std::span<const float> bone_signs) {
-  if (mesh.influences.empty()) {
-    return bone_signs.front();
-  }
-  const std::size_t count = mesh.influences_per_vertex;
   float sum = 0;
-  for (const Influence& influence : std::span(mesh.influences).subspan(vertex * count, count)) {
+  for (const Influence& influence : influences_of(mesh, vertex)) {
     sum += influence.weight * bone_signs[influence.bone];
   }
   return sum;
@@ -26,11 +22,11 @@ float handedness_at(const RawMesh& mesh, std::size_t vertex, std::span<const flo
 }  // namespace
 
 void reverse_mirrored_triangles(RawCharacter& character) {
-  const std::vector<glm::dmat4> model = model_matrices(character.joints, rest_pose(character));
+  const std::vector<glm::dmat4> model = rest_matrices(character.joints);
   for (RawMesh& mesh : character.meshes) {
     std::vector<float> signs(mesh.bones.size());
-    std::ranges::transform(mesh.bones, signs.begin(), [&](const RawBone& bone) {
-      return glm::determinant(model[bone.joint] * to_glm(bone.offset)) < 0 ? -1.0F : 1.0F;
+    std::ranges::transform(palette_of(mesh, model), signs.begin(), [](const glm::dmat4& bone) {
+      return glm::determinant(bone) < 0 ? -1.0F : 1.0F;
     });
     if (std::ranges::find(signs, -1.0F) == signs.end()) {
       continue;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "offline/raw/chain.hpp"
 #include "offline/rig/bind_pose.hpp"
 
 namespace osteon {
@@ -14,17 +15,13 @@ constexpr std::size_t kMostSamples = 240;
 constexpr double kSampleRateHz = 30;
 
 bool is_within_angle(const glm::dvec3& a, const glm::dvec3& b, double degrees) {
-  return glm::dot(unit_or_zero(a), unit_or_zero(b)) > std::cos(glm::radians(degrees));
+  return glm::dot(direction_of(a), direction_of(b)) > std::cos(glm::radians(degrees));
 }
 
 /// The coordinate axis nearest to `v`, or if that is more than `degrees` away, `v` itself.
 glm::dvec3 snapped(const glm::dvec3& v, double degrees) {
-  const glm::dvec3 size = glm::abs(v);
-  const int largest = size.x > size.y ? 0 : 1;
-  const int index = size.z > size[largest] ? 2 : largest;
-  glm::dvec3 axis(0);
-  axis[index] = v[index] < 0 ? -1 : 1;
-  return is_within_angle(v, axis, degrees) ? axis : unit_or_zero(v);
+  const glm::dvec3 axis = nearest_axis(v);
+  return is_within_angle(v, axis, degrees) ? axis : direction_of(v);
 }
 
 /// Rolls `frame` about its `axis`, until its `side` leans towards `wanted`.
@@ -44,19 +41,19 @@ glm::dquat upright_frame(const glm::dvec3& up, const glm::dvec3& left) {
 }
 
 /// Poses spread evenly over all the clips, with their root motion.
-std::vector<Places> sample_clips(const PosableRig& rig) {
+std::vector<ModelPose> sample_clips(const PosableRig& rig) {
   double total = 0;
   for (const RawClip& clip : rig.character.clips) {
     total += clip.duration_seconds;
   }
   const double step = std::max(1 / kSampleRateHz, total / kMostSamples);
-  std::vector<Places> samples;
+  std::vector<ModelPose> samples;
   double time = 0;
   for (const RawClip& clip : rig.character.clips) {
     for (; time <= clip.duration_seconds; time += step) {
-      const Place travel = evaluate(clip.root_motion, time);
-      for (Place& place : samples.emplace_back(rig.places(clip, time))) {
-        place = travel * place;
+      const RigidTransform travel = evaluate(clip.root_motion, time);
+      for (RigidTransform& transform : samples.emplace_back(rig.model_pose(clip, time))) {
+        transform = travel * transform;
       }
     }
     time -= clip.duration_seconds;
@@ -81,8 +78,8 @@ class Anatomist {
     prefer_bind_pose();
     allow_for_tilt();
     result_.t_pose.reserve(rest_.size());
-    for (const Place& place : rest_) {
-      result_.t_pose.push_back(glm::conjugate(standing_) * place.rotation);
+    for (const RigidTransform& transform : rest_) {
+      result_.t_pose.push_back(glm::conjugate(standing_) * transform.rotation);
     }
     measure_torso();
     measure_arm(body_.left, kBodyLeft);
@@ -92,23 +89,23 @@ class Anatomist {
   }
 
  private:
-  void set_frame(JointIndex joint, const glm::dquat& frame, const Places& pose) {
+  void set_frame(JointIndex joint, const glm::dquat& frame, const ModelPose& pose) {
     if (joint != kNoJoint) {
       result_.t_pose[joint] = glm::conjugate(frame) * pose[joint].rotation;
     }
   }
 
-  [[nodiscard]] glm::dvec3 up_of(const Places& pose) const {
+  [[nodiscard]] glm::dvec3 up_of(const ModelPose& pose) const {
     return direction(pose, body_.left.foot, body_.head) +
            direction(pose, body_.right.foot, body_.head);
   }
-  [[nodiscard]] glm::dvec3 left_of(const Places& pose) const {
+  [[nodiscard]] glm::dvec3 left_of(const ModelPose& pose) const {
     return direction(pose, body_.right.thigh, body_.left.thigh) +
            direction(pose, body_.right.upper_arm, body_.left.upper_arm);
   }
 
   /// A pose that leans or twists, as in a stride, still counts as standing along the axes.
-  [[nodiscard]] glm::dquat body_frame(const Places& pose) const {
+  [[nodiscard]] glm::dquat body_frame(const ModelPose& pose) const {
     const glm::dvec3 up = snapped(up_of(pose), 40);
     return upright_frame(up, snapped(across(left_of(pose), up), 35));
   }
@@ -120,18 +117,19 @@ class Anatomist {
     const std::array needed{left.thigh,  left.shin,  left.foot,  left.upper_arm,  left.forearm,
                             right.thigh, right.shin, right.foot, right.upper_arm, right.forearm};
     const std::optional<BindPose> bound = find_bind_pose(rig_, needed);
-    if (!bound || !is_symmetric(bound->places, body_frame(bound->places))) {
+    if (!bound || !is_symmetric(bound->joints, body_frame(bound->joints))) {
       return;
     }
     const glm::dvec3 up = result_.up();
-    const auto ankle_height = [&](const Places& pose) {
+    const auto ankle_height = [&](const ModelPose& pose) {
       return std::min(glm::dot(pose[left.foot].translation, up),
                       glm::dot(pose[right.foot].translation, up));
     };
     const double resting = ankle_height(rest_);
-    const Place stand{.rotation = result_.stage * glm::conjugate(body_frame(bound->places))};
-    std::ranges::transform(bound->places, rest_.begin(),
-                           [&](const Place& place) { return stand * place; });
+    const RigidTransform stand{.rotation =
+                                   result_.stage * glm::conjugate(body_frame(bound->joints))};
+    std::ranges::transform(bound->joints, rest_.begin(),
+                           [&](const RigidTransform& transform) { return stand * transform; });
     double sole = ankle_height(rest_);
     for (const glm::dvec3& vertex : bound->skin) {
       const glm::dvec3 point = stand.rotation * vertex;
@@ -142,8 +140,8 @@ class Anatomist {
     // A model whose origin is above its feet keeps its own ground.
     const bool is_sunk = resting < 0 && standing_ == result_.stage;
     const double lift = is_sunk ? resting - ankle_height(rest_) : -sole;
-    for (Place& place : rest_) {
-      place.translation += up * lift;
+    for (RigidTransform& transform : rest_) {
+      transform.translation += up * lift;
     }
     standing_ = result_.stage;
   }
@@ -162,7 +160,7 @@ class Anatomist {
     result_.stage = standing_;
     // Some files rest on their back, and only their clips stand up.
     glm::dvec3 usual_up(0);
-    for (const Places& pose : samples_) {
+    for (const ModelPose& pose : samples_) {
       usual_up += up_of(pose);
     }
     if (!is_within_angle(up, kBodyUp, 45) && is_within_angle(usual_up, kBodyUp, 45)) {
@@ -245,7 +243,8 @@ class Anatomist {
     for (const std::vector<JointIndex>& finger : side.fingers) {
       glm::dquat frame = hand;
       for (std::size_t i = 0; i < finger.size(); ++i) {
-        const JointIndex next = i + 1 < finger.size() ? finger[i + 1] : first_child(finger[i]);
+        const JointIndex next =
+            i + 1 < finger.size() ? finger[i + 1] : first_child(rig_.character.joints, finger[i]);
         if (next != kNoJoint) {
           frame = aimed(frame, axis, direction(rest_, finger[i], next));
         }
@@ -254,17 +253,8 @@ class Anatomist {
     }
   }
 
-  [[nodiscard]] JointIndex first_child(JointIndex joint) const {
-    for (JointIndex child = joint + 1; child < rig_.size(); ++child) {
-      if (rig_.parent(child) == joint) {
-        return child;
-      }
-    }
-    return kNoJoint;
-  }
-
   /// Whether the legs mirror each other, which they do not in a stride.
-  [[nodiscard]] bool is_symmetric(const Places& pose, const glm::dquat& frame) const {
+  [[nodiscard]] bool is_symmetric(const ModelPose& pose, const glm::dquat& frame) const {
     const auto seen = [&](JointIndex from, JointIndex to) {
       return glm::conjugate(frame) * direction(pose, from, to);
     };
@@ -282,28 +272,28 @@ class Anatomist {
   }
 
   /// The most typical of the samples in which a foot is low and under an upright shin, if any.
-  [[nodiscard]] const Places* flat_sample(const HumanoidSide& side) const {
+  [[nodiscard]] const ModelPose* flat_sample(const HumanoidSide& side) const {
     const glm::dvec3 up = result_.up();
-    const auto height = [&](const Places* pose) {
+    const auto height = [&](const ModelPose* pose) {
       return glm::dot((*pose)[side.foot].translation, up);
     };
-    std::vector<const Places*> low;
+    std::vector<const ModelPose*> low;
     double lowest = std::numeric_limits<double>::max();
-    for (const Places& pose : samples_) {
+    for (const ModelPose& pose : samples_) {
       if (is_within_angle(direction(pose, side.foot, side.shin), up, 30)) {
         low.push_back(&pose);
         lowest = std::min(lowest, height(&pose));
       }
     }
     std::erase_if(low, [&](auto* pose) { return height(pose) > lowest + result_.leg_length / 25; });
-    const auto sole = [&](const Places* pose) {
+    const auto sole = [&](const ModelPose* pose) {
       return glm::conjugate((*pose)[side.foot].rotation) * up;
     };
-    const Places* best = nullptr;
+    const ModelPose* best = nullptr;
     double least = std::numeric_limits<double>::max();
-    for (const Places* pose : low) {
+    for (const ModelPose* pose : low) {
       double spread = 0;
-      for (const Places* other : low) {
+      for (const ModelPose* other : low) {
         spread += glm::distance(sole(pose), sole(other));
       }
       if (spread < least) {
@@ -318,8 +308,8 @@ class Anatomist {
     const glm::dquat shin =
         measure_limb({side.thigh, side.shin, side.foot}, pelvis_, -kBodyUp, -kBodyForward);
     const glm::dvec3 up = result_.up();
-    const Places* sample = flat_sample(side);
-    const Places& flat = sample && !rests_level() ? *sample : rest_;
+    const ModelPose* sample = flat_sample(side);
+    const ModelPose& flat = sample && !rests_level() ? *sample : rest_;
     // The frame that the foot would have if the ankle were straight.
     glm::dquat frame = flat[side.shin].rotation * glm::conjugate(rest_[side.shin].rotation) * shin;
     if (&flat != &rest_ || rests_level()) {
@@ -349,8 +339,8 @@ class Anatomist {
 
   const PosableRig& rig_;
   const Humanoid& body_;
-  Places rest_;  // The bind pose, where the file rests in another.
-  std::vector<Places> samples_;
+  ModelPose rest_;  // The bind pose, where the file rests in another.
+  std::vector<ModelPose> samples_;
   glm::dquat standing_{1, 0, 0, 0};  // The frame of the whole body at rest.
   glm::dquat pelvis_{1, 0, 0, 0};
   glm::dquat chest_{1, 0, 0, 0};

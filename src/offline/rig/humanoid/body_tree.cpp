@@ -8,7 +8,7 @@
 namespace osteon {
 
 BodyTree::BodyTree(const RawCharacter& character) : nodes_(character.joints.size()) {
-  const std::vector<glm::dmat4> models = model_matrices(character.joints, rest_pose(character));
+  const std::vector<glm::dmat4> models = rest_matrices(character.joints);
   for (std::size_t joint = 0; joint < nodes_.size(); ++joint) {
     BodyNode& node = nodes_[joint];
     node.name = character.joints[joint].name;

@@ -63,10 +63,4 @@ class BodyTree {
   bool has_skin_ = false;
 };
 
-/// Zero for a vector of no length.
-inline glm::dvec3 direction_of(const glm::dvec3& vector) {
-  const double length = glm::length(vector);
-  return length > 0 ? vector / length : vector;
-}
-
 }  // namespace osteon

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <type_traits>
 
-#include "offline/raw/hint.hpp"
+#include "offline/raw/names.hpp"
 #include "offline/rig/humanoid/body_slots.hpp"
 #include "osteon/rig_map.hpp"
 
@@ -70,12 +70,7 @@ Words split_line(const std::string& line) {
 }
 
 std::size_t index_of(std::string_view kind, const std::string& word, const Words& known) {
-  const auto found = std::ranges::find(known, word);
-  if (found == known.end()) {
-    throw Error(
-        unknown_name(kind, word, std::vector<std::string_view>(known.begin(), known.end())));
-  }
-  return static_cast<std::size_t>(found - known.begin());
+  return require_name(kind, word, std::vector<std::string_view>(known.begin(), known.end()));
 }
 
 class MapReader {
@@ -105,13 +100,13 @@ class MapReader {
       }
     }
     if (!part.may_repeat) {
-      claim("part", words[0], line);
+      claim("part", part_name(part.part, part.side), line);
     }
     if (pair.source != kNoJoint && part.part != BodyPart::kNone) {
-      claim("source joint", words[1], line);
+      claim("source joint", sources_[pair.source], line);
     }
     if (pair.target != kNoJoint) {
-      claim("target joint", words[2], line);
+      claim("target joint", targets_[pair.target], line);
     }
     map_.pairs.push_back(pair);
   }

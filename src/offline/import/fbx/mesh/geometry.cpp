@@ -6,7 +6,7 @@
 #include <limits>
 #include <optional>
 
-#include "offline/import/mesh/triangle.hpp"
+#include "offline/raw/maths.hpp"
 
 namespace osteon::fbx {
 namespace {

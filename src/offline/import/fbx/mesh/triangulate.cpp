@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <queue>
 
-#include "offline/import/mesh/triangle.hpp"
+#include "offline/raw/maths.hpp"
 
 namespace osteon::fbx {
 namespace {

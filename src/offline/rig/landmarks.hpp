@@ -1,0 +1,36 @@
+// Which joints are the feet and the hips. A humanoid's are those that retargeting uses; any other
+// creature's come from simpler rules.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "osteon/raw.hpp"
+
+namespace osteon {
+
+struct FootJoints {
+  JointIndex ankle = kNoJoint;
+  JointIndex toe = kNoJoint;  ///< May be absent.
+};
+
+struct Legs {
+  std::array<FootJoints, 2> feet{};  ///< Left, right.
+  double length = 0;
+};
+
+/// `ankles` may name either ankle. Throws an Error if such a name means no joint.
+std::optional<Legs> find_legs(const RawCharacter& character,
+                              const std::array<std::string_view, 2>& ankles);
+
+struct Trunk {
+  std::vector<JointIndex> joints;  ///< From a root down to the hips.
+  /// The last of them whose sway on the spot is root motion: the hips, or a root with controls.
+  JointIndex lowest_swayer = kNoJoint;
+};
+
+Trunk find_trunk(const RawCharacter& character);
+
+}  // namespace osteon
