@@ -1,4 +1,8 @@
-// Decides what one character plays: clips, fades, layers, blend spaces and a state machine.
+// An Animator decides what one character plays: clips, fades, layers, blend spaces and the state
+// machine of the asset's graph. The game sets parameters or calls `play`, updates it once a frame,
+// and reads the pose, events and root motion of that step. It makes no matrices: pass its pose to
+// `local_to_model`, or its `ops` to a Character or a Crowd. What an update gives lasts only until
+// the next call that changes the animator. This header needs the target osteon::animator.
 #pragma once
 
 #include <concepts>
@@ -134,7 +138,7 @@ class OSTEON_API Animator {
   Result<std::uint32_t> find_layer(std::string_view name) const noexcept;
   [[nodiscard]] LayerStatus layer_status(std::uint32_t layer = 0) const noexcept;
 
-  /// Parameters have the indices from 0 to the count. Past it, the name is empty.
+  /// Parameters have the indices from 0 to the count.
   [[nodiscard]] std::uint32_t parameter_count() const noexcept;
   [[nodiscard]] ParameterInfo parameter_info(ParameterIndex parameter) const noexcept;
 

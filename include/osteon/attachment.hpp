@@ -1,5 +1,7 @@
-// Props and ragdolls. Everything is in model space; docs/guide/attachments.md shows a whole frame.
-// A function that fails leaves its outputs untouched.
+// These functions join a skeleton to the rest of the game. A socket carries a prop on a joint, and
+// bodies hand a pose to a physics engine and take a ragdoll back. Everything is in model space, so
+// the game applies the character's placement itself. A function that fails leaves its outputs
+// untouched. docs/guide/attachments.md shows a whole frame.
 #pragma once
 
 #include <span>
@@ -9,7 +11,7 @@
 
 namespace osteon {
 
-/// A place that follows a joint.
+/// An attachment point that follows a joint.
 struct Socket {
   JointIndex joint = kNoJoint;
   Transform offset{};  ///< Relative to the joint.

@@ -1,8 +1,8 @@
-// Mixes poses. Rotations take the shorter way round and stay unit length; channels mix too.
-//
-// Each function fails, leaving `pose` untouched, with kSkeletonMismatch if the poses belong to
-// different skeletons, or with kInvalidArgument for a weight out of range or a mask of the wrong
-// size. `pose` may be one of the inputs.
+// Blending mixes poses of one skeleton, joint by joint and channel by channel: as a weighted
+// average, as a layer over a base, or as a difference that is added. Rotations take the shorter way
+// round and stay unit length. The output, `pose`, may be one of the inputs. Each function fails,
+// leaving `pose` untouched, with kSkeletonMismatch if the poses belong to different skeletons, or
+// with kInvalidArgument for a weight out of range or a mask of the wrong size.
 #pragma once
 
 #include <span>

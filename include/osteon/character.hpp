@@ -1,3 +1,7 @@
+// A Character is the short way from a clip to vertices. It owns the pose, model matrices and
+// palette of one instance of an Asset, and calls the free functions of the other headers in the
+// right order. It does not watch for edits: after changing the pose, call `update_matrices`, and
+// after IK or springs, call `update_palette`. For many instances, a Crowd is faster.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,7 @@
+// A Clip is one compressed animation, with its events, foot markers and root motion. Sampling it at
+// a time writes a pose and keeps no state, so seeking and playing backward cost no more than
+// playing forward. Sampling clamps the time and does not loop: a Playhead or an Animator does that.
+// A clip fits only the skeleton that it was baked for.
 #pragma once
 
 #include <cstddef>
@@ -52,7 +56,7 @@ class OSTEON_API Clip {
   [[nodiscard]] std::uint64_t skeleton_id() const noexcept;
 
   [[nodiscard]] std::uint32_t event_count() const noexcept;
-  /// In order of time, and empty past the count. An EventCursor finds those that a step crosses.
+  /// In order of time. An EventCursor finds those that a step crosses.
   [[nodiscard]] Event event(std::uint32_t index) const noexcept;
   /// In order of time, and within the clip.
   [[nodiscard]] std::span<const FootMarker> foot_markers() const noexcept;

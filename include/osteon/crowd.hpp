@@ -1,4 +1,7 @@
-// Poses and skins many instances of one Asset in one call.
+// A Crowd poses and skins many instances of one Asset in one call, several at a time and on the
+// game's threads. Each frame, the game gives every member a list of pose operations, and gets back
+// palettes or vertices in its own buffers. A member that is culled or not yet due is not written,
+// so those buffers must last from frame to frame.
 #pragma once
 
 #include <cstddef>

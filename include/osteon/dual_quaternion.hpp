@@ -1,4 +1,7 @@
-// Dual-quaternion skinning, which keeps the volume of a twisted or bent joint.
+// Dual-quaternion skinning keeps the volume of a twisted or bent joint, where linear skinning
+// pinches it. It costs more and bulges at sharp bends, so it suits meshes that were weighted for
+// it. The game converts a palette with `build_dual_quaternions` and skins with the result, or asks
+// a Character or a Crowd for SkinMethod::kDualQuaternion. Scale and shear are kept.
 #pragma once
 
 #include <span>

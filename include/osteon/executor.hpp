@@ -1,10 +1,13 @@
+// osteon starts no threads. An Executor is how the game lends its own: one function that runs a
+// number of tasks and returns when all are done, which any job system can provide. Results have the
+// same bits at any thread count. openmp.hpp has a ready-made one.
 #pragma once
 
 #include <cstdint>
 
 namespace osteon {
 
-/// Lends osteon the host's threads; it starts none itself. The default is the calling thread.
+/// Lends osteon the game's threads; it starts none itself. The default is the calling thread.
 struct Executor {
   using Task = void (*)(void* task_context, std::uint32_t index);
 

@@ -1,4 +1,6 @@
-// The words that an animation graph is made of, whether it is editable (raw_graph.hpp) or baked.
+// An animation graph is the data that tells an Animator what to play: parameters, and layers that
+// each hold a state machine. This header has only the enumerations that the editable graph of
+// raw_graph.hpp and the running one of animator.hpp share.
 #pragma once
 
 #include <cstdint>

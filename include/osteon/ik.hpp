@@ -1,9 +1,9 @@
-// Inverse kinematics. docs/guide/ik.md shows each solver in use.
-//
-// A solver edits a pose, and recomputes the matrices of the joints that it moved and no others.
-// Points are in model space, and a weight from 0 to 1 fades from the pose to the solution. Nothing
-// allocates. A call that fails changes nothing: kSkeletonMismatch, kBufferTooSmall, or
-// kInvalidArgument for a number out of range or joints that are not each below the one before.
+// Inverse kinematics turns joints so that a hand, a foot or a gaze meets a target. A solver edits a
+// sampled pose, and recomputes the matrices of the joints that it moved. Targets are in model
+// space, not world space, and a weight from 0 to 1 fades from the pose to the solution. A call that
+// fails changes nothing: it gives kSkeletonMismatch, kBufferTooSmall, or kInvalidArgument for a
+// number out of range or joints that are not each below the one before. Nothing allocates.
+// docs/guide/ik.md shows each solver in use.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,6 @@
-// What a renderer needs to shade a mesh. osteon carries these through and never reads them.
+// Materials and images are what a renderer needs to shade a mesh, in the terms of glTF's
+// metallic-roughness model. osteon carries them from the source file to the game and never uses
+// them itself. An image stays the file that it was, such as a PNG, so the game decodes it.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,6 @@
+// Each type of the runtime that owns memory takes one block when it is created, and nothing
+// allocates during a frame. An Allocator lets the game supply those blocks, and must work until the
+// last of them is released. A Buffer is such a block, aligned as `Asset::open` needs.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,7 @@
+// A Mesh is the unposed geometry that one material covers: triangles, vertices, bone weights and
+// morph targets. A renderer reads its indices, UVs and colours once, and gets positions and normals
+// each frame from `skin`. The baker reorders vertices for speed, so their order is not the source
+// file's; `source_vertices` leads back to it.
 #pragma once
 
 #include <cstdint>
@@ -36,7 +40,7 @@ struct MorphTarget {
 
 /// Triangles with one material. A view into an Asset's bytes: cheap to copy, thread-safe.
 ///
-/// Vertices are in the order that `skin` writes them. An index past its count gives an empty value.
+/// Vertices are in the order that `skin` writes them.
 class OSTEON_API Mesh {
  public:
   [[nodiscard]] std::string_view name() const noexcept;

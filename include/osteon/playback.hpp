@@ -1,5 +1,7 @@
-// A clip's timeline. Advancing a playhead gives a span of time, and a span gives the events and
-// the root motion that lie in it. Nothing here allocates or samples a pose.
+// This is a clip's timeline, for a game that keeps time without an Animator. Advancing a Playhead
+// gives the span of time that the step crossed, and the span gives the events and the root motion
+// that lie in it. So no step, however long or in whichever direction, loses an event or repeats
+// one. Nothing here allocates or samples a pose.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +30,7 @@ struct TimeSpan {
   bool began = false;     ///< Whether playback just began, so that `from_seconds` is crossed too.
 };
 
-/// A place in a clip. Plain data: copy it to save it, and assign `{time}` to seek.
+/// The current time in a clip. Plain data: copy it to save it, and assign `{time}` to seek.
 struct Playhead {
   double time_seconds = 0;
   bool returning = false;  ///< In kPingPong, whether a positive step moves toward time 0.

@@ -1,3 +1,8 @@
+// A pose holds each joint's transform relative to its parent, and a float for each channel.
+// Sampling writes one, blending mixes them, and `local_to_model` turns one into the matrices that
+// IK and skinning need. A Pose owns its memory, while a PoseView points to a Pose's or to the
+// caller's and must not outlive it. The layout suits SIMD, so joints are read with `get` and
+// written with `set`.
 #pragma once
 
 #include <cstddef>
@@ -44,7 +49,7 @@ class OSTEON_API PoseView : public ConstPoseView {
   /// or with kInvalidArgument unless it is aligned to 16 bytes (64 is fastest).
   static Result<PoseView> create(const Skeleton& skeleton, std::span<std::byte> memory) noexcept;
 
-  /// Sets a joint's transform, whose rotation must be unit length. Ignores a joint past the count.
+  /// Sets a joint's transform, whose rotation must be unit length.
   void set(JointIndex joint, const Transform& transform) const noexcept;
   [[nodiscard]] std::span<float> channels() const noexcept;
 

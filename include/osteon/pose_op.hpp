@@ -1,5 +1,7 @@
-// A recipe for a pose, as a short list of operations on a stack of poses. Deciding what to play is
-// then separate from computing it, which one character or a whole Crowd can do later or never.
+// A list of pose operations is a recipe for a pose, which runs on a small stack of poses. Deciding
+// what to play is then separate from computing it, which one character or a whole Crowd can do
+// later or never. An operation only points to its clip, pose or mask, so those must last until the
+// list has been evaluated.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,7 @@
-// Carries poses from one rig to another at run time, so that many rigs share one set of clips.
+// A RetargetMap carries poses from one skeleton to another at run time, so that many rigs share one
+// set of clips. It is baked ahead for one pair of skeletons and one direction. The game samples a
+// clip on the source skeleton, and calls `retarget` to get the target's pose. Unlike offline
+// retargeting, it does not correct the feet.
 #pragma once
 
 #include <cstddef>

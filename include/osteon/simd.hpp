@@ -1,3 +1,7 @@
+// osteon holds its inner loops once for each instruction set, and picks the best that the processor
+// runs, so the game needs no special compiler flags. A Simd argument overrides that choice, for
+// tests and comparisons. The sets can differ in the last bits of a result, unless osteon is built
+// with OSTEON_DETERMINISTIC.
 #pragma once
 
 #include <cstdint>

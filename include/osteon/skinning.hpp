@@ -1,3 +1,7 @@
+// Skinning moves a mesh's vertices with its skeleton. `build_palette` turns the joints' model
+// matrices into a palette, with one matrix for each bone, and `skin` blends those for each vertex,
+// on the CPU and straight into the caller's vertex buffer. A bone is not a joint: it is a joint
+// with an inverse bind matrix, and a palette is indexed by bone.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,6 @@
-// Spring bones, for tails, hair and capes. They edit a pose and fail as the solvers of ik.hpp do.
+// Spring bones make a tail, hair or a cape lag and swing behind the animation. A chain's motion
+// lives in state that the game keeps from frame to frame, and must reset after a teleport. Chains
+// collide with nothing. They edit a pose and fail as the solvers of ik.hpp do.
 #pragma once
 
 #include <span>
