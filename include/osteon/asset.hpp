@@ -1,3 +1,7 @@
+// An Asset is one baked character: its skeleton, clips, meshes, materials and animation graph.
+// Opening checks the bytes of an .osteon file once and then uses them where they lie, so any number
+// of characters and threads can share it. It does not own those bytes. The game must keep them
+// alive and unchanged for as long as it uses the Asset or anything that came from it.
 #pragma once
 
 #include <cstddef>
@@ -40,7 +44,8 @@ class OSTEON_API Asset {
   [[nodiscard]] std::uint32_t material_count() const noexcept { return materials_.count; }
   [[nodiscard]] std::uint32_t image_count() const noexcept { return images_.count; }
 
-  /// These four abort on an index past the count.
+  /// Past the count, each of these four is empty: a clip with no joints, a mesh with no vertices,
+  /// the default material and an image with no bytes. `sample` and `skin` refuse the first two.
   [[nodiscard]] Clip clip(std::uint32_t index) const noexcept;
   [[nodiscard]] Mesh mesh(std::uint32_t index) const noexcept;
   [[nodiscard]] Material material(std::uint32_t index) const noexcept;

@@ -1,4 +1,7 @@
-// Plain storage types. Their layout depends on no compiler flag or macro.
+// These plain structs carry vectors, rotations and matrices in and out of osteon. Their layout
+// depends on no compiler flag or macro. A quaternion stores w last, and a matrix is three rows of
+// four, so copy them by name into a library that differs. They have no arithmetic here:
+// vector_math.hpp adds it, and glm.hpp and eigen.hpp convert to those libraries.
 #pragma once
 
 namespace osteon {

@@ -1,5 +1,7 @@
-// All of osteon::runtime. Each other target has its own headers, and the first of them are
-// animator.hpp, openmp.hpp, gpu.hpp, gl.hpp, vulkan.hpp, bake.hpp and import.hpp.
+// This header includes what a game needs to load, pose and skin a character with the target
+// osteon::runtime. The arithmetic of vector_math.hpp is left for the game to ask for. Each other
+// target has its own headers, and the first of them are animator.hpp, openmp.hpp, gpu.hpp, gl.hpp,
+// vulkan.hpp, bake.hpp and import.hpp.
 #pragma once
 
 #include "osteon/asset.hpp"

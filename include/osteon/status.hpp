@@ -1,4 +1,9 @@
-// How the runtime reports failure. It never throws.
+// The runtime never throws. A function that can fail returns a Status, or a Result that holds a
+// value or a Status. Taking the value of a failed Result aborts, so check `ok()` first. One rule
+// covers an index past its count, kNoJoint included: it never aborts or touches memory out of
+// range. A function that returns a Status or a Result fails, any other getter gives an empty or
+// default value, and any other setter does nothing. A std::span that osteon hands out is not
+// checked.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,6 @@
 osteon_add_library(animator
   animator.cpp
+  blend_space.cpp
   create.cpp
   phase.cpp
   poses.cpp

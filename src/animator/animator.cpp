@@ -6,7 +6,7 @@
 
 #include "animator/core.hpp"
 #include "runtime/core/access.hpp"
-#include "runtime/pose/blend_checks.hpp"
+#include "runtime/pose/checks.hpp"
 
 namespace osteon {
 namespace {
@@ -77,7 +77,7 @@ Status Animator::play(const Clip& clip, const PlayOptions& options) noexcept {
   const auto track = clip_track(
       *core_, [&](const Clip& own) { return &Access::data(own) == &Access::data(clip); });
   return track ? start(*track, options, *core_)
-               : Status{Code::kNotFound, "the clip's asset is not among the clip_libraries"};
+               : Status{Code::kNotFound, "the clip is in neither the asset nor its clip_libraries"};
 }
 
 Status Animator::stop(std::uint32_t layer, float fade_seconds) noexcept {

@@ -76,7 +76,7 @@ class Core {
   void choose_parts(Track& track) const noexcept;
   void seek(double seconds, Track& track) const noexcept;
   /// Brings the parts' times up to date with the track's position.
-  void place_parts(Track& track) const noexcept;
+  void update_part_times(Track& track) const noexcept;
   [[nodiscard]] double length_seconds(const Track& track) const noexcept;
   [[nodiscard]] double speed_of(const LayerState& layer, const Track& track) const noexcept;
   /// Moves a layer's tracks and fades on. It is silent if `output` is null.
@@ -120,7 +120,7 @@ class Core {
   std::span<std::byte> scratch;
 
  private:
-  /// Up to the part of `asset` that finds a clip.
+  /// How much of a Core a step reads: the members from `graph` to `asset`, which looks clips up.
   static constexpr std::size_t kHotBytes = 192;
 
   [[nodiscard]] Clip library_clip(std::uint32_t index) const noexcept;

@@ -4,7 +4,7 @@
 
 #include "animator/core.hpp"
 #include "runtime/core/access.hpp"
-#include "runtime/pose/blend_checks.hpp"
+#include "runtime/pose/checks.hpp"
 
 namespace osteon {
 namespace animation {
@@ -191,15 +191,15 @@ Result<Animator> Animator::create(const Asset& asset, const AnimatorOptions& opt
     return status;
   }
   animation::Core parts(asset);
-  std::span<std::byte> place;
+  std::span<std::byte> storage;
   Result<Buffer> memory = allocate_arena(allocator, [&](Arena& arena) {
-    place = arena.take<std::byte>(sizeof(parts));
+    storage = arena.take<std::byte>(sizeof(parts));
     parts.lay_out(options, arena);
   });
   if (!memory.ok()) {
     return memory.status();
   }
-  auto* core = new (place.data()) animation::Core(parts);
+  auto* core = new (storage.data()) animation::Core(parts);
   core->set_up(options);
   return Animator(std::move(memory).value(), core);
 }

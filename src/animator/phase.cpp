@@ -107,7 +107,7 @@ double Pacing::half_seconds(std::int64_t half) const noexcept {
   return marker_count_ == 0 ? duration_seconds() / 2 : step(half).seconds;
 }
 
-Place Pacing::place(double position, double clock_seconds) const noexcept {
+ClipTime Pacing::time_at(double position, double clock_seconds) const noexcept {
   if (duration_seconds() == 0) {
     return {};
   }
@@ -115,8 +115,8 @@ Place Pacing::place(double position, double clock_seconds) const noexcept {
     const std::int64_t half = floor_of(2 * position);
     const auto [start, length] = step(half);
     const double seconds = start.seconds + (2 * position - static_cast<double>(half)) * length;
-    return seconds < duration_seconds() ? Place{start.lap, seconds}
-                                        : Place{start.lap + 1, seconds - duration_seconds()};
+    return seconds < duration_seconds() ? ClipTime{start.lap, seconds}
+                                        : ClipTime{start.lap + 1, seconds - duration_seconds()};
   }
   double laps = position;
   if (runs_free_ || !synced_) {
@@ -127,7 +127,7 @@ Place Pacing::place(double position, double clock_seconds) const noexcept {
   return {lap, loop_ == Loop::kPingPong && is_odd(lap) ? duration_seconds() - seconds : seconds};
 }
 
-TimeSpan Pacing::span(const Place& from, const Place& to, bool backward) const noexcept {
+TimeSpan Pacing::span(const ClipTime& from, const ClipTime& to, bool backward) const noexcept {
   return {.from_seconds = from.seconds,
           .to_seconds = to.seconds,
           .wraps = static_cast<std::uint64_t>(std::abs(to.lap - from.lap)),

@@ -13,7 +13,7 @@ namespace osteon::animation {
 inline constexpr double kMaxPosition = 1e15;
 
 /// A time in a clip, after some whole passes over it.
-struct Place {
+struct ClipTime {
   double lap = 0;
   double seconds = 0;
 };
@@ -33,13 +33,14 @@ class Pacing {
   [[nodiscard]] double half_seconds(std::int64_t half) const noexcept;
   /// A clip with no steps, such as an idle, among clips that have them keeps its own time.
   [[nodiscard]] bool runs_free() const noexcept { return runs_free_; }
-  [[nodiscard]] Place place(double position, double clock_seconds) const noexcept;
-  [[nodiscard]] TimeSpan span(const Place& from, const Place& to, bool backward) const noexcept;
+  [[nodiscard]] ClipTime time_at(double position, double clock_seconds) const noexcept;
+  [[nodiscard]] TimeSpan span(const ClipTime& from, const ClipTime& to,
+                              bool backward) const noexcept;
 
  private:
   /// From one plant to the next.
   struct Step {
-    Place start;
+    ClipTime start;
     double seconds;
   };
   [[nodiscard]] Step step(std::int64_t half) const noexcept;

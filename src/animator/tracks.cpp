@@ -3,10 +3,11 @@
 #include <cmath>
 #include <limits>
 
+#include "animator/blend_space.hpp"
 #include "animator/core.hpp"
 #include "animator/event_clock.hpp"
 #include "runtime/core/access.hpp"
-#include "runtime/playback/travel.hpp"
+#include "runtime/playback/root_track.hpp"
 
 namespace osteon::animation {
 namespace {
@@ -61,7 +62,7 @@ void step_fades(double seconds, LayerState& layer) noexcept {
 void MotionMix::include(const RootMotion& other, float other_weight) noexcept {
   const bool alone = weight == 0 || other == motion;
   weight += other_weight;
-  motion = alone ? other : travel::mix(motion, other, other_weight / weight);
+  motion = alone ? other : root_track::mix(motion, other, other_weight / weight);
 }
 
 void Core::choose_parts(Track& track) const noexcept {
@@ -97,11 +98,11 @@ double Core::speed_of(const LayerState& layer, const Track& track) const noexcep
          (own.speed_parameter == kNoIndex ? 1 : parameters[own.speed_parameter]);
 }
 
-OSTEON_OUT_OF_LINE void Core::place_parts(Track& track) const noexcept {
+OSTEON_OUT_OF_LINE void Core::update_part_times(Track& track) const noexcept {
   const Pacings pacings = pacings_of(track);
   for (std::size_t part = 0; part < track.part_count; ++part) {
     track.part_slots[part].time_seconds = static_cast<float>(
-        track.is_blend() ? pacings[part].place(track.position, track.clock_seconds).seconds
+        track.is_blend() ? pacings[part].time_at(track.position, track.clock_seconds).seconds
                          : track.position);
   }
 }
@@ -114,7 +115,7 @@ void Core::seek(double seconds, Track& track) const noexcept {
   track.played = lengths;
   track.returning = 0;
   track.started = 0;
-  place_parts(track);
+  update_part_times(track);
 }
 
 bool Core::heavier_part_has(const Track& track, std::size_t part,
@@ -136,13 +137,13 @@ bool Core::heavier_part_has(const Track& track, std::size_t part,
 }
 
 void Core::insert(const AnimatorEvent& event, float progress, std::size_t first) noexcept {
-  std::size_t place = event_count++;
-  for (; place > first && event_progress_[place - 1] > progress; --place) {
-    events[place] = events[place - 1];
-    event_progress_[place] = event_progress_[place - 1];
+  std::size_t slot = event_count++;
+  for (; slot > first && event_progress_[slot - 1] > progress; --slot) {
+    events[slot] = events[slot - 1];
+    event_progress_[slot] = event_progress_[slot - 1];
   }
-  events[place] = event;
-  event_progress_[place] = progress;
+  events[slot] = event;
+  event_progress_[slot] = progress;
 }
 
 void Core::report(const Track& track, std::size_t part, const Clip& played, const TimeSpan& span,
@@ -150,7 +151,7 @@ void Core::report(const Track& track, std::size_t part, const Clip& played, cons
   const format::Clip& data = Access::data(played);
   const float share = output.share * track.part_slots[part].weight;
   if (share > 0 && output.layer.motion_weight > 0) {
-    output.motion.include(travel::over(data, span), share);
+    output.motion.include(root_track::over(data, span), share);
   }
   const float weight = share * output.layer.event_weight;
   if (weight != 0 && may_cross_an_event(data, span)) {
@@ -206,9 +207,9 @@ void Core::step_blend(double seconds, Track& track, const TrackOutput& output) n
   track.clock_seconds = std::clamp(clock_from + seconds, -kMaxPosition, kMaxPosition);
   for (std::size_t part = 0; part < track.part_count; ++part) {
     const Pacing& pacing = pacings[part];
-    const Place to = pacing.place(track.position, track.clock_seconds);
+    const ClipTime to = pacing.time_at(track.position, track.clock_seconds);
     track.part_slots[part].time_seconds = static_cast<float>(to.seconds);
-    TimeSpan span = pacing.span(pacing.place(from, clock_from), to, seconds < 0);
+    TimeSpan span = pacing.span(pacing.time_at(from, clock_from), to, seconds < 0);
     span.began = track.started == 0 && seconds != 0;
     report(track, part, Access::make<Clip>(pacing.clip()), span, output);
   }
@@ -219,7 +220,7 @@ void Core::step_blend(double seconds, Track& track, const TrackOutput& output) n
   if (std::max(std::abs(track.position), std::abs(track.clock_seconds)) > kFar) {
     track.clock_seconds = std::fmod(track.clock_seconds, kFar);
     track.position = std::fmod(track.position, kFar);
-    place_parts(track);
+    update_part_times(track);
   }
 }
 

@@ -17,6 +17,24 @@ constexpr std::uint32_t kMaxTransitions = 1 << 16;
 /// Played past an exit time, so that rounding cannot leave an event there uncrossed.
 constexpr double kOvershootSeconds = 1e-9;
 
+bool is_met(const format::GraphCondition& condition, float parameter) noexcept {
+  switch (condition.compare) {
+    case Compare::kLess:
+      return parameter < condition.value;
+    case Compare::kLessOrEqual:
+      return parameter <= condition.value;
+    case Compare::kEqual:
+      return parameter == condition.value;
+    case Compare::kNotEqual:
+      return parameter != condition.value;
+    case Compare::kGreaterOrEqual:
+      return parameter >= condition.value;
+    case Compare::kGreater:
+      return parameter > condition.value;
+  }
+  return false;
+}
+
 double seconds_until_a_fade_ends(const LayerState& layer) noexcept {
   double seconds = kNever;
   for (const Track& track : layer.tracks().subspan(1)) {
@@ -75,7 +93,7 @@ const format::GraphTransition* Core::next_transition(std::size_t layer) const no
   const std::uint32_t current =
       track.state == kNoIndex ? kNoIndex : track.state - machine.states.first;
   const auto holds = [this](const format::GraphCondition& condition) {
-    return format::holds(condition, parameters[condition.parameter]);
+    return is_met(condition, parameters[condition.parameter]);
   };
   const format::GraphTransition* next = nullptr;
   for (const format::GraphTransition& transition : machine.transitions.of(graph->transitions)) {

@@ -248,8 +248,7 @@ osteon_status osteon_root_motion_apply(const osteon_root_motion* motion,
       !is_placement({motion->translation, motion->rotation, {}}) || !is_placement(*model_to_world),
       "a number is not finite, or a rotation is not of unit length");
   const auto [position, rotation, scale] = from_c(*model_to_world);
-  const auto [x, y, z] = motion->translation;
-  const RootMotion step{{x * scale.x, y * scale.y, z * scale.z}, from_c(motion->rotation)};
+  const RootMotion step{from_c(motion->translation) * scale, from_c(motion->rotation)};
   const RootMotion moved = compose(RootMotion{position, rotation}, step);
   *model_to_world = to_c(Transform{moved.translation, moved.rotation, scale});
   return kSuccess;

@@ -1,9 +1,7 @@
 // Argument checks. Each macro returns from its function, with a message that names the argument.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
-#include <initializer_list>
 
 #include "osteon/osteon.h"
 #include "osteon/status.hpp"
@@ -44,17 +42,6 @@ constexpr osteon_status to_c(const Status& status) noexcept {
   return {to_c(status.code), status.message};
 }
 constexpr osteon_status to_c(const osteon_status& status) noexcept { return status; }
-
-/// Whether it is finite, with a rotation of about unit length.
-inline bool is_placement(const osteon_transform& transform) noexcept {
-  const auto& [t, r, s] = transform;
-  for (const float value : {t.x, t.y, t.z, s.x, s.y, s.z}) {
-    if (!std::isfinite(value)) {
-      return false;
-    }
-  }
-  return std::abs(r.x * r.x + r.y * r.y + r.z * r.z + r.w * r.w - 1) < 0.01F;
-}
 
 }  // namespace osteon::c
 

@@ -81,8 +81,8 @@ Result<Buffer> allocate_handle(const osteon_allocator* allocator, const LayOut& 
 /// Makes a Handle inside `memory`, which it then owns.
 template <class Handle, class... Members>
 Handle* make_handle(Buffer memory, Members&&... members) noexcept {
-  void* place = memory.bytes().data();
-  return new (place) Handle{std::move(memory), std::forward<Members>(members)...};
+  void* storage = memory.bytes().data();
+  return new (storage) Handle{std::move(memory), std::forward<Members>(members)...};
 }
 
 template <class Handle>

@@ -1,5 +1,4 @@
 // What a renderer reads once: meshes, materials and images.
-#include <algorithm>
 #include <cstring>
 
 #include "c/handles.hpp"
@@ -15,6 +14,9 @@ static_assert(static_cast<int>(Filter::kNearest) == OSTEON_FILTER_NEAREST);
 static_assert(static_cast<int>(AlphaMode::kMask) == OSTEON_ALPHA_MASK &&
               static_cast<int>(AlphaMode::kBlend) == OSTEON_ALPHA_BLEND);
 
+constexpr osteon_status kNoAttribute = {OSTEON_INVALID_ARGUMENT,
+                                        "the mesh lacks that attribute, or that set of it"};
+
 osteon_texture describe(const Texture& texture) {
   return {.image = index_or_none(texture.image, kNoImage),
           .uv_set = texture.uv_set,
@@ -26,73 +28,61 @@ osteon_texture describe(const Texture& texture) {
           .rotation_radians = texture.rotation_radians};
 }
 
-struct AttributeShape {
-  uint32_t set_count = 0;
-  size_t value_size = 0;
-};
-
-AttributeShape shape_of(const Mesh& mesh, uint32_t attribute) {
-  switch (attribute) {
-    case OSTEON_MESH_INDICES:
-    case OSTEON_MESH_SOURCE_VERTICES:
-      return {1, sizeof(uint32_t)};
-    case OSTEON_MESH_POSITIONS:
-      return {1, sizeof(Vec3)};
-    case OSTEON_MESH_NORMALS:
-      return {one_if(mesh.has_normals()), sizeof(Vec3)};
-    case OSTEON_MESH_TANGENTS:
-      return {one_if(mesh.has_tangents()), sizeof(Vec4)};
-    case OSTEON_MESH_UVS:
-      return {mesh.uv_set_count(), sizeof(Vec2)};
-    case OSTEON_MESH_COLORS:
-      return {mesh.color_set_count(), sizeof(Vec4)};
-    case OSTEON_MESH_MORPH_POSITIONS:
-      return {mesh.morph_target_count(), sizeof(Vec3)};
-    case OSTEON_MESH_MORPH_NORMALS:
-      return {mesh.has_normals() ? mesh.morph_target_count() : 0, sizeof(Vec3)};
-    case OSTEON_MESH_MORPH_TANGENTS:
-      return {mesh.has_tangents() ? mesh.morph_target_count() : 0, sizeof(Vec3)};
-    default:
-      return {};
+/// Writes `value_at(index)` for each index below `count`, if the mesh `has` the attribute.
+osteon_status copy_values(bool has, size_t count, const auto& value_at,
+                          const osteon_strided& values) {
+  constexpr size_t kSize = sizeof(value_at(0));
+  OSTEON_TRY(has ? kSuccess : kNoAttribute);
+  OSTEON_REFUSE(values.stride_bytes < kSize, "values->stride_bytes is less than a value");
+  OSTEON_FAIL_IF(values.count < count, OSTEON_BUFFER_TOO_SMALL,
+                 "values->count is less than the mesh has");
+  for (uint32_t index = 0; index < count; ++index) {
+    const auto value = value_at(index);
+    std::memcpy(static_cast<std::byte*>(values.first) + index * values.stride_bytes, &value, kSize);
   }
+  return kSuccess;
 }
 
-/// Copies the first `size` bytes of one value.
-void copy_value(const Mesh& mesh, uint32_t attribute, uint32_t set, uint32_t index, size_t size,
-                void* place) {
-  const auto copy = [&](const auto& value) {
-    std::memcpy(place, &value, std::min(size, sizeof(value)));
+osteon_status copy_attribute(const Mesh& mesh, uint32_t attribute, uint32_t set,
+                             const osteon_strided& values) {
+  const auto array = [&](bool has, auto all) {
+    return copy_values(has, all.size(), [all](uint32_t index) { return all[index]; }, values);
+  };
+  const auto vertices = [&](bool has, auto part) {
+    const auto value_at = [&](uint32_t index) { return mesh.vertex(index).*part; };
+    return copy_values(has && set == 0, mesh.vertex_count(), value_at, values);
+  };
+  const auto deltas = [&](bool has, auto part) {
+    const auto value_at = [&](uint32_t index) {
+      const auto delta = mesh.morph_delta(set, index).*part;
+      return Vec3{delta.x, delta.y, delta.z};
+    };
+    return copy_values(has && set < mesh.morph_target_count(), mesh.vertex_count(), value_at,
+                       values);
   };
   switch (attribute) {
     case OSTEON_MESH_INDICES:
-      copy(mesh.indices()[index]);
-      break;
+      return array(set == 0, mesh.indices());
     case OSTEON_MESH_SOURCE_VERTICES:
-      copy(mesh.source_vertices()[index]);
-      break;
+      return array(set == 0, mesh.source_vertices());
     case OSTEON_MESH_POSITIONS:
-      copy(mesh.vertex(index).position);
-      break;
+      return vertices(true, &Vertex::position);
     case OSTEON_MESH_NORMALS:
-      copy(mesh.vertex(index).normal);
-      break;
+      return vertices(mesh.has_normals(), &Vertex::normal);
     case OSTEON_MESH_TANGENTS:
-      copy(mesh.vertex(index).tangent);
-      break;
+      return vertices(mesh.has_tangents(), &Vertex::tangent);
     case OSTEON_MESH_UVS:
-      copy(mesh.uvs(set)[index]);
-      break;
+      return array(set < mesh.uv_set_count(), mesh.uvs(set));
     case OSTEON_MESH_COLORS:
-      copy(mesh.colors(set)[index]);
-      break;
+      return array(set < mesh.color_set_count(), mesh.colors(set));
     case OSTEON_MESH_MORPH_POSITIONS:
-      copy(mesh.morph_delta(set, index).position);
-      break;
+      return deltas(true, &Vertex::position);
     case OSTEON_MESH_MORPH_NORMALS:
-      copy(mesh.morph_delta(set, index).normal);
-      break;
+      return deltas(mesh.has_normals(), &Vertex::normal);
+    case OSTEON_MESH_MORPH_TANGENTS:
+      return deltas(mesh.has_tangents(), &Vertex::tangent);
     default:
-      copy(mesh.morph_delta(set, index).tangent);
+      return kNoAttribute;
   }
 }
 
@@ -125,19 +115,7 @@ osteon_status osteon_asset_get_attribute(const osteon_asset* asset, uint32_t mes
   OSTEON_CHECK_POINTER(values);
   OSTEON_CHECK_ARRAY(values->first, values->count);
   OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
-  const Mesh source = asset->view.mesh(mesh);
-  const auto [set_count, value_size] = shape_of(source, attribute);
-  OSTEON_REFUSE(set >= set_count, "the mesh lacks that attribute, or that set of it");
-  OSTEON_REFUSE(values->stride_bytes < value_size, "values->stride_bytes is less than a value");
-  const size_t count =
-      attribute == OSTEON_MESH_INDICES ? source.indices().size() : source.vertex_count();
-  OSTEON_FAIL_IF(values->count < count, OSTEON_BUFFER_TOO_SMALL,
-                 "values->count is less than the mesh has");
-  for (uint32_t index = 0; index < count; ++index) {
-    copy_value(source, attribute, set, index, value_size,
-               static_cast<std::byte*>(values->first) + index * values->stride_bytes);
-  }
-  return kSuccess;
+  return copy_attribute(asset->view.mesh(mesh), attribute, set, *values);
 }
 
 osteon_status osteon_asset_get_influences(const osteon_asset* asset, uint32_t mesh,

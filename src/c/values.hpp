@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -11,6 +12,7 @@
 #include "osteon/memory.hpp"
 #include "osteon/playback.hpp"
 #include "osteon/skinning.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace osteon::c {
 
@@ -43,6 +45,12 @@ constexpr Vec3 from_c(const osteon_vec3& v) noexcept { return {v.x, v.y, v.z}; }
 constexpr Quat from_c(const osteon_quat& q) noexcept { return {q.x, q.y, q.z, q.w}; }
 constexpr Transform from_c(const osteon_transform& transform) noexcept {
   return {from_c(transform.translation), from_c(transform.rotation), from_c(transform.scale)};
+}
+
+/// Whether it is finite, with a rotation of about unit length.
+inline bool is_placement(const osteon_transform& transform) noexcept {
+  const auto [t, q, s] = from_c(transform);
+  return is_finite(t) && is_finite(s) && std::abs(dot(q, q) - 1) < 0.01F;
 }
 
 /// An index too large for a JointIndex becomes one that every check refuses.

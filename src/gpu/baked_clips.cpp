@@ -14,7 +14,7 @@
 #include "osteon/character.hpp"
 #include "osteon/dual_quaternion.hpp"
 #include "osteon/gpu.hpp"
-#include "runtime/core/vector_math.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace osteon::gpu {
 namespace {

@@ -18,10 +18,10 @@ osteon_add_library(runtime
   ik/chain.cpp
   ik/edit.cpp
   ik/feet.cpp
+  ik/inherit.cpp
   ik/look_at.cpp
   ik/spring.cpp
   ik/two_bone.cpp
-  playback/blend_space.cpp
   playback/events.cpp
   playback/playhead.cpp
   playback/root_motion.cpp

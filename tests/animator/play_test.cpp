@@ -97,6 +97,25 @@ TEST(Play, RefusesBadRequestsAndChangesNothing) {
   EXPECT_TRUE(std::ranges::equal(before.bytes(), actor->state()));
 }
 
+TEST(Play, ABadIndexIsReportedOrGivesAnEmptyValue) {
+  Actor actor(rig(walk_to_run()));
+  const Buffer before = copy_of(actor.run(0.5F)->state());
+  for (const std::uint32_t index : {1U, std::numeric_limits<std::uint32_t>::max()}) {
+    const ParameterIndex parameter{index};
+    EXPECT_EQ(actor->layer_status(index).name, "");
+    EXPECT_EQ(actor->parameter_info(parameter).name, "");
+    for (const Status& status :
+         {actor->play("run", {.layer = index}), actor->stop(index), actor->seek(0, index),
+          actor->set_speed(2, index), actor->set_layer_weight(index, 0),
+          actor->set(parameter, 1.0F), actor->trigger(parameter), actor->get(parameter).status()}) {
+      EXPECT_TRUE(fails_with(Code::kInvalidArgument, status));
+    }
+  }
+  const Asset& asset = actor.baked.asset;
+  EXPECT_TRUE(fails_with(Code::kNotFound, actor->play(asset.clip(asset.clip_count()))));
+  EXPECT_TRUE(std::ranges::equal(before.bytes(), actor->state()));
+}
+
 TEST(Play, AClipOfNoLengthLoopsFadesAndBlends) {
   RawCharacter raw = rig(walk_to_run());
   raw.clips.push_back(still("pose", 8, 0));

@@ -135,7 +135,7 @@ TEST(FormatOne, EveryKindOfSectionIsInAFile) {
       return static_cast<char>('A' + number / place % 26);
     };
     const char letters[] = {letter(1), letter(26), letter(26 * 26), letter(26 * 26 * 26), '\0'};
-    const auto type = static_cast<format::SectionType>(format::four_letters(letters));
+    const auto type = static_cast<format::SectionType>(format::fourcc(letters));
     for (std::uint16_t version = 1; format::is_known(type, version); ++version, ++known) {
       EXPECT_TRUE(used.contains({type, version})) << letters << " version " << version;
     }

@@ -47,14 +47,17 @@ STAGES = {
     "export": "import",
     "pipeline": "import",
 }
-# The only public headers that include another library's, and which no other header includes.
+# The only public headers that include another library's.
 BRIDGES = {"eigen.hpp": "eigen", "glm.hpp": "glm", "vulkan.hpp": "vulkan"}
+# Headers whose names could clash with a game's, so that no other header may bring them in.
+OPT_IN = {*BRIDGES, "vector_math.hpp"}
 # Programs use the public headers alone, except for these.
 PRIVATE_INCLUDES = {
     "tools/headless": {"vulkan/results.hpp", "vulkan/structure.hpp"},
 }
 C_HEADERS = {"stdbool.h", "stddef.h", "stdint.h"}
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"](.+?)[>"]', re.MULTILINE)
+FUNCTION_NOT_STATIC = re.compile(r"^(?!static )[\w\[][^(\n]* (\S+?)\(", re.MULTILINE)
 
 
 def first_word(name: str) -> str:
@@ -111,7 +114,7 @@ def source_may_include(root: Path, source: Path, name: str) -> bool:
 
 def header_may_include(header: str, name: str) -> bool:
     if name.startswith("osteon/"):
-        return Path(name).name not in BRIDGES and may_use(owner(header), owner(name))
+        return Path(name).name not in OPT_IN and may_use(owner(header), owner(name))
     return first_word(name) == BRIDGES.get(header)
 
 
@@ -129,6 +132,12 @@ def include_faults(root: Path) -> Iterator[str]:
         excused = PRIVATE_INCLUDES.get(file.parent.as_posix(), set())
         if (root / "src" / name).is_file() and name not in excused:
             yield f"{file} may not include {name}, which is private"
+
+
+def linkage_faults(vector_math: str) -> Iterator[str]:
+    """The linker keeps one copy of an inline function, which may be the game's -ffast-math one."""
+    for name in FUNCTION_NOT_STATIC.findall(vector_math):
+        yield f"{name} of vector_math.hpp is not static"
 
 
 def may_link(layer: str, link: str) -> bool:
@@ -155,7 +164,8 @@ def link_faults(links: str) -> Iterator[str]:
 
 def main(root: str, links_file: str) -> int:
     links = Path(links_file).read_text(encoding="utf-8")
-    faults = [*include_faults(Path(root).resolve()), *link_faults(links)]
+    maths = Path(root, "include/osteon/vector_math.hpp").read_text(encoding="utf-8")
+    faults = [*include_faults(Path(root).resolve()), *link_faults(links), *linkage_faults(maths)]
     for fault in faults:
         print(f"{fault}: see LAYERS in {__file__}")
     return 1 if faults else 0

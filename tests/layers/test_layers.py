@@ -29,6 +29,8 @@ class Layers(unittest.TestCase):
             ("<Eigen/Core>", "include/osteon/eigen.hpp", "include/osteon/import.hpp"),
             ('"osteon/raw.hpp"', "include/osteon/import.hpp", "include/osteon/clip.hpp"),
             ('"osteon/glm.hpp"', "examples/a.cpp", "include/osteon/osteon.hpp"),
+            ('"osteon/vector_math.hpp"', "src/runtime/ik/a.hpp", "include/osteon/osteon.hpp"),
+            ('"vector_math.hpp"', "examples/a.cpp", "include/osteon/ik.hpp"),
             ('"runtime/core/arena.hpp"', "src/gl/a.cpp", "include/osteon/gl.hpp"),
             ('"runtime/core/arena.hpp"', "src/gl/a.cpp", "tools/viewer/a.cpp"),
             ('"osteon/pose.hpp"', "src/gl/a.cpp", "src/physics/a.cpp"),
@@ -37,6 +39,11 @@ class Layers(unittest.TestCase):
             with self.subTest(included=included, refused=refused):
                 self.assertEqual(faults_of(allowed, included), [])
                 self.assertEqual(len(faults_of(refused, included)), 1)
+
+    def test_linkage(self) -> None:
+        function = "inline Vec3 operator-(const Vec3& v) noexcept {\n  return scale(v, -1);\n}"
+        self.assertEqual(list(layers.linkage_faults(f"static {function}")), [])
+        self.assertEqual(len(list(layers.linkage_faults(function))), 1)
 
     def test_links(self) -> None:
         for link, allowed, refused in [

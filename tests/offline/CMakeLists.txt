@@ -13,6 +13,6 @@ osteon_add_test(bake
   rig/retarget_map_test.cpp
   raw/validate_test.cpp
 )
-target_link_libraries(test-bake PRIVATE osteon::import)
+target_link_libraries(test-bake PRIVATE osteon::animator osteon::import)
 
 add_subdirectory(import)

@@ -2,6 +2,7 @@ osteon_add_test(runtime
   allocation_test.cpp
   asset_test.cpp
   attachment_test.cpp
+  bad_index_test.cpp
   blend_test.cpp
   character_test.cpp
   clip_test.cpp
@@ -11,7 +12,9 @@ osteon_add_test(runtime
   playback_test.cpp
   pose_test.cpp
   skinning_test.cpp
+  vector_math_test.cpp
 )
+target_link_libraries(test-runtime PRIVATE Eigen3::Eigen)
 if(OSTEON_BUILD_OPENMP)
   target_link_libraries(test-runtime PRIVATE osteon::openmp)
   target_compile_definitions(test-runtime PRIVATE OSTEON_TEST_OPENMP)

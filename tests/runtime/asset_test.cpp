@@ -194,18 +194,5 @@ TEST(Asset, NeedsSixteenByteAlignmentAndNoMore) {
   AssetWalk(shifted, opened.value()).run();
 }
 
-TEST(AssetDeathTest, AnIndexPastTheCountAborts) {
-#if GTEST_HAS_DEATH_TEST
-  const Buffer file = small_file();
-  const Asset asset = Asset::open(file.bytes()).value();
-  EXPECT_DEATH(static_cast<void>(asset.clip(asset.clip_count())), "");
-  EXPECT_DEATH(static_cast<void>(asset.mesh(asset.mesh_count())), "");
-  EXPECT_DEATH(static_cast<void>(asset.material(asset.material_count())), "");
-  EXPECT_DEATH(static_cast<void>(asset.image(asset.image_count())), "");
-#else
-  GTEST_SKIP() << "this platform cannot start a process";
-#endif
-}
-
 }  // namespace
 }  // namespace osteon::test

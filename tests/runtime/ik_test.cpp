@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "osteon/spring.hpp"
-#include "runtime/core/vector_math.hpp"
+#include "osteon/vector_math.hpp"
 #include "support/baked.hpp"
 #include "support/build.hpp"
 #include "support/expect.hpp"

@@ -182,9 +182,12 @@ TEST(Playback, DamagedTimelinesAreRefused) {
   raw.foot_markers = {{0.5F}};
   const Baked baked = bake_clip(raw);
   const format::Clip& data = Access::data(baked.asset.clip(0));
-  const void* fields[] = {&data.events[0].time_seconds,        &data.events[0].payload_size,
-                          &data.foot_markers[0].foot,          &data.root_keys[1].time_seconds,
-                          &data.root_keys[0].place.rotation.w, &data.root_keys.count};
+  const void* fields[] = {&data.events[0].time_seconds,
+                          &data.events[0].payload_size,
+                          &data.foot_markers[0].foot,
+                          &data.root_keys[1].time_seconds,
+                          &data.root_keys[0].transform.rotation.w,
+                          &data.root_keys.count};
   for (const void* field : fields) {
     Buffer file = copy_of(baked.file.bytes());
     const auto offset = static_cast<const std::byte*>(field) - baked.file.bytes().data();

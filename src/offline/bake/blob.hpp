@@ -55,7 +55,7 @@ class Blob {
       letters += item.name;
       ends.push_back(static_cast<std::uint32_t>(letters.size()));
     }
-    put(names.letters, letters);
+    put(names.text, letters);
     put(names.ends, ends);
   }
 

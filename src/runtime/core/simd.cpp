@@ -47,7 +47,7 @@ bool runs_avx2() noexcept {
 }
 #elif defined(OSTEON_HAS_AVX2)
 bool runs_sse4() noexcept {
-  __builtin_cpu_init();  // A host's static initialiser may run before the compiler's own.
+  __builtin_cpu_init();  // The game's static initialiser may run before the compiler's own.
   return __builtin_cpu_supports("sse4.2");
 }
 bool runs_avx2() noexcept {
@@ -62,7 +62,8 @@ bool runs_avx512() noexcept {
 }
 #endif
 
-using KernelsBySimd = std::array<const Kernels*, static_cast<std::size_t>(Simd::kWasm) + 1>;
+constexpr std::size_t kSimdCount = static_cast<std::size_t>(Simd::kWasm) + 1;
+using KernelsBySimd = std::array<const Kernels*, kSimdCount>;
 
 KernelsBySimd find_kernels() noexcept {
   KernelsBySimd found{};
@@ -107,23 +108,10 @@ bool is_supported(Simd simd) noexcept { return kernels_for(simd) != nullptr; }
 Simd best_simd() noexcept { return kernels_for(Simd::kBest)->simd; }
 
 const char* to_string(Simd simd) noexcept {
-  switch (simd) {
-    case Simd::kBest:
-      return "best";
-    case Simd::kScalar:
-      return "scalar";
-    case Simd::kSse4:
-      return "SSE4";
-    case Simd::kAvx2:
-      return "AVX2";
-    case Simd::kAvx512:
-      return "AVX512";
-    case Simd::kNeon:
-      return "NEON";
-    case Simd::kWasm:
-      return "WASM";
-  }
-  return "unknown";
+  constexpr std::array<const char*, kSimdCount> kNames = {"best",   "scalar", "SSE4", "AVX2",
+                                                          "AVX512", "NEON",   "WASM"};
+  const auto index = static_cast<std::size_t>(simd);
+  return index < kNames.size() ? kNames[index] : "unknown";
 }
 
 }  // namespace osteon

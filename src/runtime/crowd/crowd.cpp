@@ -5,6 +5,7 @@
 #include <new>
 #include <utility>
 
+#include "runtime/core/access.hpp"
 #include "runtime/core/arena.hpp"
 #include "runtime/crowd/level_plan.hpp"
 #include "runtime/crowd/worker.hpp"
@@ -78,9 +79,6 @@ void take_state(const Asset& asset, const CrowdOptions& options,
 }
 
 Status check_mesh(const Asset& asset, const CrowdMesh& mesh, std::size_t members) noexcept {
-  if (mesh.mesh_index >= asset.mesh_count()) {
-    return {Code::kInvalidArgument, "there is no mesh with that index"};
-  }
   const Mesh source = asset.mesh(mesh.mesh_index);
   if (mesh.vertices_per_member != 0 && mesh.vertices_per_member < source.vertex_count()) {
     return {Code::kInvalidArgument, "vertices_per_member is less than the mesh's vertex count"};
@@ -88,7 +86,7 @@ Status check_mesh(const Asset& asset, const CrowdMesh& mesh, std::size_t members
   if (mesh.vertices_per_member > std::numeric_limits<std::size_t>::max() / members) {
     return {Code::kBufferTooSmall, "there is no room for every member's vertices"};
   }
-  return check_skin_output(source, member_vertices(asset, mesh, members - 1));
+  return check_skin_output(Access::data(source), member_vertices(asset, mesh, members - 1));
 }
 
 Status check_output(const Asset& asset, std::size_t members, const CrowdOutput& output) noexcept {

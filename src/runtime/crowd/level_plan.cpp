@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/core/vector_math.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace osteon {
 namespace {

@@ -1,7 +1,5 @@
 #include "osteon/asset.hpp"
 
-#include <cstdlib>
-
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
 #include "runtime/format/graph_format.hpp"
@@ -10,6 +8,22 @@
 #include "runtime/format/rig_format.hpp"
 
 namespace osteon {
+namespace {
+
+// What an index past the count gives. Both are safe to read, and `sample` and `skin` refuse them:
+// the clip does not even match a view of no pose, whose id is 0, and the mesh has no positions.
+constexpr format::Clip kEmptyClip = [] {
+  format::Clip clip{};
+  clip.skeleton_id = ~std::uint64_t{0};
+  return clip;
+}();
+constexpr format::Mesh kEmptyMesh = [] {
+  format::Mesh mesh{};
+  mesh.material = kNoMaterial;
+  return mesh;
+}();
+
+}  // namespace
 
 /// Finds and checks the sections of a file whose container is sound.
 class AssetReader {
@@ -123,9 +137,6 @@ class AssetReader {
 
 template <class T>
 const T& Asset::section(Sections sections, std::uint32_t index) const noexcept {
-  if (index >= sections.count) {
-    std::abort();
-  }
   return *reinterpret_cast<const T*>(bytes_ +
                                      format::section_table(bytes_)[sections.first + index].offset);
 }
@@ -151,14 +162,19 @@ std::uint32_t Asset::bone_count() const noexcept {
 }
 
 Clip Asset::clip(std::uint32_t index) const noexcept {
-  return Access::make<Clip>(section<format::Clip>(clips_, index));
+  return Access::make<Clip>(index < clip_count() ? section<format::Clip>(clips_, index)
+                                                 : kEmptyClip);
 }
 
 Mesh Asset::mesh(std::uint32_t index) const noexcept {
-  return Access::make<Mesh>(section<format::Mesh>(meshes_, index));
+  return Access::make<Mesh>(index < mesh_count() ? section<format::Mesh>(meshes_, index)
+                                                 : kEmptyMesh);
 }
 
 Material Asset::material(std::uint32_t index) const noexcept {
+  if (index >= material_count()) {
+    return {};
+  }
   const auto& data = section<format::Material>(materials_, index);
   return {view(data.name),
           {data.base_color, data.emissive, data.metallic, data.roughness, data.normal_scale,
@@ -168,6 +184,9 @@ Material Asset::material(std::uint32_t index) const noexcept {
 }
 
 Image Asset::image(std::uint32_t index) const noexcept {
+  if (index >= image_count()) {
+    return {};
+  }
   const auto& data = section<format::Image>(images_, index);
   return {view(data.name), view(data.mime_type), data.bytes.span()};
 }

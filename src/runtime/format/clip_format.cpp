@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "osteon/vector_math.hpp"
+
 namespace osteon::format {
 namespace {
 
@@ -81,17 +83,16 @@ bool is_timeline(const Array<T>& items, const Clip& clip, const Bounds& bounds,
 }
 
 bool is_rigid(const RootKey& key) noexcept {
-  const auto& [t, q] = key.place;
-  return std::isfinite(t.x) && std::isfinite(t.y) && std::isfinite(t.z) &&
-         std::abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 1e-3F;
+  const auto& [translation, rotation] = key.transform;
+  return is_finite(translation) && std::abs(dot(rotation, rotation) - 1) < 1e-3F;
 }
 
 Status check_playback(const Clip& clip, const Bounds& bounds) noexcept {
-  const auto has_letters = [&clip](const Event& event) {
-    return std::uint64_t{event.first_letter} + event.name_size + event.payload_size <=
-           clip.event_letters.count;
+  const auto has_text = [&clip](const Event& event) {
+    return std::uint64_t{event.text_offset} + event.name_size + event.payload_size <=
+           clip.event_text.count;
   };
-  if (!bounds.holds(clip.event_letters) || !is_timeline(clip.events, clip, bounds, has_letters)) {
+  if (!bounds.holds(clip.event_text) || !is_timeline(clip.events, clip, bounds, has_text)) {
     return corrupt("a clip's events are damaged");
   }
   const auto has_foot = [](const FootMarker& marker) { return marker.foot <= Foot::kRight; };
@@ -107,11 +108,10 @@ Status check_playback(const Clip& clip, const Bounds& bounds) noexcept {
 }  // namespace
 
 Status check(const Clip& clip, const Bounds& bounds) noexcept {
-  if (!bounds.holds(clip.name) || !bounds.holds(clip.pool) ||
-      !bounds.holds(clip.constant_rotations) || !bounds.holds(clip.constant_linears) ||
-      !bounds.holds(clip.streams) || !bounds.holds(clip.rotation_tables) ||
-      !bounds.holds(clip.linear_tables) || !bounds.holds(clip.places) ||
-      !bounds.holds(clip.times) || !bounds.holds(clip.frames) || clip.size_bytes != bounds.size()) {
+  if (!bounds.holds_all(clip.name, clip.pool, clip.constant_rotations, clip.constant_linears,
+                        clip.streams, clip.rotation_tables, clip.linear_tables, clip.places,
+                        clip.times, clip.frames) ||
+      clip.size_bytes != bounds.size()) {
     return corrupt("a clip's data lies outside its section");
   }
   if (!std::isfinite(clip.duration_seconds) || clip.duration_seconds < 0) {

@@ -61,7 +61,7 @@ struct Stream {
 
 struct Event {
   float time_seconds;
-  std::uint32_t first_letter;  ///< An index into `Clip::event_letters`: the name, then the payload.
+  std::uint32_t text_offset;  ///< An index into `Clip::event_text`: the name, then the payload.
   std::uint32_t name_size;
   std::uint32_t payload_size;
 };
@@ -69,7 +69,7 @@ struct Event {
 /// Between keys, every component is linear, and the rotation is then normalised.
 struct RootKey {
   float time_seconds;
-  RootMotion place;
+  RootMotion transform;
 };
 
 struct Clip {
@@ -94,7 +94,7 @@ struct Clip {
   Array<Event> events;
   Array<FootMarker> foot_markers;
   Array<RootKey> root_keys;
-  Text event_letters;
+  Text event_text;
 };
 
 Status check(const Clip& clip, const Bounds& bounds) noexcept;

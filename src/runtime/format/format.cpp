@@ -73,7 +73,7 @@ std::string_view Names::operator[](std::size_t index) const noexcept {
     return {};
   }
   const std::uint32_t first = index == 0 ? 0 : ends[index - 1];
-  return {letters.data() + first, ends[index] - first};
+  return {text.data() + first, ends[index] - first};
 }
 
 std::uint32_t Names::find(std::string_view name) const noexcept {
@@ -85,9 +85,8 @@ std::uint32_t Names::find(std::string_view name) const noexcept {
 }
 
 bool Names::is_valid(const Bounds& bounds, std::size_t count) const noexcept {
-  return bounds.holds(letters) && bounds.holds(ends) && ends.count == count &&
-         std::is_sorted(ends.begin(), ends.end()) &&
-         (count == 0 || ends[count - 1] <= letters.count);
+  return bounds.holds_all(text, ends) && ends.count == count &&
+         std::is_sorted(ends.begin(), ends.end()) && (count == 0 || ends[count - 1] <= text.count);
 }
 
 std::uint64_t hash(std::span<const std::byte> bytes) noexcept {

@@ -28,19 +28,19 @@ struct Header {
   std::uint64_t checksum;  ///< Of every byte after the header.
 };
 
-constexpr std::uint32_t four_letters(const char (&text)[5]) {
+constexpr std::uint32_t fourcc(const char (&text)[5]) {
   return static_cast<std::uint32_t>(text[0] | text[1] << 8 | text[2] << 16 | text[3] << 24);
 }
 
 enum class SectionType : std::uint32_t {
-  kSkeleton = four_letters("SKEL"),
-  kSkin = four_letters("SKIN"),
-  kClip = four_letters("CLIP"),
-  kMesh = four_letters("MESH"),
-  kMaterial = four_letters("MATL"),
-  kImage = four_letters("IMAG"),
-  kGraph = four_letters("GRPH"),
-  kRetargetMap = four_letters("RMAP"),
+  kSkeleton = fourcc("SKEL"),
+  kSkin = fourcc("SKIN"),
+  kClip = fourcc("CLIP"),
+  kMesh = fourcc("MESH"),
+  kMaterial = fourcc("MATL"),
+  kImage = fourcc("IMAG"),
+  kGraph = fourcc("GRPH"),
+  kRetargetMap = fourcc("RMAP"),
 };
 
 /// An entry of the table that follows the header. Those of one type and version are consecutive.
@@ -113,13 +113,17 @@ class Bounds {
     return first % alignment == 0 && first + std::uint64_t{array.count} * sizeof(T) <= size();
   }
 
+  [[nodiscard]] bool holds_all(const auto&... arrays) const noexcept {
+    return (holds(arrays) && ...);
+  }
+
  private:
   std::span<const std::byte> section_;
 };
 
-/// A list of texts, end to end.
+/// A list of names, end to end.
 struct Names {
-  Text letters;
+  Text text;
   Array<std::uint32_t> ends;
 
   /// Empty past the count.

@@ -31,10 +31,9 @@ bool tile(const Array<Owner>& owners, Range<T> Owner::* range, const Array<T>& i
 }
 
 bool is_in_bounds(const Graph& graph, const Bounds& bounds) noexcept {
-  return bounds.holds(graph.parameters) && bounds.holds(graph.layers) &&
-         bounds.holds(graph.states) && bounds.holds(graph.transitions) &&
-         bounds.holds(graph.conditions) && bounds.holds(graph.points) &&
-         bounds.holds(graph.triangles) && bounds.holds(graph.edges) && bounds.holds(graph.masks) &&
+  return bounds.holds_all(graph.parameters, graph.layers, graph.states, graph.transitions,
+                          graph.conditions, graph.points, graph.triangles, graph.edges,
+                          graph.masks) &&
          graph.parameter_names.is_valid(bounds, graph.parameters.count) &&
          graph.layer_names.is_valid(bounds, graph.layers.count) &&
          graph.state_names.is_valid(bounds, graph.states.count);

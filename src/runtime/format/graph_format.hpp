@@ -105,33 +105,4 @@ struct Graph {
 Status check(const Graph& graph, const Bounds& bounds, std::uint32_t clip_count,
              std::uint32_t mask_size) noexcept;
 
-constexpr bool holds(const GraphCondition& condition, float parameter) noexcept {
-  switch (condition.compare) {
-    case Compare::kLess:
-      return parameter < condition.value;
-    case Compare::kLessOrEqual:
-      return parameter <= condition.value;
-    case Compare::kEqual:
-      return parameter == condition.value;
-    case Compare::kNotEqual:
-      return parameter != condition.value;
-    case Compare::kGreaterOrEqual:
-      return parameter >= condition.value;
-    case Compare::kGreater:
-      return parameter > condition.value;
-  }
-  return false;
-}
-
-/// The points of a state that play. Their weights are positive and add up to 1.
-struct BlendMix {
-  std::uint32_t count = 0;                ///< 0 only for an empty state.
-  std::array<std::uint32_t, 3> points{};  ///< They count from the state's first point.
-  std::array<float, 3> weights{};
-};
-
-/// `parameters` has a value, which may be any float, for each of the graph's.
-OSTEON_API BlendMix mix_of(const Graph& graph, const GraphState& state,
-                           std::span<const float> parameters) noexcept;
-
 }  // namespace osteon::format

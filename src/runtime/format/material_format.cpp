@@ -18,7 +18,7 @@ Status check(const Material& material, const Bounds& bounds, std::uint32_t image
 }
 
 Status check(const Image& image, const Bounds& bounds) noexcept {
-  if (!bounds.holds(image.name) || !bounds.holds(image.mime_type) || !bounds.holds(image.bytes)) {
+  if (!bounds.holds_all(image.name, image.mime_type, image.bytes)) {
     return corrupt("an image lies outside its section");
   }
   return {};

@@ -51,9 +51,9 @@ bool is_valid(const format::RetargetMap& map, const format::Bounds& bounds) noex
              return copy.from < from && copy.to < to;
            });
   };
-  if (!bounds.holds(map.constants) || !bounds.holds(map.links) || !bounds.holds(map.terms) ||
-      !bounds.holds(map.steps) || map.steps.count > format::kMaxRetargetSteps ||
-      map.constants_id == 0 || !is_valid(map.source) || !is_valid(map.target) ||
+  if (!bounds.holds_all(map.constants, map.links, map.terms, map.steps) ||
+      map.steps.count > format::kMaxRetargetSteps || map.constants_id == 0 ||
+      !is_valid(map.source) || !is_valid(map.target) ||
       map.constants.count != layout::value_count(map.target.joints, map.target.channels) ||
       !copies_fit(map.rotations, map.steps.count, map.target.joints) ||
       !copies_fit(map.translations, map.steps.count, map.target.joints) ||

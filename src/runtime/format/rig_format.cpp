@@ -7,8 +7,8 @@ namespace osteon::format {
 Status check(const Skeleton& skeleton, const Bounds& bounds) noexcept {
   const std::uint32_t joints = skeleton.parents.count;
   const std::uint32_t channels = skeleton.rest_channels.count;
-  if (!bounds.holds(skeleton.parents) || !bounds.holds(skeleton.inherit_modes) ||
-      !bounds.holds(skeleton.rest_transforms) || !bounds.holds(skeleton.rest_channels) ||
+  if (!bounds.holds_all(skeleton.parents, skeleton.inherit_modes, skeleton.rest_transforms,
+                        skeleton.rest_channels) ||
       !skeleton.joint_names.is_valid(bounds, joints) ||
       !skeleton.channel_names.is_valid(bounds, channels)) {
     return corrupt("the skeleton's data lies outside its section");
@@ -32,8 +32,7 @@ Status check(const Skeleton& skeleton, const Bounds& bounds) noexcept {
 }
 
 Status check(const Skin& skin, const Bounds& bounds, std::uint32_t joint_count) noexcept {
-  if (!bounds.holds(skin.joints) || !bounds.holds(skin.offsets) ||
-      skin.joints.count != skin.offsets.count) {
+  if (!bounds.holds_all(skin.joints, skin.offsets) || skin.joints.count != skin.offsets.count) {
     return corrupt("the skin's data lies outside its section");
   }
   if (std::any_of(skin.joints.begin(), skin.joints.end(),

@@ -16,7 +16,7 @@ bool is_valid(const JointLimit& limit) noexcept {
 bool is_hinge(const JointLimit& limit) noexcept { return limit.swing_radians == 0; }
 
 Quat middle_of(const JointLimit& limit) noexcept {
-  return turn(normalize_or(limit.axis, {}), (limit.min_radians + limit.max_radians) / 2);
+  return from_axis_angle(normalize(limit.axis), (limit.min_radians + limit.max_radians) / 2);
 }
 
 /// The nearest rotation that the link's limit allows.
@@ -28,12 +28,12 @@ Quat limited(const PosedSkeleton& posed, const ChainLink& link, const Quat& rota
   }
   const Quat rest = posed.skeleton.rest_transforms()[link.joint].rotation;
   const Quat change = conjugate(rest) * rotation;
-  const Vec3 axis = normalize_or(limit.axis, {});
+  const Vec3 axis = normalize(limit.axis);
   const Vec3 along = axis * dot(axis, {change.x, change.y, change.z});
   const Quat twist = normalize({along.x, along.y, along.z, change.w});
   const Quat middle = middle_of(limit);
-  return normalize(rest * at_most(change * conjugate(twist), limit.swing_radians) * middle *
-                   at_most(conjugate(middle) * twist, range));
+  return normalize(rest * limit_angle(change * conjugate(twist), limit.swing_radians) * middle *
+                   limit_angle(conjugate(middle) * twist, range));
 }
 
 /// Bends the chain a little if the target is nearer than its end, then swings it at the target.
@@ -55,7 +55,8 @@ void start(const PosedSkeleton& posed, const ChainIk& chain,
       rotation =
           is_hinge(link.limit)
               ? nlerp(rotation, rest[link.joint].rotation * middle_of(link.limit), bend)
-              : rotation * turn(perpendicular(rest[joints[index + 1]].translation), radians_each);
+              : rotation * from_axis_angle(perpendicular(rest[joints[index + 1]].translation),
+                                           radians_each);
     }
     set_rotation(posed, link.joint, limited(posed, link, rotation));
   }
@@ -69,53 +70,54 @@ void start(const PosedSkeleton& posed, const ChainIk& chain,
 }
 
 /// A joint's axes of rotation in its pivot space, and the end's velocity for a turn about each.
-struct Lever {
+struct JointJacobian {
   Quat rotation;
   std::array<Vec3, 3> axes, velocities;
 };
 
-Lever lever_of(const PosedSkeleton& posed, const ChainLink& link, bool is_top,
-               const Vec3& end) noexcept {
+JointJacobian jacobian_of(const PosedSkeleton& posed, const ChainLink& link, bool is_top,
+                          const Vec3& end) noexcept {
   const Mat3x4 to_model = pivot_space(posed, link.joint);
   const Vec3 arm = transform_vector(inverse(to_model), end - position(posed, link.joint));
-  Lever lever{posed.pose.get(link.joint).rotation, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {}};
+  JointJacobian jacobian{
+      posed.pose.get(link.joint).rotation, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}, {}};
   if (is_hinge(link.limit)) {
-    lever.axes = {rotate(lever.rotation, normalize_or(link.limit.axis, {}))};
+    jacobian.axes = {rotate(jacobian.rotation, normalize(link.limit.axis))};
   }
   // Against its cone, a top joint that twisted could slip round to either side, and jump between
   // them.
   if (is_top && !is_hinge(link.limit) && link.limit.swing_radians < kPi) {
-    const Vec3 bone = rotate(lever.rotation, normalize_or(link.limit.axis, {}));
-    lever.axes = {perpendicular(bone), cross(bone, perpendicular(bone))};
+    const Vec3 bone = rotate(jacobian.rotation, normalize(link.limit.axis));
+    jacobian.axes = {perpendicular(bone), cross(bone, perpendicular(bone))};
   }
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    lever.velocities[axis] = transform_vector(to_model, cross(lever.axes[axis], arm));
+    jacobian.velocities[axis] = transform_vector(to_model, cross(jacobian.axes[axis], arm));
   }
-  return lever;
+  return jacobian;
 }
 
 /// The pull on the end that closes most of `error`; more damping closes less.
-Vec3 pull_for(std::span<const Lever> levers, const Vec3& error, float damping) noexcept {
+Vec3 pull_for(std::span<const JointJacobian> jacobians, const Vec3& error, float damping) noexcept {
   Vec3 x{1, 0, 0};
   Vec3 y{0, 1, 0};
   Vec3 z{0, 0, 1};
-  for (const Lever& lever : levers) {
-    for (const Vec3& velocity : lever.velocities) {
+  for (const JointJacobian& jacobian : jacobians) {
+    for (const Vec3& velocity : jacobian.velocities) {
       const Vec3 scaled = velocity * (1 / damping);
-      x = x + scaled * velocity.x;
-      y = y + scaled * velocity.y;
-      z = z + scaled * velocity.z;
+      x += scaled * velocity.x;
+      y += scaled * velocity.y;
+      z += scaled * velocity.z;
     }
   }
   return transform_vector(inverse(from_columns(x, y, z, {})), error * (1 / damping));
 }
 
-Quat pulled(const Lever& lever, const Vec3& pull) noexcept {
+Quat pulled(const JointJacobian& jacobian, const Vec3& pull) noexcept {
   Vec3 half;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    half = half + lever.axes[axis] * (dot(lever.velocities[axis], pull) / 2);
+    half += jacobian.axes[axis] * (dot(jacobian.velocities[axis], pull) / 2);
   }
-  return normalize({half.x, half.y, half.z, 1}) * lever.rotation;
+  return normalize({half.x, half.y, half.z, 1}) * jacobian.rotation;
 }
 
 /// The axis of the turn from `b` to `a`, times the sine of half its angle.
@@ -124,32 +126,33 @@ Vec3 difference(const Quat& a, const Quat& b) noexcept {
   return Vec3{change.x, change.y, change.z} * (change.w < 0 ? -1.0F : 1.0F);
 }
 
-/// Takes out of a lever the part of its motion under `pull` that the joint's limit would stop.
+/// Takes out of a Jacobian the part of its motion under `pull` that the joint's limit would stop.
 void discount_limit(const PosedSkeleton& posed, const ChainLink& link, const Vec3& pull,
-                    Lever& lever) noexcept {
-  const Quat wanted = pulled(lever, pull);
+                    JointJacobian& jacobian) noexcept {
+  const Quat wanted = pulled(jacobian, pull);
   const Vec3 stopped = difference(wanted, limited(posed, link, wanted));
-  const Vec3 direction = normalize_or(stopped, {});
-  const float asked = dot(difference(wanted, lever.rotation), direction);
+  const Vec3 direction = normalize(stopped);
+  const float asked = dot(difference(wanted, jacobian.rotation), direction);
   if (length(stopped) < 1e-6F || asked <= 0) {
     return;
   }
   Vec3 lost;
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    lost = lost + lever.velocities[axis] * dot(lever.axes[axis], direction);
+    lost += jacobian.velocities[axis] * dot(jacobian.axes[axis], direction);
   }
-  lost = lost * saturate(length(stopped) / asked);
+  lost *= saturate(length(stopped) / asked);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    lever.velocities[axis] = lever.velocities[axis] - lost * dot(lever.axes[axis], direction);
+    jacobian.velocities[axis] -= lost * dot(jacobian.axes[axis], direction);
   }
 }
 
-void step(const PosedSkeleton& posed, const ChainIk& chain, std::span<Lever> levers) noexcept {
+void step(const PosedSkeleton& posed, const ChainIk& chain,
+          std::span<JointJacobian> jacobians) noexcept {
   const Vec3 end = position(posed, chain.end);
   const Vec3 error = chain.target - end;
   float arms = 0;
-  for (std::size_t index = 0; index < levers.size(); ++index) {
-    levers[index] = lever_of(posed, chain.links[index], index == 0, end);
+  for (std::size_t index = 0; index < jacobians.size(); ++index) {
+    jacobians[index] = jacobian_of(posed, chain.links[index], index == 0, end);
     arms += length(end - position(posed, chain.links[index].joint));
   }
   // Damping that grows with the error keeps a chain that cannot reach from shaking.
@@ -158,14 +161,14 @@ void step(const PosedSkeleton& posed, const ChainIk& chain, std::span<Lever> lev
     return;
   }
   // A joint that its limit stops does less than its share, so the others are asked again.
-  const Vec3 first_pull = pull_for(levers, error, damping);
-  for (std::size_t index = 0; index < levers.size(); ++index) {
-    discount_limit(posed, chain.links[index], first_pull, levers[index]);
+  const Vec3 first_pull = pull_for(jacobians, error, damping);
+  for (std::size_t index = 0; index < jacobians.size(); ++index) {
+    discount_limit(posed, chain.links[index], first_pull, jacobians[index]);
   }
-  const Vec3 pull = pull_for(levers, error, damping);
-  for (std::size_t index = 0; index < levers.size(); ++index) {
+  const Vec3 pull = pull_for(jacobians, error, damping);
+  for (std::size_t index = 0; index < jacobians.size(); ++index) {
     set_rotation(posed, chain.links[index].joint,
-                 limited(posed, chain.links[index], pulled(levers[index], pull)));
+                 limited(posed, chain.links[index], pulled(jacobians[index], pull)));
   }
   update_path(posed, chain.links.front().joint, chain.end);
 }
@@ -192,12 +195,12 @@ Result<IkReach> solve_chain(const PosedSkeleton& posed, const ChainIk& ik) noexc
     return status;
   }
   if (ik.weight > 0) {
-    std::array<ik::Lever, kMaxIkJoints> levers;
+    std::array<ik::JointJacobian, kMaxIkJoints> jacobians;
     ik::start(posed, ik, joints);
     for (int round = 0;
          round < ik.max_iterations && !ik::measure_reach(posed, joints, ik.target).reached;
          ++round) {
-      ik::step(posed, ik, {levers.data(), count});
+      ik::step(posed, ik, {jacobians.data(), count});
     }
     ik::fade_and_update(posed, joints.first(count), before, ik.weight);
   }

@@ -4,50 +4,10 @@
 
 #include "runtime/core/access.hpp"
 #include "runtime/format/rig_format.hpp"
+#include "runtime/pose/checks.hpp"
 
 namespace osteon {
 namespace ik {
-namespace {
-
-/// The joint's own scale, times what its inherit mode brings down along its axes.
-Vec3 axis_scale(const PosedSkeleton& posed, JointIndex joint) noexcept {
-  const format::Skeleton& data = Access::data(posed.skeleton);
-  Vec3 product{1, 1, 1};
-  for (Inherit below = Inherit::kPerAxis; below != Inherit::kNormal && joint != kNoJoint;
-       joint = data.parents[joint]) {
-    if (below == Inherit::kPerAxis) {
-      const Vec3 scale = posed.pose.get(joint).scale;
-      product = {product.x * scale.x, product.y * scale.y, product.z * scale.z};
-    }
-    below = data.inherit_modes[joint];
-  }
-  return product;
-}
-
-void update_joint(const PosedSkeleton& posed, JointIndex joint) noexcept {
-  const format::Skeleton& data = Access::data(posed.skeleton);
-  const JointIndex parent = data.parents[joint];
-  const Transform local = posed.pose.get(joint);
-  if (parent == kNoJoint) {
-    posed.model[joint] = to_matrix(local);
-  } else if (data.inherit_modes[joint] == Inherit::kNormal) {
-    posed.model[joint] = posed.model[parent] * to_matrix(local);
-  } else {
-    const Mat3x4 axes =
-        pivot_space(posed, joint) * to_matrix({{}, local.rotation, axis_scale(posed, joint)});
-    posed.model[joint] = from_columns(column(axes, 0), column(axes, 1), column(axes, 2),
-                                      transform_point(posed.model[parent], local.translation));
-  }
-}
-
-bool is_below(std::span<const JointIndex> parents, JointIndex joint, JointIndex top) noexcept {
-  do {
-    joint = parents[joint];
-  } while (joint != kNoJoint && joint > top);
-  return joint == top;
-}
-
-}  // namespace
 
 bool is_usable(const Transform& transform) noexcept {
   return is_usable(transform.translation) && is_usable(transform.scale) &&
@@ -56,37 +16,18 @@ bool is_usable(const Transform& transform) noexcept {
 
 Status check(const PosedSkeleton& posed, std::span<const JointIndex> joints) noexcept {
   const format::Skeleton& data = Access::data(posed.skeleton);
-  if (!Access::matches(posed.pose, data.id, data.parents.count, data.rest_channels.count)) {
-    return {Code::kSkeletonMismatch, "the pose belongs to another skeleton"};
-  }
-  if (posed.model.size() < data.parents.count) {
-    return {Code::kBufferTooSmall, "there are fewer model matrices than joints"};
+  if (const Status status = check_posed(posed.skeleton, posed.pose, posed.model); !status.ok()) {
+    return status;
   }
   for (std::size_t index = 0; index < joints.size(); ++index) {
     if (joints[index] >= data.parents.count) {
-      return {Code::kInvalidArgument, "the skeleton has no such joint"};
+      return kNoSuchJoint;
     }
     if (index > 0 && !is_below(data.parents.span(), joints[index], joints[index - 1])) {
       return {Code::kInvalidArgument, "each joint of a chain must be below the one before it"};
     }
   }
   return {};
-}
-
-Mat3x4 pivot_space(const PosedSkeleton& posed, JointIndex joint) noexcept {
-  const format::Skeleton& data = Access::data(posed.skeleton);
-  // Up to the nearest joint that inherits normally, only rotations bend the axes.
-  Quat between;
-  JointIndex top = joint;
-  while (data.inherit_modes[top] != Inherit::kNormal && data.parents[top] != kNoJoint) {
-    top = data.parents[top];
-    between = posed.pose.get(top).rotation * between;
-  }
-  Mat3x4 space = data.parents[top] == kNoJoint ? Mat3x4{} : posed.model[data.parents[top]];
-  if (top != joint) {
-    space = space * to_matrix({.rotation = between});
-  }
-  return space;
 }
 
 void set_rotation(const PosedSkeleton& posed, JointIndex joint, const Quat& rotation) noexcept {
@@ -107,7 +48,7 @@ void orient(const PosedSkeleton& posed, JointIndex joint, const Mat3x4& wanted) 
   const Mat3x4 to = to_pivot * wanted;
   const Quat swing = rotation_between(column(from, 1), column(to, 1));
   const Quat twist =
-      turn_about(normalize_or(column(to, 1), {}), rotate(swing, column(from, 2)), column(to, 2));
+      rotation_about(normalize(column(to, 1)), rotate(swing, column(from, 2)), column(to, 2));
   add_turn(posed, joint, twist * swing);
 }
 

@@ -1,18 +1,23 @@
 // What the solvers share: checking arguments, turning joints and bringing matrices up to date.
 #pragma once
 
+#include <algorithm>
+#include <numbers>
 #include <span>
 
 #include "osteon/ik.hpp"
-#include "runtime/ik/turns.hpp"
+#include "osteon/vector_math.hpp"
+#include "runtime/ik/inherit.hpp"
 
 namespace osteon::ik {
 
+inline constexpr float kPi = std::numbers::pi_v<float>;
 inline constexpr Status kOutOfRange{Code::kInvalidArgument,
                                     "a solver's setting is out of range or not finite"};
 inline constexpr Status kBadChainSize{Code::kInvalidArgument,
                                       "a solver has too few joints, or more than kMaxIkJoints"};
 
+inline float saturate(float value) noexcept { return std::clamp(value, 0.0F, 1.0F); }
 /// False for NaN too.
 inline bool within(float value, float low, float high) noexcept {
   return value >= low && value <= high;
@@ -27,10 +32,6 @@ Status check(const PosedSkeleton& posed, std::span<const JointIndex> joints) noe
 inline Vec3 position(const PosedSkeleton& posed, JointIndex joint) noexcept {
   return posed.model[joint].translation();
 }
-
-/// The axes in which a joint's rotation acts; the translation means nothing. All that is below the
-/// joint turns rigidly there, whatever scale or mirroring is above.
-Mat3x4 pivot_space(const PosedSkeleton& posed, JointIndex joint) noexcept;
 
 // These three change the pose and leave the matrices alone.
 void set_rotation(const PosedSkeleton& posed, JointIndex joint, const Quat& rotation) noexcept;

@@ -36,18 +36,20 @@ Status check_feet(const PosedSkeleton& posed, const FootPlacement& feet,
   return valid ? Status{} : kOutOfRange;
 }
 
+/// Normals go through the transpose of the inverse.
+Vec3 transform_normal(const Mat3x4& inverted, const Vec3& n) noexcept {
+  return {dot(column(inverted, 0), n), dot(column(inverted, 1), n), dot(column(inverted, 2), n)};
+}
+
 /// The model-space ground for a leg, eased from where `state` had it.
 Ground follow_ground(const FootPlacement& feet, std::size_t leg, const Vec3& ankle,
                      FootState& state) noexcept {
   const Mat3x4 to_world = to_matrix(feet.model_to_world);
   const Mat3x4 to_model = inverse(to_world);
   const auto in_model = [&](const Ground& ground) {
-    // Normals go through the transpose of the inverse.
-    const Vec3 normal{dot(column(to_world, 0), ground.normal),
-                      dot(column(to_world, 1), ground.normal),
-                      dot(column(to_world, 2), ground.normal)};
     const Vec3 point = transform_vector(to_model, ground.position - to_world.translation());
-    return Ground{{ankle.x, point.y, ankle.z}, normalize_or(normal, kUp)};
+    return Ground{{ankle.x, point.y, ankle.z},
+                  normalize_or(transform_normal(to_world, ground.normal), kUp)};
   };
   const std::optional<Ground> found =
       feet.find_ground(feet.context, leg, transform_point(to_world, ankle));
@@ -64,10 +66,8 @@ Ground follow_ground(const FootPlacement& feet, std::size_t leg, const Vec3& ank
     }
   }
   ground.position.y = std::clamp(ground.position.y, -feet.max_step, feet.max_step);
-  const Vec3& n = ground.normal;
-  state.ground = {
-      transform_point(to_world, ground.position),
-      {dot(column(to_model, 0), n), dot(column(to_model, 1), n), dot(column(to_model, 2), n)}};
+  state.ground = {transform_point(to_world, ground.position),
+                  transform_normal(to_model, ground.normal)};
   return ground;
 }
 
@@ -75,7 +75,7 @@ void raise_pelvis(const PosedSkeleton& posed, JointIndex pelvis, float height) n
   const JointIndex parent = posed.skeleton.parents()[pelvis];
   const Mat3x4 to_parent = parent == kNoJoint ? Mat3x4{} : inverse(posed.model[parent]);
   Transform local = posed.pose.get(pelvis);
-  local.translation = local.translation + transform_vector(to_parent, kUp * height);
+  local.translation += transform_vector(to_parent, kUp * height);
   posed.pose.set(pelvis, local);
 }
 
@@ -98,7 +98,7 @@ Status place_feet(const PosedSkeleton& posed, const FootPlacement& feet,
     // A foot stops tilting as it lifts by two more ankle heights.
     const float contact =
         leg.ankle_height > 0 ? ik::saturate(1.5F - ankle.y / (2 * leg.ankle_height)) : 1;
-    const Quat slope = ik::at_most(rotation_between(ik::kUp, ground.normal), feet.max_tilt_radians);
+    const Quat slope = limit_angle(rotation_between(ik::kUp, ground.normal), feet.max_tilt_radians);
     const Quat tilt = nlerp({}, slope, contact * feet.weight);
     // On a slope, the sole is further under the ankle than it is on the flat.
     const float clearance = leg.ankle_height * (1 / std::max(rotate(tilt, ik::kUp).y, 0.5F) - 1);

@@ -18,17 +18,16 @@ Quat full_turn(const PosedSkeleton& posed, JointIndex joint, const LookAtIk& loo
   const Vec3 eye =
       transform_vector(to_pivot, transform_point(head, look.eye) - position(posed, joint));
   const Vec3 target = transform_vector(to_pivot, look.target - position(posed, joint));
-  const Vec3 sight =
-      normalize_or(transform_vector(to_pivot, transform_vector(head, look.forward)), {});
-  const Vec3 up = normalize_or(transform_vector(to_pivot, look.up), {});
+  const Vec3 sight = normalize(transform_vector(to_pivot, transform_vector(head, look.forward)));
+  const Vec3 up = normalize(transform_vector(to_pivot, look.up));
 
   // The point on the line of sight that is as far from the joint as the target is.
   const Vec3 aside = reject(eye, sight);
   const float along = std::sqrt(std::max(0.0F, dot(target, target) - dot(aside, aside)));
-  const Vec3 from = normalize_or(aside + sight * along, {});
-  const Vec3 to = normalize_or(target, {});
+  const Vec3 from = normalize(aside + sight * along);
+  const Vec3 to = normalize(target);
   const Quat yaw =
-      nlerp({}, turn_about(up, from, to), unless_opposite(reject(from, up), reject(to, up)));
+      nlerp({}, rotation_about(up, from, to), unless_opposite(reject(from, up), reject(to, up)));
   return rotation_between(rotate(yaw, from), to) * yaw;
 }
 
@@ -58,15 +57,14 @@ Status solve_look_at(const PosedSkeleton& posed, const LookAtIk& ik) noexcept {
 
   const JointIndex head = joints[count - 1];
   const float weight =
-      ik.weight *
-      ik::unless_opposite(normalize_or(transform_vector(posed.model[head], ik.forward), {}),
-                          normalize_or(ik.target - ik::position(posed, head), {}));
+      ik.weight * ik::unless_opposite(normalize(transform_vector(posed.model[head], ik.forward)),
+                                      normalize(ik.target - ik::position(posed, head)));
   std::array<Quat, kMaxIkJoints> before;
   for (std::size_t index = 0; index < count; ++index) {
     const LookAtLink& link = ik.links[index];
     before[index] = posed.pose.get(link.joint).rotation;
     const Quat share = nlerp({}, ik::full_turn(posed, link.joint, ik), link.share);
-    ik::add_turn(posed, link.joint, ik::at_most(share, std::min(link.max_radians, ik::kPi)));
+    ik::add_turn(posed, link.joint, limit_angle(share, std::min(link.max_radians, ik::kPi)));
     ik::update_path(posed, link.joint, head);
   }
   ik::fade_and_update(posed, {joints.data(), count}, before, weight);

@@ -24,7 +24,7 @@ bool is_valid(const SpringChain& chain) noexcept {
 
 /// `offset` at the length of `goal`, within an angle of it whose cosine and sine are in `limit`.
 Vec3 constrain(const Vec3& offset, const Vec3& goal, const Vec3& limit) noexcept {
-  const Vec3 axis = normalize_or(goal, {});
+  const Vec3 axis = normalize(goal);
   Vec3 direction = normalize_or(offset, axis);
   if (dot(direction, axis) < limit.x) {
     direction =
@@ -44,7 +44,7 @@ void simulate(const SpringChain& chain, std::span<const Vec3> animated, float fr
   const float friction = 2 * chain.damping * rate;
   const float inertia = 1 + step_seconds * (friction + chain.drag + step_seconds * rate * rate);
   const Vec3 push = chain.gravity + chain.wind * chain.drag;
-  const Vec3 limit = rotate(turn({0, 0, 1}, chain.max_radians), {1, 0, 0});
+  const Vec3 limit = rotate(from_axis_angle({0, 0, 1}, chain.max_radians), {1, 0, 0});
   state[0].velocity = (animated[0] - state[0].animated) * (1 / frame_seconds);
   for (int step = 1; step <= steps; ++step) {
     for (std::size_t index = 1; index < animated.size(); ++index) {

@@ -19,8 +19,8 @@ Vec3 rest_hinge(const Skeleton& skeleton, const Limb& limb) noexcept {
     end = transform_point(local, end);
     middle = joint <= limb.middle ? transform_point(local, middle) : middle;
   }
-  const Vec3 axis = cross(normalize_or(middle, {}), normalize_or(end - middle, {}));
-  return length(axis) > 1e-3F ? normalize_or(axis, {}) : Vec3{};
+  const Vec3 axis = cross(normalize(middle), normalize(end - middle));
+  return length(axis) > 1e-3F ? normalize(axis) : Vec3{};
 }
 
 /// The unit axis about which the limb bends. Vectors are unit length, in the upper pivot's space.
@@ -29,7 +29,7 @@ Vec3 find_hinge(const PosedSkeleton& posed, const Limb& limb, const Mat3x4& uppe
   // An axis of rotation changes sign in a mirror.
   const float handedness = determinant(upper_axes) < 0 ? -1 : 1;
   const auto carried = [&](const Vec3& axis) {
-    return normalize_or(transform_vector(upper_axes, axis), {}) * handedness;
+    return normalize(transform_vector(upper_axes, axis)) * handedness;
   };
   // The rest pose outweighs a slight bend, which in a nearly straight limb may point anywhere.
   const Vec3 axis = limb.hinge_axis == Vec3{}
@@ -37,7 +37,7 @@ Vec3 find_hinge(const PosedSkeleton& posed, const Limb& limb, const Mat3x4& uppe
                         : carried(limb.hinge_axis);
   for (const Vec3& candidate : {reject(axis, upper), cross(pole, upper)}) {
     if (length(candidate) > 1e-4F) {
-      return normalize_or(reject(candidate, upper), {});
+      return normalize(reject(candidate, upper));
     }
   }
   return perpendicular(upper);
@@ -72,10 +72,10 @@ void bend_limb(const PosedSkeleton& posed, const TwoBoneIk& ik) noexcept {
   const Vec3 middle = from_upper(position(posed, limb.middle));
   const Vec3 end = from_upper(position(posed, limb.end));
   const Vec3 target = from_upper(ik.target);
-  const Vec3 pole = ik.pole ? normalize_or(from_upper(*ik.pole), {}) : Vec3{};
+  const Vec3 pole = ik.pole ? normalize(from_upper(*ik.pole)) : Vec3{};
   const float upper_length = length(middle);
   const float lower_length = length(end - middle);
-  const Vec3 lower = normalize_or(end - middle, {});
+  const Vec3 lower = normalize(end - middle);
   const Vec3 upper = normalize_or(middle, lower);
   const Vec3 hinge =
       find_hinge(posed, limb, to_pivot * posed.model[limb.upper], upper, lower, pole);
@@ -100,11 +100,11 @@ void bend_limb(const PosedSkeleton& posed, const TwoBoneIk& ik) noexcept {
   }
 
   // Going back to the pose's direction first keeps the knee's side, however far it has bent.
-  const Quat back = turn_about(hinge, new_end, end);
+  const Quat back = rotation_about(hinge, new_end, end);
   Quat swing = rotation_between(rotate(back, new_end), target) * back;
-  const Vec3 direction = normalize_or(target, {});
+  const Vec3 direction = normalize(target);
   if (length(cross(pole, direction)) > 1e-5F) {
-    swing = turn_about(direction, rotate(swing, hinge), cross(pole, direction)) * swing;
+    swing = rotation_about(direction, rotate(swing, hinge), cross(pole, direction)) * swing;
   }
   add_turn(posed, limb.upper, swing);
 }

@@ -1,43 +1,38 @@
 // Only arithmetic and square roots, which round alike on every machine.
 #include <cmath>
+#include <cstdint>
 
 #include "osteon/playback.hpp"
+#include "osteon/vector_math.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
-#include "runtime/playback/travel.hpp"
+#include "runtime/playback/root_track.hpp"
 
 namespace osteon {
 namespace {
 
-struct Vector {
-  double x = 0, y = 0, z = 0;
-};
+using root_track::Vec3d;
 
-Vector operator+(const Vector& a, const Vector& b) noexcept {
-  return {a.x + b.x, a.y + b.y, a.z + b.z};
-}
-Vector operator*(const Vector& v, double s) noexcept { return {v.x * s, v.y * s, v.z * s}; }
-double dot(const Vector& a, const Vector& b) noexcept { return a.x * b.x + a.y * b.y + a.z * b.z; }
-Vector cross(const Vector& a, const Vector& b) noexcept {
+double dot(const Vec3d& a, const Vec3d& b) noexcept { return a.x * b.x + a.y * b.y + a.z * b.z; }
+Vec3d cross(const Vec3d& a, const Vec3d& b) noexcept {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-/// A RootMotion in double precision: a small step is the difference of two distant places.
+/// A RootMotion in double precision.
 struct Rigid {
-  Vector translation{};
-  Vector axis{};  // With `w`, a unit quaternion.
+  Vec3d translation{};
+  Vec3d axis{};  // With `w`, a unit quaternion.
   double w = 1;
 };
 
 Rigid widen(const RootMotion& motion) noexcept {
   const auto& [t, q] = motion;
-  return {{t.x, t.y, t.z}, {q.x, q.y, q.z}, q.w};
+  return {root_track::widen(t), {q.x, q.y, q.z}, q.w};
 }
 
 RootMotion narrow(const Rigid& rigid) noexcept {
-  const auto f = [](double value) { return static_cast<float>(value); };
-  const auto& [t, axis, w] = rigid;
-  return {{f(t.x), f(t.y), f(t.z)}, {f(axis.x), f(axis.y), f(axis.z), f(w)}};
+  const auto [x, y, z] = narrow(rigid.axis);
+  return {narrow(rigid.translation), {x, y, z, static_cast<float>(rigid.w)}};
 }
 
 /// Most motion does not turn, and can then skip the square roots and rotations.
@@ -51,8 +46,8 @@ inline Rigid normalized(const Rigid& rigid) noexcept {
   return {rigid.translation, rigid.axis * scale, rigid.w * scale};
 }
 
-Vector rotate(const Rigid& by, const Vector& v) noexcept {
-  const Vector twice = cross(by.axis, v) * 2;
+Vec3d rotate(const Rigid& by, const Vec3d& v) noexcept {
+  const Vec3d twice = cross(by.axis, v) * 2;
   return v + twice * by.w + cross(by.axis, twice);
 }
 
@@ -73,14 +68,16 @@ inline Rigid inverse(const Rigid& rigid) noexcept {
   return result;
 }
 
-inline Rigid mix(const Rigid& a, const Rigid& b, double weight) noexcept {
-  const double rest = 1 - weight;
-  if (!turns(a) && !turns(b)) {
-    return {a.translation * rest + b.translation * weight};
+inline Rigid interpolate(const RootMotion& from, const RootMotion& to, double weight) noexcept {
+  const Vec3d translation = root_track::lerp_translation(from, to, weight);
+  if (!root_track::turns(from) && !root_track::turns(to)) {
+    return {translation};
   }
+  const Rigid a = widen(from);
+  const Rigid b = widen(to);
+  const double rest = 1 - weight;
   const double turn = dot(a.axis, b.axis) + a.w * b.w < 0 ? -weight : weight;
-  return normalized({a.translation * rest + b.translation * weight, a.axis * rest + b.axis * turn,
-                     a.w * rest + b.w * turn});
+  return normalized({translation, a.axis * rest + b.axis * turn, a.w * rest + b.w * turn});
 }
 
 Rigid power(Rigid base, std::uint64_t exponent) noexcept {
@@ -94,14 +91,14 @@ Rigid power(Rigid base, std::uint64_t exponent) noexcept {
   return result;
 }
 
-Rigid place_at(const format::Array<format::RootKey>& keys, double time) noexcept {
-  const auto* after = travel::key_after(keys, time);
+Rigid root_at(const root_track::RootKeys& keys, double time) noexcept {
+  const auto* after = root_track::key_after(keys, time);
   if (after == keys.begin() || after == keys.end()) {
-    return normalized(widen((after == keys.begin() ? after : after - 1)->place));
+    return normalized(widen((after == keys.begin() ? after : after - 1)->transform));
   }
   const double start = after[-1].time_seconds;
-  return mix(widen(after[-1].place), widen(after->place),
-             (time - start) / (after->time_seconds - start));
+  return interpolate(after[-1].transform, after->transform,
+                     (time - start) / (after->time_seconds - start));
 }
 
 }  // namespace
@@ -112,25 +109,23 @@ RootMotion root_motion(const Clip& clip, const TimeSpan& span) noexcept {
   if (keys.count == 0 || (!jumps && span.from_seconds == span.to_seconds)) {
     return {};
   }
-  Rigid to = place_at(keys, span.to_seconds);
+  Rigid to = root_at(keys, span.to_seconds);
   if (jumps) {
-    const Rigid lap = place_at(keys, clip.duration_seconds()) * inverse(place_at(keys, 0));
+    const Rigid lap = root_at(keys, clip.duration_seconds()) * inverse(root_at(keys, 0));
     to = power(span.backward ? inverse(lap) : lap, span.wraps) * to;
   }
-  return narrow(inverse(place_at(keys, span.from_seconds)) * to);
+  return narrow(inverse(root_at(keys, span.from_seconds)) * to);
 }
 
 RootMotion compose(const RootMotion& first, const RootMotion& second) noexcept {
-  if (!travel::turns(first) && !travel::turns(second)) {
-    const Vec3& a = first.translation;
-    const Vec3& b = second.translation;
-    return {{a.x + b.x, a.y + b.y, a.z + b.z}};
+  if (!root_track::turns(first) && !root_track::turns(second)) {
+    return {first.translation + second.translation};
   }
   return narrow(normalized(widen(first) * widen(second)));
 }
 
 RootMotion blend(const RootMotion& from, const RootMotion& to, float weight) noexcept {
-  return narrow(mix(widen(from), widen(to), weight));
+  return narrow(interpolate(from, to, weight));
 }
 
 }  // namespace osteon

@@ -4,12 +4,10 @@
 
 #include "runtime/core/access.hpp"
 #include "runtime/kernels/kernels.hpp"
-#include "runtime/pose/blend_checks.hpp"
+#include "runtime/pose/checks.hpp"
 
 namespace osteon {
 namespace {
-
-constexpr Status kMismatch = {Code::kSkeletonMismatch, "the poses belong to different skeletons"};
 
 /// Runs a kernel that changes `pose` by one layer, if `checked` and all else is right.
 Status apply(Kernels::Mix Kernels::* mix, const WeightedPose& layer, Status checked,
@@ -19,7 +17,7 @@ Status apply(Kernels::Mix Kernels::* mix, const WeightedPose& layer, Status chec
     return kUnsupportedSimd;
   }
   if (!Access::matches(layer.pose, pose)) {
-    return kMismatch;
+    return kOtherSkeleton;
   }
   if (checked.ok()) {
     (kernels->*mix)(Access::shape(pose), Access::values(pose),
@@ -34,17 +32,13 @@ Status mask_subtree(const Skeleton& skeleton, JointIndex joint, float factor,
                     std::span<float> mask) noexcept {
   const std::span<const JointIndex> parents = skeleton.parents();
   if (joint >= parents.size()) {
-    return {Code::kInvalidArgument, "the skeleton has no such joint"};
+    return kNoSuchJoint;
   }
   if (mask.size() < parents.size()) {
     return {Code::kBufferTooSmall, "a mask needs a factor for each joint"};
   }
   for (std::size_t candidate = joint; candidate < parents.size(); ++candidate) {
-    std::size_t ancestor = candidate;
-    while (ancestor != kNoJoint && ancestor > joint) {
-      ancestor = parents[ancestor];
-    }
-    if (ancestor == joint) {
+    if (candidate == joint || is_below(parents, candidate, joint)) {
       mask[candidate] = factor;
     }
   }
@@ -60,7 +54,7 @@ Status blend(std::span<const WeightedPose> layers, const PoseView& pose, Simd si
   float total = 0;
   for (const WeightedPose& layer : layers) {
     if (!Access::matches(layer.pose, pose)) {
-      return kMismatch;
+      return kOtherSkeleton;
     }
     total += layer.weight;
     if (layer.weight < 0 || !std::isfinite(total)) {

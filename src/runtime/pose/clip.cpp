@@ -27,9 +27,9 @@ Event Clip::event(std::uint32_t index) const noexcept {
     return {};
   }
   const format::Event& stored = data_->events[index];
-  const char* letters = data_->event_letters.data() + stored.first_letter;
-  return {{letters, stored.name_size},
-          {letters + stored.name_size, stored.payload_size},
+  const char* text = data_->event_text.data() + stored.text_offset;
+  return {{text, stored.name_size},
+          {text + stored.name_size, stored.payload_size},
           stored.time_seconds};
 }
 
@@ -62,7 +62,7 @@ Status sample(const Clip& clip, float time_seconds, const PoseView& pose, Simd s
     return kUnsupportedSimd;
   }
   if (!Access::matches(pose, data.skeleton_id, data.joint_count, data.channel_count)) {
-    return {Code::kSkeletonMismatch, "the clip was baked for another skeleton than the pose's"};
+    return {Code::kSkeletonMismatch, "the clip is empty or was baked for another skeleton"};
   }
   if (!std::isfinite(time_seconds)) {
     return {Code::kInvalidArgument, "the time is not finite"};

@@ -4,25 +4,21 @@
 #include "osteon/pose.hpp"
 #include "osteon/skinning.hpp"
 #include "runtime/core/access.hpp"
-#include "runtime/format/rig_format.hpp"
 #include "runtime/kernels/kernels.hpp"
+#include "runtime/pose/checks.hpp"
 
 namespace osteon {
 
 Status local_to_model(const Skeleton& skeleton, const ConstPoseView& pose, std::span<Mat3x4> model,
                       Simd simd) noexcept {
-  const format::Skeleton& data = Access::data(skeleton);
   const Kernels* kernels = kernels_for(simd);
   if (kernels == nullptr) {
     return kUnsupportedSimd;
   }
-  if (!Access::matches(pose, data.id, data.parents.count, data.rest_channels.count)) {
-    return {Code::kSkeletonMismatch, "the pose belongs to another skeleton"};
+  if (const Status status = check_posed(skeleton, pose, model); !status.ok()) {
+    return status;
   }
-  if (model.size() < data.parents.count) {
-    return {Code::kBufferTooSmall, "there are fewer model matrices than joints"};
-  }
-  kernels->local_to_model(data, Access::values(pose), model.data());
+  kernels->local_to_model(Access::data(skeleton), Access::values(pose), model.data());
   return {};
 }
 

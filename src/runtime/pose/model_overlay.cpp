@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "osteon/vector_math.hpp"
 #include "runtime/core/access.hpp"
-#include "runtime/core/vector_math.hpp"
-#include "runtime/pose/blend_checks.hpp"
+#include "runtime/pose/checks.hpp"
 
 namespace osteon {
 namespace {
@@ -83,9 +83,8 @@ void model_overlay(std::span<const JointIndex> parents, layout::Shape shape, con
 
 Status overlay_in_model_space(const Skeleton& skeleton, const WeightedPose& layer,
                               const PoseView& pose) noexcept {
-  if (!Access::matches(pose, skeleton.id(), skeleton.joint_count(), skeleton.channel_count()) ||
-      !Access::matches(layer.pose, pose)) {
-    return {Code::kSkeletonMismatch, "a pose belongs to another skeleton"};
+  if (!is_pose_of(skeleton, pose) || !is_pose_of(skeleton, layer.pose)) {
+    return kOtherSkeleton;
   }
   const Status status = check_overlay(layer.weight, layer.mask.size(), Access::shape(pose));
   float* values = Access::values(pose);

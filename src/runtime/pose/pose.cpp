@@ -6,6 +6,7 @@
 
 #include "runtime/core/access.hpp"
 #include "runtime/format/format.hpp"
+#include "runtime/pose/checks.hpp"
 #include "runtime/pose/pose_layout.hpp"
 
 namespace osteon {
@@ -73,7 +74,7 @@ std::span<float> PoseView::channels() const noexcept {
 
 Status PoseView::copy_from(const ConstPoseView& source) const noexcept {
   if (!Access::matches(source, *this)) {
-    return {Code::kSkeletonMismatch, "the poses belong to different skeletons"};
+    return kOtherSkeleton;
   }
   if (source.values_ != values_) {
     std::copy_n(source.values_, layout::float_count(joint_count_, channel_count_), values_);

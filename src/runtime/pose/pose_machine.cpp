@@ -5,13 +5,14 @@
 
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
-#include "runtime/pose/blend_checks.hpp"
+#include "runtime/pose/checks.hpp"
 #include "runtime/pose/model_overlay.hpp"
 
 namespace osteon {
 namespace {
 
-/// Half of the id, and the counts that keep memory safe.
+/// Tells a pose's skeleton in the one word that a PoseOp has for it. Only the low half of the id
+/// fits, but both counts do, so a pose of another size can never pass for this one.
 std::uint64_t pose_signature(std::uint64_t skeleton_id, layout::Shape shape) noexcept {
   return skeleton_id << 32 | shape.joints << 16 | shape.channels;
 }
@@ -43,7 +44,7 @@ inline Status PoseMachine::check_operands(const PoseOp& op, const float* result)
       const auto& clip = *static_cast<const format::Clip*>(op.data_);
       if (clip.skeleton_id != skeleton_id_ || clip.joint_count != shape_.joints ||
           clip.channel_count != shape_.channels) {
-        return {Code::kSkeletonMismatch, "a clip was baked for another skeleton"};
+        return {Code::kSkeletonMismatch, "a clip is empty or was baked for another skeleton"};
       }
       return std::isfinite(op.amount_) ? Status{}
                                        : Status{Code::kInvalidArgument, "a time is not finite"};
@@ -51,7 +52,7 @@ inline Status PoseMachine::check_operands(const PoseOp& op, const float* result)
     case PoseOp::Kind::kLoad:
     case PoseOp::Kind::kStore:
       if (op.shape_ != pose_signature(skeleton_id_, shape_)) {
-        return {Code::kSkeletonMismatch, "a pose belongs to another skeleton"};
+        return kOtherSkeleton;
       }
       return op.data_ != result
                  ? Status{}
@@ -157,8 +158,8 @@ Status evaluate(const Skeleton& skeleton, std::span<const PoseOp> ops, std::span
   if (kernels == nullptr) {
     return kUnsupportedSimd;
   }
-  if (!Access::matches(pose, skeleton.id(), skeleton.joint_count(), skeleton.channel_count())) {
-    return {Code::kSkeletonMismatch, "the pose belongs to another skeleton"};
+  if (!is_pose_of(skeleton, pose)) {
+    return kOtherSkeleton;
   }
   if (scratch.size() < evaluate_scratch_bytes(skeleton)) {
     return {Code::kBufferTooSmall, "evaluating needs evaluate_scratch_bytes of scratch memory"};

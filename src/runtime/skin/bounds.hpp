@@ -30,23 +30,24 @@ inline Interval interval(float low, float high) {
   return {low, high, std::max(std::abs(low), std::abs(high))};
 }
 
-using Region = std::array<Interval, 3>;
+/// A box as one interval for each axis.
+using IntervalBox = std::array<Interval, 3>;
 
-inline Region region_of(const Box& box) {
+inline IntervalBox to_intervals(const Box& box) {
   return {interval(box.min.x, box.max.x), interval(box.min.y, box.max.y),
           interval(box.min.z, box.max.z)};
 }
 
-/// Widens `region` by how far morphs can move a bone's vertices. Returns how many targets do.
+/// Widens `intervals` by how far morphs can move a bone's vertices. Returns how many targets do.
 inline std::size_t add_margins(const format::Mesh& mesh, std::span<const format::Margin> margins,
-                               std::span<const float> channels, Region& region) {
+                               std::span<const float> channels, IntervalBox& intervals) {
   std::size_t targets = 0;
   for (const format::Margin& margin : margins) {
     const float weight = channels.empty() ? 0 : channels[mesh.target_channels[margin.target]];
     if (weight != 0) {
-      const Region deltas = region_of(margin.box);
+      const IntervalBox deltas = to_intervals(margin.box);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        region[axis].add(weight, deltas[axis]);
+        intervals[axis].add(weight, deltas[axis]);
       }
       ++targets;
     }
@@ -54,11 +55,11 @@ inline std::size_t add_margins(const format::Mesh& mesh, std::span<const format:
   return targets;
 }
 
-inline Region transform_region(const Mat3x4& matrix, const Region& region) {
+inline IntervalBox transform_box(const Mat3x4& matrix, const IntervalBox& intervals) {
   const auto transform_axis = [&](const float* row) {
     Interval posed = interval(row[3], row[3]);
     for (std::size_t column = 0; column < 3; ++column) {
-      posed.add(row[column], region[column]);
+      posed.add(row[column], intervals[column]);
     }
     return posed;
   };
@@ -75,9 +76,9 @@ inline constexpr float kLargestFloat = std::numeric_limits<float>::max();
 inline constexpr Box kNoBounds = {{kLargestFloat, kLargestFloat, kLargestFloat},
                                   {-kLargestFloat, -kLargestFloat, -kLargestFloat}};
 
-/// Grows `bounds` to hold `region` with `room` on each side.
-inline void enclose(const Region& region, const Vec3& room, Box& bounds) {
-  const auto& [x, y, z] = region;
+/// Grows `bounds` to hold `intervals` with `room` on each side.
+inline void enclose(const IntervalBox& intervals, const Vec3& room, Box& bounds) {
+  const auto& [x, y, z] = intervals;
   bounds.min = {std::min(bounds.min.x, x.low - room.x), std::min(bounds.min.y, y.low - room.y),
                 std::min(bounds.min.z, z.low - room.z)};
   bounds.max = {std::max(bounds.max.x, x.high + room.x), std::max(bounds.max.y, y.high + room.y),

@@ -1,23 +1,12 @@
 #include "osteon/character.hpp"
 
-#include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "runtime/core/arena.hpp"
+#include "runtime/skin/bounds.hpp"
 #include "runtime/skin/dual_functions.hpp"
 
 namespace osteon {
-namespace {
-
-void include(const Box& other, Box& box) noexcept {
-  box.min = {std::min(box.min.x, other.min.x), std::min(box.min.y, other.min.y),
-             std::min(box.min.z, other.min.z)};
-  box.max = {std::max(box.max.x, other.max.x), std::max(box.max.y, other.max.y),
-             std::max(box.max.z, other.max.z)};
-}
-
-}  // namespace
 
 Result<Character> Character::lay_out(const Asset& asset,
                                      const detail::DualQuaternionFunctions* dual,
@@ -72,26 +61,22 @@ void Character::update_palette() noexcept {
 }
 
 Status Character::skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept {
-  if (mesh_index >= asset_.mesh_count()) {
-    return {Code::kInvalidArgument, "there is no mesh with that index"};
-  }
   const Mesh mesh = asset_.mesh(mesh_index);
   return dual_ != nullptr ? dual_->skin(mesh, dual_bones_, pose_.channels(), output, Simd::kBest)
                           : osteon::skin(mesh, palette_, pose_.channels(), output);
 }
 
 Box Character::bounds() const noexcept {
-  constexpr float kFar = std::numeric_limits<float>::max();
-  Box box = {{kFar, kFar, kFar}, {-kFar, -kFar, -kFar}};
+  Box box = kNoBounds;
   for (std::uint32_t index = 0; index < asset_.mesh_count(); ++index) {
     const Mesh mesh = asset_.mesh(index);
     const Result<Box> own = dual_ != nullptr ? dual_->bounds(mesh, dual_bones_, pose_.channels())
                                              : skinned_bounds(mesh, palette_, pose_.channels());
-    include(own.value(), box);
+    enclose(to_intervals(own.value()), {}, box);
   }
   if (asset_.mesh_count() == 0) {
     for (const Mat3x4& joint : model_) {
-      include({joint.translation(), joint.translation()}, box);
+      enclose(to_intervals({joint.translation(), joint.translation()}), {}, box);
     }
   }
   return box;

@@ -16,8 +16,8 @@
 #include <span>
 
 #include "osteon/dual_quaternion.hpp"
+#include "osteon/vector_math.hpp"
 #include "runtime/core/access.hpp"
-#include "runtime/core/vector_math.hpp"
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/skin/bounds.hpp"
 #include "runtime/skin/skin_job.hpp"
@@ -56,27 +56,27 @@ Box intersection(const Box& a, const Box& b) {
           {std::min(a.max.x, b.max.x), std::min(a.max.y, b.max.y), std::min(a.max.z, b.max.z)}};
 }
 
-Region morphed(const Box& box, const Region& deltas) {
-  Region region = region_of(box);
+IntervalBox morphed(const Box& box, const IntervalBox& deltas) {
+  IntervalBox intervals = to_intervals(box);
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    region[axis].add(1, deltas[axis]);
+    intervals[axis].add(1, deltas[axis]);
   }
-  return region;
+  return intervals;
 }
 
-float farthest(const Region& region) {
+float farthest(const IntervalBox& intervals) {
   const auto reach = [](const Interval& range) { return std::max(-range.low, range.high); };
-  return length({reach(region[0]), reach(region[1]), reach(region[2])});
+  return length({reach(intervals[0]), reach(intervals[1]), reach(intervals[2])});
 }
 
-float magnitude(const Region& region) {
-  return region[0].magnitude + region[1].magnitude + region[2].magnitude;
+float magnitude(const IntervalBox& intervals) {
+  return intervals[0].magnitude + intervals[1].magnitude + intervals[2].magnitude;
 }
 
 /// Which bones are in some run together. Bones 64 apart share a bit, which only adds pairs.
-class Partners {
+class BonePairs {
  public:
-  explicit Partners(const format::Mesh& mesh) {
+  explicit BonePairs(const format::Mesh& mesh) {
     for (const format::Run& run : mesh.runs) {
       const auto bones =
           mesh.bones.span().subspan(run.first_bone, static_cast<std::size_t>(run.bone_count()));
@@ -105,8 +105,8 @@ struct Bulge {
   float extra_magnitude = 0;  ///< By how much another bone's numbers can exceed the pivot's.
 };
 
-Bulge bulge_around(const format::BoneBox& pivot, const Mat3x4& matrix, const Region& deltas,
-                   const format::Mesh& mesh, const Partners& partners,
+Bulge bulge_around(const format::BoneBox& pivot, const Mat3x4& matrix, const IntervalBox& deltas,
+                   const format::Mesh& mesh, const BonePairs& pairs,
                    std::span<const DualQuaternionBone> bones) {
   Bulge bulge;
   if (mesh.max_influences < 2) {
@@ -114,10 +114,10 @@ Bulge bulge_around(const format::BoneBox& pivot, const Mat3x4& matrix, const Reg
   }
   const float pivot_share = 1 / static_cast<float>(mesh.max_influences - 1);
   for (const format::BoneBox& other : mesh.bone_boxes) {
-    if (&other != &pivot && partners.may_share_a_vertex(pivot, other)) {
+    if (&other != &pivot && pairs.may_share_a_vertex(pivot, other)) {
       const DualQuaternionBone& bone = bones[other.bone];
-      const Region apart = transform_region(difference(matrix_of(bone), matrix),
-                                            morphed(intersection(pivot.box, other.box), deltas));
+      const IntervalBox apart = transform_box(difference(matrix_of(bone), matrix),
+                                              morphed(intersection(pivot.box, other.box), deltas));
       const float cosine = std::abs(dot(rotation_of(bone), rotation_of(bones[pivot.bone])));
       bulge.distance = std::max(bulge.distance, farthest(apart) / (pivot_share + cosine));
       bulge.extra_magnitude = std::max(bulge.extra_magnitude, magnitude(apart));
@@ -134,16 +134,16 @@ Result<Box> skinned_bounds(const Mesh& mesh, std::span<const DualQuaternionBone>
   if (const Status status = check_skin_inputs(data, bones.size(), channels); !status.ok()) {
     return status;
   }
-  const Partners partners(data);
+  const BonePairs pairs(data);
   Box bounds = kNoBounds;
   const format::Margin* margins = data.margins.data();
   for (const format::BoneBox& pivot : data.bone_boxes) {
-    Region deltas{};
+    IntervalBox deltas{};
     const std::size_t targets = add_margins(data, {margins, pivot.margin_count}, channels, deltas);
     margins += pivot.margin_count;
     const Mat3x4 matrix = matrix_of(bones[pivot.bone]);
-    const Region posed = transform_region(matrix, morphed(pivot.box, deltas));
-    const Bulge bulge = bulge_around(pivot, matrix, deltas, data, partners, bones);
+    const IntervalBox posed = transform_box(matrix, morphed(pivot.box, deltas));
+    const Bulge bulge = bulge_around(pivot, matrix, deltas, data, pairs, bones);
     // Dividing by |r| magnifies the sums' rounding at most as many times as there are bones.
     const std::size_t slots = data.max_influences;
     const float error = rounding_error(32 + 2 * targets + slots * (8 + slots));

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "osteon/dual_quaternion.hpp"
-#include "runtime/core/vector_math.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace osteon {
 namespace {

@@ -93,12 +93,12 @@ void Mesh::influences(std::uint32_t vertex, std::span<Influence> out) const noex
   const format::Run& run = run_of(*data_, vertex);
   for (std::uint32_t slot = 0; slot < run.slot_count; ++slot) {
     const Influence influence = influence_in_slot(*data_, run, vertex, slot);
-    const auto place = std::find_if(out.begin(), out.end(), [&](const Influence& kept) {
+    const auto lighter = std::find_if(out.begin(), out.end(), [&](const Influence& kept) {
       return kept.weight < influence.weight;
     });
-    if (place != out.end()) {
-      std::copy_backward(place, out.end() - 1, out.end());
-      *place = influence;
+    if (lighter != out.end()) {
+      std::copy_backward(lighter, out.end() - 1, out.end());
+      *lighter = influence;
     }
   }
 }

@@ -49,6 +49,6 @@ void fence_streams() noexcept;
 Status check_skin_inputs(const format::Mesh& mesh, std::size_t palette_size,
                          std::span<const float> channels) noexcept;
 /// Fails as `skin` would for this output.
-Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept;
+Status check_skin_output(const format::Mesh& mesh, const SkinOutput& output) noexcept;
 
 }  // namespace osteon

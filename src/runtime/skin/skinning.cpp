@@ -41,23 +41,6 @@ Status check_buffer(const Strided<T>& attribute, std::uint32_t vertex_count) {
   return {};
 }
 
-Status check_output(const format::Mesh& mesh, const SkinOutput& output) {
-  if (attribute_count(output) > mesh.attribute_count) {
-    return {Code::kInvalidArgument, "the mesh lacks the normals or tangents that were asked for"};
-  }
-  if (is_wanted(output.tangents) && !is_wanted(output.normals)) {
-    return {Code::kInvalidArgument, "tangents were asked for without normals"};
-  }
-  Status status = check_buffer(output.positions, mesh.vertex_count);
-  if (status.ok() && is_wanted(output.normals)) {
-    status = check_buffer(output.normals, mesh.vertex_count);
-  }
-  if (status.ok() && is_wanted(output.tangents)) {
-    status = check_buffer(output.tangents, mesh.vertex_count);
-  }
-  return status;
-}
-
 template <class T>
 Destination destination(const Strided<T>& attribute) {
   return {static_cast<std::byte*>(attribute.first), attribute.stride_bytes};
@@ -107,8 +90,24 @@ Status check_skin_inputs(const format::Mesh& mesh, std::size_t palette_size,
   return {};
 }
 
-Status check_skin_output(const Mesh& mesh, const SkinOutput& output) noexcept {
-  return check_output(Access::data(mesh), output);
+Status check_skin_output(const format::Mesh& mesh, const SkinOutput& output) noexcept {
+  if (mesh.attribute_count == 0) {
+    return {Code::kInvalidArgument, "there is no mesh with that index"};
+  }
+  if (attribute_count(output) > mesh.attribute_count) {
+    return {Code::kInvalidArgument, "the mesh lacks the normals or tangents that were asked for"};
+  }
+  if (is_wanted(output.tangents) && !is_wanted(output.normals)) {
+    return {Code::kInvalidArgument, "tangents were asked for without normals"};
+  }
+  Status status = check_buffer(output.positions, mesh.vertex_count);
+  if (status.ok() && is_wanted(output.normals)) {
+    status = check_buffer(output.normals, mesh.vertex_count);
+  }
+  if (status.ok() && is_wanted(output.tangents)) {
+    status = check_buffer(output.tangents, mesh.vertex_count);
+  }
+  return status;
 }
 
 Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
@@ -117,7 +116,7 @@ Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
   if (const Status status = check_skin_inputs(data, palette.size, channels); !status.ok()) {
     return status;
   }
-  if (const Status status = check_output(data, output); !status.ok()) {
+  if (const Status status = check_skin_output(data, output); !status.ok()) {
     return status;
   }
   const bool has_short_block = data.vertex_count % format::kBlockSize != 0;
@@ -186,12 +185,13 @@ Result<Box> skinned_bounds(const Mesh& mesh, std::span<const Mat3x4> palette,
   Box bounds = kNoBounds;
   const format::Margin* margins = data.margins.data();
   for (const format::BoneBox& bone : data.bone_boxes) {
-    Region region = region_of(bone.box);
-    const std::size_t targets = add_margins(data, {margins, bone.margin_count}, channels, region);
+    IntervalBox intervals = to_intervals(bone.box);
+    const std::size_t targets =
+        add_margins(data, {margins, bone.margin_count}, channels, intervals);
     margins += bone.margin_count;
     // Both this function and the kernel round once or twice for each bone and morph target.
     const float error = rounding_error(16 + 2 * (data.max_influences + targets));
-    const Region posed = transform_region(palette[bone.bone], region);
+    const IntervalBox posed = transform_box(palette[bone.bone], intervals);
     enclose(posed,
             {posed[0].magnitude * error, posed[1].magnitude * error, posed[2].magnitude * error},
             bounds);

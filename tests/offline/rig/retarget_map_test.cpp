@@ -5,7 +5,7 @@
 #include "osteon/bake.hpp"
 #include "osteon/combine.hpp"
 #include "osteon/import.hpp"
-#include "runtime/core/vector_math.hpp"
+#include "osteon/vector_math.hpp"
 #include "runtime/format/format.hpp"
 #include "support/baked.hpp"
 #include "support/build.hpp"

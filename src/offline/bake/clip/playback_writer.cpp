@@ -23,7 +23,7 @@ void write_events(const RawClip& clip, Blob<format::Clip>& blob) {
     letters += event->name + event->payload;
   }
   blob.put(blob.header.events, events);
-  blob.put(blob.header.event_letters, letters);
+  blob.put(blob.header.event_text, letters);
 }
 
 std::vector<format::RootKey> find_root_keys(const RawClip& clip) {

@@ -1,9 +1,8 @@
-// Finds the clips of a blend space that play at a position.
+#include "animator/blend_space.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
-
-#include "runtime/format/graph_format.hpp"
 
 namespace osteon::format {
 namespace {
