@@ -21,6 +21,7 @@ class IIrrXMLReader;
 
 #include "osteon/animator.hpp"
 #include "osteon/osteon.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace {
 
@@ -172,7 +173,7 @@ void run_in_irrlicht(const char* path, const char* folder) {
     // Half of the turn before the stride and half after it keep the character on its circle.
     const float sine = animator.root_motion().translation.z / (2 * kCircleRadius);
     const float angle = std::asin(std::fmin(sine, 1.0F));
-    const osteon::RootMotion turn{.rotation = {0, std::sin(angle / 2), 0, std::cos(angle / 2)}};
+    const osteon::RootMotion turn{.rotation = osteon::from_axis_angle({0, 1, 0}, angle)};
     placement = compose(compose(compose(placement, turn), animator.root_motion()), turn);
     place(placement, node);
 

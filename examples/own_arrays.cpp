@@ -1,12 +1,12 @@
 // An engine with its own loader and its own vertex format. No file is read: a skeleton, a clip and
 // a mesh come from arrays, and the free functions skin into an interleaved vertex buffer.
-#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
 
 #include "osteon/bake.hpp"
 #include "osteon/osteon.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace {
 
@@ -22,7 +22,7 @@ osteon::RawCharacter make_arm() {
   arm.joints = {{.name = "shoulder"},
                 {.name = "elbow", .parent = 0, .rest = {.translation = {1, 0, 0}}}};
 
-  const osteon::Quat quarter_turn{0, 0, std::sqrt(0.5F), std::sqrt(0.5F)};
+  const osteon::Quat quarter_turn = osteon::rotation_between({1, 0, 0}, {0, 1, 0});
   const osteon::RawJointTracks elbow{
       .joint = 1, .rotation = {.times = {0, 1}, .values = {osteon::Quat{}, quarter_turn}}};
   arm.clips = {{.name = "bend", .duration_seconds = 1, .joints = {elbow}}};

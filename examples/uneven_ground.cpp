@@ -11,6 +11,7 @@
 #include "osteon/import.hpp"
 #include "osteon/locomotion.hpp"
 #include "osteon/osteon.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace {
 
@@ -45,17 +46,13 @@ std::optional<osteon::Ground> find_ground(void* /*context*/, std::size_t /*leg*/
 }
 
 // The character never turns here, so world and model space differ by a translation.
-Vec3 plus(const Vec3& a, const Vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-Vec3 minus(const Vec3& a, const Vec3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-float size(const Vec3& v) { return std::hypot(v.x, v.y, v.z); }
-
 struct Hero {
   explicit Hero(const osteon::Asset& asset)
       : skeleton(asset.skeleton()), character(osteon::Character::create(asset).value()) {}
 
   osteon::JointIndex joint(std::string_view name) const { return skeleton.find_joint(name); }
   Vec3 at(std::string_view name) const {
-    return plus(placement.translation, character.model_matrices()[joint(name)].translation());
+    return placement.translation + character.model_matrices()[joint(name)].translation();
   }
 
   /// Edits the sampled pose, from the pelvis outwards, and returns the torch's matrix.
@@ -90,10 +87,10 @@ osteon::Mat3x4 Hero::adapt() {
                                      .step_seconds = kStep};
   check(osteon::place_feet(posed, stance, feet));
 
-  const Vec3 lamp = minus(kLamp, placement.translation);
+  const Vec3 lamp = kLamp - placement.translation;
   check(osteon::solve_look_at(posed, {.links = gaze, .target = lamp}));
 
-  const Vec3 grip = plus(posed.model[arm.upper].translation(), {-0.05F, -0.15F, 0.35F});
+  const Vec3 grip = posed.model[arm.upper].translation() + Vec3{-0.05F, -0.15F, 0.35F};
   const osteon::TwoBoneIk hold{.limb = arm, .target = grip, .pole = Vec3{-0.5F, 0, 0}};
   check(osteon::solve_two_bone(posed, hold).status());
 
@@ -114,24 +111,21 @@ struct Outcome {
         foot_error = std::max(foot_error, std::abs(ankle.y - height_at(ankle.z) - lift));
       }
     }
-    const auto& head = hero.character.model_matrices()[hero.joint("Head")].rows;
-    const Vec3 sight = minus(kLamp, hero.at("Head"));
-    const float far = size(sight);
-    gaze_error = std::max(
-        gaze_error, size(minus(sight, {head[0][2] * far, head[1][2] * far, head[2][2] * far})));
-    const Vec3 held =
-        minus(plus(torch.translation(), hero.placement.translation), hero.at("RightHand"));
-    torch_error = std::max(torch_error, std::abs(size(held) - size(hero.torch.offset.translation)));
-    const auto reach = [](const Hero& of) {
-      return size(minus(of.at("Ponytail4"), of.at("Head")));
-    };
+    const osteon::Mat3x4& head = hero.character.model_matrices()[hero.joint("Head")];
+    const Vec3 sight = kLamp - hero.at("Head");
+    gaze_error =
+        std::max(gaze_error, distance(sight, transform_vector(head, {0, 0, length(sight)})));
+    const float held =
+        distance(transform_point(hero.placement, torch.translation()), hero.at("RightHand"));
+    torch_error = std::max(torch_error, std::abs(held - length(hero.torch.offset.translation)));
+    const auto reach = [](const Hero& of) { return distance(of.at("Ponytail4"), of.at("Head")); };
     hair_swing = std::max(hair_swing, std::abs(reach(hero) - reach(flat)));
   }
 };
 
 void trace(const Hero& hero, const osteon::Mat3x4& torch) {
   const auto print = [&](const osteon::Mat3x4& matrix) {
-    const Vec3 point = plus(matrix.translation(), hero.placement.translation);
+    const Vec3 point = transform_point(hero.placement, matrix.translation());
     std::printf("%.4f %.4f %.4f ", point.x, point.y, point.z);
   };
   std::ranges::for_each(hero.character.model_matrices(), print);
@@ -150,9 +144,9 @@ bool walk(bool tracing) {
   Outcome worst;
   for (int frame = 0; frame < kFrames; ++frame) {
     // Stands in for a character controller, which glides over steps at the clip's speed.
-    Vec3& place = hero.placement.translation;
-    place.z += 1.28F * kStep;
-    place.y += (height_at(place.z) - place.y) * 0.2F;
+    Vec3& position = hero.placement.translation;
+    position.z += 1.28F * kStep;
+    position.y += (height_at(position.z) - position.y) * 0.2F;
 
     const float time = std::fmod(static_cast<float>(frame) * kStep, clip.duration_seconds());
     check(hero.character.sample(clip, time));

@@ -1,6 +1,5 @@
 // Adds compute skinning to a Vulkan renderer, for which a headless device stands in.
 // Run it from the repository's root. It fails unless the GPU agrees with the CPU.
-#include <cmath>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
@@ -11,6 +10,7 @@
 #include "osteon/bake.hpp"
 #include "osteon/import.hpp"
 #include "osteon/osteon.hpp"
+#include "osteon/vector_math.hpp"
 #include "osteon/vulkan.hpp"
 
 namespace {
@@ -90,10 +90,6 @@ void record_frame(VkCommandBuffer commands, Skinning& skinning, const vulkan::Sk
                        VK_PIPELINE_STAGE_VERTEX_INPUT_BIT, 0, 1, &skinned, 0, nullptr, 0, nullptr);
 }
 
-bool within_ten_microns(const osteon::Vec3& a, const osteon::Vec3& b) {
-  return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z) < 1e-5F;
-}
-
 void compare_with_cpu(std::span<const osteon::Character> crowd,
                       std::span<const std::byte> skinned) {
   std::vector<osteon::Vec3> positions(skinned.size() / sizeof(DrawnVertex) / crowd.size());
@@ -103,7 +99,7 @@ void compare_with_cpu(std::span<const osteon::Character> crowd,
       DrawnVertex vertex;
       std::memcpy(&vertex, skinned.data(), sizeof(vertex));
       skinned = skinned.subspan(sizeof(vertex));
-      if (!within_ten_microns(vertex.position, position)) {
+      if (!is_finite(vertex.position) || distance(vertex.position, position) >= 1e-5F) {
         throw osteon::Error("the GPU disagrees with the CPU");
       }
     }
