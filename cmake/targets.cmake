@@ -29,7 +29,7 @@ function(osteon_add_library name)
   add_library(osteon_${name} ${ARGN})
   add_library(osteon::${name} ALIAS osteon_${name})
   osteon_configure_target(osteon_${name})
-  # No fuzzer bakes, and coverage would make the tests that do several times slower.
+  # Coverage of the baker, which takes only valid input, would make the tests several times slower.
   if(OSTEON_BUILD_FUZZERS AND NOT name STREQUAL bake)
     target_compile_options(osteon_${name} PRIVATE -fsanitize=fuzzer-no-link)
   endif()
@@ -104,4 +104,19 @@ function(osteon_group_units_by_folder target)
     set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Finds a package that the option `switch` needs. What is built never depends on what is installed.
+macro(osteon_require_package switch package)
+  find_package(${package} QUIET ${ARGN})
+  if(NOT ${package}_FOUND)
+    message(FATAL_ERROR "${switch} needs ${package}. Install it, or configure with -D${switch}=OFF.")
+  endif()
+endmacro()
+
+# Compiles the target as one unit, unless CMAKE_UNITY_BUILD is set to OFF, as it is for the linter.
+function(osteon_prefer_one_unit target)
+  if(NOT DEFINED CMAKE_UNITY_BUILD OR CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endif()
 endfunction()

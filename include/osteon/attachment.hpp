@@ -1,7 +1,7 @@
 // These functions join a skeleton to the rest of the game. A socket carries a prop on a joint, and
 // bodies hand a pose to a physics engine and take a ragdoll back. Everything is in model space, so
 // the game applies the character's placement itself. A function that fails leaves its outputs
-// untouched. docs/guide/attachments.md shows a whole frame.
+// untouched. docs/guide/attachments.md is the guide.
 #pragma once
 
 #include <span>

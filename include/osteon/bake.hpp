@@ -1,5 +1,14 @@
-// Editable characters to the bytes that the runtime opens.
+// Baking turns an editable RawCharacter into the bytes of an .osteon file, which the runtime uses
+// in place. It compresses each clip as far as a measured error bound allows, and orders vertices
+// for the skinner, so a baked mesh's vertex order is not its source's. It takes far longer than
+// loading: bake in a tool, and ship the bytes. convert.hpp runs it together with the steps before
+// it.
 #pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
 
 #include "osteon/asset.hpp"
 #include "osteon/error.hpp"
@@ -10,6 +19,20 @@
 
 namespace osteon {
 
+/// A step of long work that is about to start.
+struct Progress {
+  /// Model files are read, and then clips are baked.
+  enum class Stage : std::uint8_t { kReading, kBaking };
+
+  Stage stage = Stage::kReading;
+  std::string_view name{};  ///< Of the file or the clip. It lasts only for the call.
+  std::size_t done = 0;     ///< How many of the stage's `total` steps are finished.
+  std::size_t total = 0;
+};
+
+using ProgressHandler = std::function<void(const Progress& progress)>;
+
+/// How `bake` compresses clips and lays out meshes.
 struct BakeOptions {
   /// How far, in the model's unit, a clip may move a skinned vertex or a point 3 cm from a joint
   /// away from its source, at any time. Zero means `default_max_error`.
@@ -27,9 +50,12 @@ struct BakeOptions {
   bool quick = false;
   /// Told of each clip whose bound 32-bit floats cannot reach, and what was reached.
   WarningHandler on_warning{};
+  /// Told of each clip before it is baked.
+  ProgressHandler on_progress{};
 };
 
 /// 0.1 mm for a human-sized character, and in proportion to its size otherwise; in its unit.
+/// Takes a character that passes `validate`.
 OSTEON_API double default_max_error(const RawCharacter& character, double units_per_metre = 1);
 
 /// The bytes of an .osteon file, ready for `Asset::open` or `write_file`. The same input gives the

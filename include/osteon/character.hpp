@@ -20,16 +20,18 @@ namespace osteon {
 
 struct CharacterOptions {
   SkinMethod method = SkinMethod::kLinear;  ///< For `skin` and `bounds`.
+  Simd simd = Simd::kBest;                  ///< The kernels for all its work.
 };
 
 /// One posed instance of an Asset: its pose, model matrices and palette, in one allocation.
 /// A convenience over the free functions. The asset's bytes must outlive it.
 class OSTEON_API Character {
  public:
-  /// Starts in the rest pose, matrices included. Fails with kOutOfMemory.
+  /// Starts in the rest pose, matrices included. Fails with kOutOfMemory, or with kUnsupported
+  /// if this processor lacks `options.simd`.
   static Result<Character> create(const Asset& asset, const CharacterOptions& options = {},
                                   const Allocator& allocator = {}) noexcept {
-    return lay_out(asset, detail::functions_for(options.method), allocator);
+    return lay_out(asset, detail::functions_for(options.method), options.simd, allocator);
   }
 
   /// Samples `clip` and updates the matrices. Fails as `osteon::sample` does.
@@ -62,7 +64,7 @@ class OSTEON_API Character {
  private:
   explicit Character(const Asset& asset) noexcept : asset_(asset) {}
   static Result<Character> lay_out(const Asset& asset, const detail::DualQuaternionFunctions* dual,
-                                   const Allocator& allocator) noexcept;
+                                   Simd simd, const Allocator& allocator) noexcept;
 
   Asset asset_;
   Buffer memory_;
@@ -71,6 +73,7 @@ class OSTEON_API Character {
   std::span<std::byte> scratch_;
   const detail::DualQuaternionFunctions* dual_ = nullptr;
   std::span<DualQuaternionBone> dual_bones_;
+  Simd simd_ = Simd::kBest;
 };
 
 }  // namespace osteon

@@ -1,24 +1,63 @@
-// Files to editable characters.
+// Importing reads a model file into a RawCharacter, which can be edited and then baked. Whatever
+// the format's conventions, the result is right-handed, Y up and in metres. The readers of graphs,
+// events and joint maps are here too. convert.hpp runs them all, in the right order.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "osteon/edit.hpp"
 #include "osteon/error.hpp"
 #include "osteon/export.hpp"
 #include "osteon/raw.hpp"
+#include "osteon/rig_map.hpp"
 
 namespace osteon {
 
+/// A file to read: `"hero.glb"` is on disk, and `{"hero.glb", bytes}` is in memory.
+struct InputFile {
+  InputFile() = default;
+
+  /// The file on disk at `file`.
+  template <class Path>
+    requires std::is_convertible_v<const Path&, std::filesystem::path>
+  InputFile(const Path& file) : path(file) {}
+
+  /// A file in memory. `content` is not copied, so it must outlive the calls that read it.
+  InputFile(std::filesystem::path name, std::span<const std::byte> content,
+            std::vector<InputFile> files_beside = {})
+      : path(std::move(name)), bytes(content), companions(std::move(files_beside)) {}
+
+  /// In memory too, it names the file in messages, names its unnamed clips and hints at its format.
+  std::filesystem::path path{};
+  std::optional<std::span<const std::byte>> bytes{};
+  /// The buffers and images of a model in memory, which never reads the disk. Each is in memory,
+  /// with the path that it would have: "art/skin.png" for the "skin.png" of "art/hero.gltf".
+  std::vector<InputFile> companions{};
+
+  /// Whether the paths are equal, and both are on disk or both in memory.
+  friend bool operator==(const InputFile& a, const InputFile& b) {
+    return a.path == b.path && a.bytes.has_value() == b.bytes.has_value();
+  }
+};
+
+/// For `ImportOptions::max_influences`.
 inline constexpr std::uint32_t kAllInfluences = 0xffffffff;
 
+/// Which code reads a model.
 enum class Importer : std::uint8_t {
   kAuto,    ///< osteon's own readers for glTF, FBX and BVH, and Assimp for other formats.
   kAssimp,  ///< Assimp for every format. It loses FBX's pivots, tangents and some blend shapes.
 };
 
+/// How `import_model` reads a file.
 struct ImportOptions {
   /// The most bones that a vertex keeps. A warning says how far dropping the rest moves it.
   std::uint32_t max_influences = 4;
@@ -30,7 +69,7 @@ struct ImportOptions {
   Importer importer = Importer::kAuto;
   /// Each warning starts with the file's name.
   WarningHandler on_warning{};
-  /// Told of each file that is read besides the model, such as a buffer or an image.
+  /// Told of each file that is read from disk besides the model, such as a buffer or an image.
   std::function<void(const std::filesystem::path&)> on_file_read{};
 };
 
@@ -39,19 +78,22 @@ struct ImportOptions {
 /// With a warning, a vertex that has no weight follows its nearest bone, and a clip that states no
 /// tick rate plays at 25 ticks a second.
 /// Throws an Error that names the file and the cause. Threads may import at the same time.
-OSTEON_API RawCharacter import_model(const std::filesystem::path& path,
-                                     const ImportOptions& options = {});
+OSTEON_API RawCharacter import_model(const InputFile& file, const ImportOptions& options = {});
 
 /// Reads a graph from the JSON that docs/reference/graph.md describes, and checks it against the
 /// clips and joints of `character`, which passes `validate`. Store the result in
 /// `RawCharacter::graph`. Throws an Error that gives the file, the line, the cause and a hint.
-OSTEON_API RawGraph read_graph(const std::filesystem::path& path, const RawCharacter& character);
+OSTEON_API RawGraph read_graph(const InputFile& file, const RawCharacter& character);
 
 /// Adds events to the clips of `character`, from JSON that lists them by clip:
 ///
 ///     {"attack": [{"name": "hit", "time": 0.4, "payload": "sword"}]}
 ///
 /// Throws an Error that gives the file, the line, the cause and a hint, and then adds nothing.
-OSTEON_API void read_events(const std::filesystem::path& path, RawCharacter& character);
+OSTEON_API void read_events(const InputFile& file, RawCharacter& character);
+
+/// `parse_rig_map` for a file. Throws an Error that gives the file, the line and the cause.
+OSTEON_API RigMap read_rig_map(const InputFile& file, const RawCharacter& source,
+                               const RawCharacter& target);
 
 }  // namespace osteon

@@ -158,7 +158,8 @@ typedef struct osteon_asset_info {
 OSTEON_C_API osteon_status osteon_asset_get_info(const osteon_asset* asset,
                                                  osteon_asset_info* info);
 
-/// Each gives the first index of that name, or fails with OSTEON_NOT_FOUND.
+/// Each gives the first index of that name, or fails with OSTEON_NOT_FOUND. Joints and channels
+/// also match without their namespace prefix.
 OSTEON_C_API osteon_status osteon_asset_find_joint(const osteon_asset* asset, const char* name,
                                                    uint32_t* joint);
 OSTEON_C_API osteon_status osteon_asset_find_channel(const osteon_asset* asset, const char* name,

@@ -9,7 +9,7 @@ osteon_add_library(animator
   transitions.cpp
 )
 # As one unit, so that a step can be inlined across the files.
-set_target_properties(osteon_animator PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+osteon_prefer_one_unit(osteon_animator)
 target_link_libraries(osteon_animator PUBLIC osteon::runtime)
 target_compile_options(osteon_animator PRIVATE
   $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions -fno-math-errno>)

@@ -7,7 +7,7 @@ osteon_add_library(c
   pose.cpp
   skinning.cpp
 )
-set_target_properties(osteon_c PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+osteon_prefer_one_unit(osteon_c)
 target_link_libraries(osteon_c PRIVATE osteon::animator osteon::runtime)
 target_compile_options(osteon_c PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions>)
 osteon_allow_c_clients(osteon_c)

@@ -9,6 +9,7 @@ add_custom_command(OUTPUT skin.spirv.inc
           -x -o skin.spirv.inc ${shader}
   DEPENDS ${shader} ${PROJECT_SOURCE_DIR}/include/osteon/skinning.glsl
   VERBATIM)
+add_custom_target(osteon_spirv DEPENDS skin.spirv.inc)
 
 osteon_add_library(vulkan
   compute_skinner.cpp
@@ -17,8 +18,8 @@ osteon_add_library(vulkan
   pipeline.cpp
   poses.cpp
   skinned_mesh.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/skin.spirv.inc
 )
+add_dependencies(osteon_vulkan osteon_spirv)
 target_include_directories(osteon_vulkan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(osteon_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${OSTEON_VULKAN_HEADERS}>)
 target_link_libraries(osteon_vulkan PUBLIC osteon::gpu)

@@ -35,6 +35,11 @@ if(OSTEON_BUILD_TOOLS)
   set_tests_properties(example-animators PROPERTIES PASS_REGULAR_EXPRESSION "walked 12.8 m")
 endif()
 
+add_test(NAME example-convert WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND example-convert data/character.glb data/character.glb data/character.graph.json
+    ${CMAKE_CURRENT_BINARY_DIR}/converted.osteon)
+set_tests_properties(example-convert PROPERTIES PASS_REGULAR_EXPRESSION "Baked 8 clips")
+
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 if(TARGET example-irrlicht AND OSTEON_BUILD_TOOLS)
   # It needs Xvfb and an OpenGL driver.
@@ -50,24 +55,26 @@ endif()
 
 add_test(NAME docs-links COMMAND Python3::Interpreter -B -m unittest test_links
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME docs-engines COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/engines.md -DEXAMPLE=examples/irrlicht.cpp
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-guide COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/first-character.md
-  "-DEXAMPLE=examples/third_person.cpp$<SEMICOLON>examples/animators.cpp"
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-crowds COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/crowds.md -DEXAMPLE=examples/crowd.cpp
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-c COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/c.md -DEXAMPLE=examples/c_interface.c
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-gpu COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/gpu.md -DEXAMPLE=examples/gl_skinning.cpp
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME docs-ik COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/ik.md -DEXAMPLE=examples/uneven_ground.cpp
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 if(TARGET osteon_vulkan)
   osteon_add_example_test(vulkan_skinning "^Skinned 10 characters")
 endif()
-add_test(NAME docs-gpu-vulkan COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/gpu-vulkan.md
-  -DEXAMPLE=examples/vulkan_skinning.cpp
-  -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+# Each block of code on the guide's `page` must stand in one of the examples that follow.
+function(osteon_add_excerpt_test page)
+  list(TRANSFORM ARGN PREPEND examples/)
+  list(JOIN ARGN "$<SEMICOLON>" examples)
+  add_test(NAME docs-${page} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${CMAKE_COMMAND} -DPAGE=docs/guide/${page}.md -DEXAMPLE=${examples}
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/check_excerpts.cmake)
+endfunction()
+
+osteon_add_excerpt_test(c c_interface.c)
+osteon_add_excerpt_test(converting convert.cpp)
+osteon_add_excerpt_test(crowds crowd.cpp)
+osteon_add_excerpt_test(engines irrlicht.cpp)
+osteon_add_excerpt_test(first-character third_person.cpp animators.cpp)
+osteon_add_excerpt_test(gpu gl_skinning.cpp)
+osteon_add_excerpt_test(gpu-vulkan vulkan_skinning.cpp)
+osteon_add_excerpt_test(ik uneven_ground.cpp)
 add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)

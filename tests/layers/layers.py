@@ -33,8 +33,9 @@ LAYERS = {
     ),
     "import": Layer(
         "runtime bake",
-        "import",
-        "assimp draco eigen eigen3 fmt glm meshoptimizer minizip nlohmann pugixml zlib",
+        "convert exporters import",
+        "assimp draco eigen eigen3 fast fmt glm meshoptimizer minizip nlohmann pugixml text "
+        "utf8 zlib",
     ),
 }
 # The folders of src/offline, each with its library. One may include only those before it.

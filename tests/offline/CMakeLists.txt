@@ -15,4 +15,7 @@ osteon_add_test(bake
 )
 target_link_libraries(test-bake PRIVATE osteon::animator osteon::import)
 
+osteon_add_test(pipeline pipeline/convert_test.cpp)
+target_link_libraries(test-pipeline PRIVATE osteon::import)
+
 add_subdirectory(import)

@@ -32,6 +32,20 @@ TEST(Character, DoesWhatTheFreeFunctionsDo) {
                          character.sample(Baked(random_character(2), kCoarse).asset.clip(0), 0)));
 }
 
+TEST(Character, UsesTheKernelsThatItIsGiven) {
+  const Baked baked(random_character(1), kCoarse);
+  Character character = Character::create(baked.asset, {.simd = Simd::kScalar}).value();
+  Frame frame(baked.asset, Simd::kScalar);
+  Vertices vertices(baked.asset.mesh(0));
+  ASSERT_TRUE(succeeds(character.sample(baked.asset.clip(0), 0.25F)));
+  ASSERT_TRUE(succeeds(character.skin(0, vertices.output())));
+  EXPECT_EQ(vertices.positions, frame.sample(0, 0.25F).skin().positions);
+
+  const Simd foreign = best_simd() == Simd::kNeon ? Simd::kAvx2 : Simd::kNeon;
+  EXPECT_TRUE(
+      fails_with(Code::kUnsupported, Character::create(baked.asset, {.simd = foreign}).status()));
+}
+
 TEST(Character, SkinsAndBoundsWithDualQuaternionsIfAsked) {
   const Baked baked(random_character(1), kCoarse);
   Character hero = Character::create(baked.asset, {.method = SkinMethod::kDualQuaternion}).value();

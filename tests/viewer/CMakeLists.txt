@@ -4,16 +4,13 @@ if(NOT TARGET osteon_viewer)
 endif()
 
 osteon_add_test(viewer
+  document_test.cpp
+  frame_pacer_test.cpp
+  gestures_test.cpp
   picture_test.cpp
+  reloader_test.cpp
   scene_test.cpp
 )
-target_link_libraries(test-viewer PRIVATE osteon_viewer)
-
-if(NOT TARGET osteon_window)
-  return()
-endif()
-target_sources(test-viewer PRIVATE
-  document_test.cpp frame_pacer_test.cpp gestures_test.cpp reloader_test.cpp)
 target_link_libraries(test-viewer PRIVATE osteon_window)
 
 # The real window, which needs Xvfb and xdotool.

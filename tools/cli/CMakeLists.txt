@@ -1,5 +1,3 @@
-find_package(OpenMP COMPONENTS CXX)
-
 osteon_add_executable(osteon
   commands/convert.cpp
   commands/demo.cpp
@@ -9,18 +7,10 @@ osteon_add_executable(osteon
   commands/play.cpp
   commands/pose.cpp
   commands/retarget_map.cpp
-  export/glb_animations.cpp
-  export/glb_file.cpp
-  export/glb_materials.cpp
-  export/glb_meshes.cpp
-  export/glb_rig.cpp
-  export/glb_writer.cpp
-  export/obj_writer.cpp
+  depfile.cpp
   folder.cpp
   gpu_backends.cpp
-  json_writer.cpp
   main.cpp
-  posed_model.cpp
   table.cpp
   timeline.cpp
   trace.cpp
@@ -33,6 +23,7 @@ if(TARGET osteon_headless)
 endif()
 
 # Without OpenMP, a folder's models convert one at a time.
-if(OpenMP_CXX_FOUND)
+if(OSTEON_BUILD_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
   target_link_libraries(osteon PRIVATE OpenMP::OpenMP_CXX)
 endif()

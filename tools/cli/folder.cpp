@@ -1,26 +1,19 @@
 #include "cli/folder.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <mutex>
 #include <set>
 #include <thread>
 
 #include "common/console.hpp"
+#include "common/text.hpp"
 #include "osteon/error.hpp"
 
 namespace osteon::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string lower_case(const fs::path& path) {
-  std::string text = path.string();
-  std::ranges::transform(text, text.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
 
 std::set<fs::path> find_models(const fs::path& folder) {
   std::set<fs::path> models;
@@ -53,7 +46,7 @@ bool is_model(const fs::path& path) {
   return std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
 }
 
-std::vector<Conversion> plan_folder(const fs::path& folder, const fs::path& output_folder) {
+std::vector<Job> plan_folder(const fs::path& folder, const fs::path& output_folder) {
   const std::set<fs::path> models = find_models(folder);
   if (models.empty()) {
     throw Error(folder.string() + ": this is a folder with no model in it");
@@ -63,8 +56,8 @@ std::vector<Conversion> plan_folder(const fs::path& folder, const fs::path& outp
     ++namesakes[lower_case(model.replace_extension())];
   }
   std::set<std::string> taken;
-  std::vector<Conversion> conversions;
-  conversions.reserve(models.size());
+  std::vector<Job> jobs;
+  jobs.reserve(models.size());
   for (const fs::path& model : models) {
     fs::path stem = output_folder / model.lexically_relative(folder);
     if (namesakes[lower_case(fs::path(model).replace_extension())] == 1) {
@@ -74,31 +67,31 @@ std::vector<Conversion> plan_folder(const fs::path& folder, const fs::path& outp
     for (int number = 2; !taken.insert(lower_case(output)).second; ++number) {
       output = stem.string() + '-' + std::to_string(number) + ".osteon";
     }
-    conversions.push_back({model, output});
+    jobs.push_back({model, output});
   }
-  return conversions;
+  return jobs;
 }
 
-void convert_all(const std::function<void(Conversion&)>& convert, std::uint32_t jobs,
-                 std::vector<Conversion>& conversions) {
-  const std::ptrdiff_t count = std::ssize(conversions);
-  [[maybe_unused]] const auto threads = static_cast<int>(
-      std::clamp<std::ptrdiff_t>(jobs > 0 ? jobs : std::thread::hardware_concurrency(), 1, count));
+void convert_all(const std::function<void(Job&)>& convert, std::uint32_t thread_count,
+                 std::vector<Job>& jobs) {
+  const std::ptrdiff_t count = std::ssize(jobs);
+  [[maybe_unused]] const auto threads = static_cast<int>(std::clamp<std::ptrdiff_t>(
+      thread_count > 0 ? thread_count : std::thread::hardware_concurrency(), 1, count));
   std::mutex progress_mutex;
   std::size_t done = 0;
-  show_progress(done, conversions.size());
+  show_progress(done, jobs.size());
 #ifdef _OPENMP
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
 #endif
   for (std::ptrdiff_t index = 0; index < count; ++index) {
     try {
-      convert(conversions[index]);
+      convert(jobs[index]);
     } catch (const std::exception& error) {
-      conversions[index].failure = error.what();
+      jobs[index].failure = error.what();
       print_error(error.what());
     }
     const std::scoped_lock lock(progress_mutex);
-    show_progress(++done, conversions.size());
+    show_progress(++done, jobs.size());
   }
 }
 

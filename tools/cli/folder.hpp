@@ -9,7 +9,8 @@
 
 namespace osteon::cli {
 
-struct Conversion {
+/// One model to convert, and how that went.
+struct Job {
   std::filesystem::path input;
   std::filesystem::path output;
   std::string failure{};  ///< Empty if it succeeded.
@@ -20,14 +21,14 @@ struct Conversion {
 /// Whether the extension is a source model's.
 bool is_model(const std::filesystem::path& path);
 
-/// One conversion for each model in `folder` or below it, sorted by path. The outputs mirror the
+/// One job for each model in `folder` or below it, sorted by path. The outputs mirror the
 /// inputs under `output_folder`, and differ even where case is ignored. Throws if there is none.
-std::vector<Conversion> plan_folder(const std::filesystem::path& folder,
-                                    const std::filesystem::path& output_folder);
+std::vector<Job> plan_folder(const std::filesystem::path& folder,
+                             const std::filesystem::path& output_folder);
 
-/// Calls `convert` on each, on `jobs` threads or, for 0, one for each processor, and shows the
-/// progress. What `convert` throws is printed and becomes that conversion's failure.
-void convert_all(const std::function<void(Conversion&)>& convert, std::uint32_t jobs,
-                 std::vector<Conversion>& conversions);
+/// Calls `convert` on each, on `thread_count` threads or, for 0, one for each processor, and shows
+/// the progress. What `convert` throws is printed and becomes that job's failure.
+void convert_all(const std::function<void(Job&)>& convert, std::uint32_t thread_count,
+                 std::vector<Job>& jobs);
 
 }  // namespace osteon::cli

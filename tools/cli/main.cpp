@@ -32,7 +32,7 @@ ExitStatus hand_over_to_viewer(char** argv) {
   const std::filesystem::path viewer = own_program(argv[0]).replace_filename("osteon-viewer");
   const std::error_code error = replace_process(viewer, argv);
   print_error("'" + std::string(argv[1]) + "' needs " + viewer.string() + ": " + error.message() +
-              "; it is built where libepoxy, stb and giflib are installed");
+              "; build osteon with -DOSTEON_BUILD_VIEWER=ON");
   return kBadInput;
 }
 

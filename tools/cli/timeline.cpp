@@ -16,12 +16,6 @@ namespace {
 constexpr std::uint32_t kEventsPerStep = 4096;
 constexpr double kLargestCue = 1e9;
 
-void require_ok(const Status& status) {
-  if (!status.ok()) {
-    throw Error(status.message);
-  }
-}
-
 void require_parameter(const Animator& animator, std::string_view name) {
   if (animator.find_parameter(name).ok()) {
     return;
@@ -54,7 +48,7 @@ Trace play_graph(const Asset& asset, const std::vector<Cue>& cues, double step_s
                  std::uint32_t steps) {
   Result<Animator> created =
       Animator::create(asset, {.pose_work = PoseWork::kNone, .event_capacity = kEventsPerStep});
-  require_ok(created.status());
+  throw_if_failed(created.status());
   Animator& animator = created.value();
   std::multimap<double, const Cue*> pending;
   for (const Cue& cue : cues) {
@@ -75,9 +69,10 @@ Trace play_graph(const Asset& asset, const std::vector<Cue>& cues, double step_s
   for (std::uint32_t step = 0; step < steps; ++step) {
     for (; !pending.empty() && pending.begin()->first <= (step + 0.5) * step_seconds;
          pending.erase(pending.begin())) {
-      require_ok(animator.set(pending.begin()->second->parameter, pending.begin()->second->value));
+      throw_if_failed(
+          animator.set(pending.begin()->second->parameter, pending.begin()->second->value));
     }
-    require_ok(animator.advance(static_cast<float>(step_seconds)));
+    throw_if_failed(animator.advance(static_cast<float>(step_seconds)));
     if (animator.dropped_events() > 0) {
       throw Error(fmt::format("more than {} events fire in one step", kEventsPerStep));
     }

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "cli/json_writer.hpp"
+#include "cli/json.hpp"
 #include "common/text.hpp"
 #include "osteon/error.hpp"
 
@@ -36,35 +36,20 @@ RootMotion Trace::total() const {
 }
 
 std::string Trace::json() const {
-  const RootMotion motion = total();
-  JsonWriter json;
-  json.object([&] {
-    json.key("events").objects(static_cast<std::uint32_t>(events_.size()), [&](std::uint32_t at) {
-      const auto& [step, event, weight] = events_[at];
-      json.key("name").value(event.name);
-      json.key("step").value(step);
-      json.key("time").value(event.time_seconds);
-      json.key("payload").value(event.payload);
-      json.key("weight").value(weight);
-    });
-    if (!states_.empty()) {
-      json.key("states").objects(static_cast<std::uint32_t>(states_.size()), [&](std::uint32_t at) {
-        json.key("name").value(states_[at].name);
-        json.key("step").value(states_[at].step);
-        json.key("layer").value(states_[at].layer);
-      });
-    }
-    json.key("root_motion").object([&] {
-      json.key("translation").value(motion.translation);
-      json.key("rotation").array([&] {
-        const Quat& q = motion.rotation;
-        for (const float part : {q.x, q.y, q.z, q.w}) {
-          json.value(part);
-        }
-      });
-    });
-  });
-  return std::move(json).finish();
+  Json json = {{"events", Json::array()}};
+  for (const auto& [step, event, weight] : events_) {
+    json["events"].push_back({{"name", event.name},
+                              {"step", step},
+                              {"time", event.time_seconds},
+                              {"payload", event.payload},
+                              {"weight", weight}});
+  }
+  for (const auto& [step, layer, name] : states_) {
+    json["states"].push_back({{"name", name}, {"step", step}, {"layer", layer}});
+  }
+  const auto [t, q] = total();
+  json["root_motion"] = {{"translation", t}, {"rotation", {q.x, q.y, q.z, q.w}}};
+  return to_text(json);
 }
 
 std::string Trace::text() const {

@@ -2,12 +2,10 @@ find_package(CLI11 2.1 REQUIRED)
 
 # What osteon shares with osteon-viewer: parsing, messages, loading, and the sample character.
 add_library(osteon_command STATIC
-  assembly.cpp
   child_process.cpp
   clip_choice.cpp
   command.cpp
   console.cpp
-  ../cli/depfile.cpp
   isolated_import.cpp
   model.cpp
   program.cpp
@@ -15,7 +13,7 @@ add_library(osteon_command STATIC
   text.cpp
 )
 osteon_configure_target(osteon_command)
-target_link_libraries(osteon_command PUBLIC osteon::import fmt::fmt PRIVATE CLI11::CLI11)
+target_link_libraries(osteon_command PUBLIC osteon::import osteon_text fmt::fmt PRIVATE CLI11::CLI11)
 target_include_directories(osteon_command PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 
 # Optimising the argument parser takes long and gains nothing.

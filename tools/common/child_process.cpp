@@ -1,6 +1,6 @@
 #include "common/child_process.hpp"
 
-#if __has_include(<sys/wait.h>)
+#ifdef OSTEON_HAS_FORK
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -131,22 +131,7 @@ std::error_code replace_process(const std::filesystem::path& program, char** arg
 
 #else
 
-#include <sstream>
-
 namespace osteon::cli {
-
-ChildEnd run_in_child(const ChildLimits& /*limits*/,
-                      const std::function<void(const Pipe&)>& produce,
-                      const std::function<void(const Pipe&)>& consume) {
-  std::stringbuf buffer;
-  produce([&](std::span<std::byte> bytes) {
-    buffer.sputn(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  });
-  consume([&](std::span<std::byte> bytes) {
-    buffer.sgetn(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
-  });
-  return ChildEnd::kFinished;
-}
 
 std::filesystem::path own_program(const char* first_argument) { return first_argument; }
 

@@ -8,6 +8,10 @@
 #include <span>
 #include <system_error>
 
+#if __has_include(<sys/wait.h>)
+#define OSTEON_HAS_FORK
+#endif
+
 namespace osteon::cli {
 
 /// What a child may use; 0 means no limit.
@@ -22,7 +26,7 @@ enum class ChildEnd : std::uint8_t { kFinished, kCrashed, kOutOfTime };
 using Pipe = std::function<void(std::span<std::byte>)>;
 
 /// Runs `produce` in a child process and `consume` in this one. `consume` is abandoned if the child
-/// ends early. Where the system has no `fork`, both run here, one after the other, without limits.
+/// ends early. Exists only with OSTEON_HAS_FORK.
 ChildEnd run_in_child(const ChildLimits& limits, const std::function<void(const Pipe&)>& produce,
                       const std::function<void(const Pipe&)>& consume);
 

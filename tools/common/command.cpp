@@ -1,23 +1,23 @@
 #include "common/command.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <charconv>
 #include <cmath>
 
 namespace osteon::cli {
 namespace {
 
-template <class T>
-bool parse_all(const std::string& text, T& value) {
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc() && stop == end;
+bool is_whole(const auto& result, const std::string& text) {
+  return result.ec == std::errc() && result.ptr == text.data() + text.size();
 }
 
 }  // namespace
 
 double parse_number(const std::string& text) {
   double value = 0;
-  if (!parse_all(text, value) || !std::isfinite(static_cast<float>(value))) {
+  if (!is_whole(fast_float::from_chars(text.data(), text.data() + text.size(), value), text) ||
+      !std::isfinite(static_cast<float>(value))) {
     throw UsageError("expected a number");
   }
   return value;
@@ -33,7 +33,7 @@ double parse_positive_number(const std::string& text) {
 
 std::uint32_t parse_whole_number(const std::string& text) {
   std::uint32_t value = 0;
-  if (!parse_all(text, value)) {
+  if (!is_whole(std::from_chars(text.data(), text.data() + text.size(), value), text)) {
     throw UsageError("expected a whole number");
   }
   return value;

@@ -2,14 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
 #include <tuple>
 #include <type_traits>
 
 #include "common/child_process.hpp"
+#include "common/text.hpp"
 
 namespace osteon::cli {
+
+#ifdef OSTEON_HAS_FORK
+
 namespace {
 
 // Structured bindings, so that a new member of a raw type does not compile until it is listed here.
@@ -77,7 +79,7 @@ Message relay(const Pipe& pipe, Message message = {}) {
   return message;
 }
 
-void import_and_send(const std::filesystem::path& path, ImportOptions options, const Pipe& pipe) {
+void import_and_send(const InputFile& model, ImportOptions options, const Pipe& pipe) {
   options.on_warning = [&](const std::string& text) {
     relay(pipe, {Message::Kind::kWarning, text});
   };
@@ -85,7 +87,7 @@ void import_and_send(const std::filesystem::path& path, ImportOptions options, c
     relay(pipe, {Message::Kind::kFileRead, file.string()});
   };
   try {
-    RawCharacter character = import_model(path, options);
+    RawCharacter character = import_model(model, options);
     relay(pipe, {Message::Kind::kCharacter});
     transfer(pipe, character);
   } catch (const std::exception& error) {
@@ -109,9 +111,7 @@ void receive(const ImportOptions& options, const Pipe& pipe, RawCharacter& chara
 }
 
 ChildLimits limits_for(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
+  const std::string extension = lower_case(path.extension());
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);
   // The size of these says little, as their data may be compressed or in other files.
@@ -125,11 +125,12 @@ ChildLimits limits_for(const std::filesystem::path& path) {
 
 }  // namespace
 
-RawCharacter import_isolated(const std::filesystem::path& path, const ImportOptions& options) {
+RawCharacter import_isolated(const InputFile& model, const ImportOptions& options) {
+  const std::filesystem::path& path = model.path;
   const ChildLimits limits = limits_for(path);
   RawCharacter character;
   const ChildEnd end = run_in_child(
-      limits, [&](const Pipe& pipe) { import_and_send(path, options, pipe); },
+      limits, [&](const Pipe& pipe) { import_and_send(model, options, pipe); },
       [&](const Pipe& pipe) { receive(options, pipe, character); });
   if (end == ChildEnd::kOutOfTime) {
     throw Error(fmt::format("{}: reading it did not end within {} s; the file is probably corrupt",
@@ -140,5 +141,13 @@ RawCharacter import_isolated(const std::filesystem::path& path, const ImportOpti
   }
   return character;
 }
+
+#else
+
+RawCharacter import_isolated(const InputFile& model, const ImportOptions& options) {
+  return import_model(model, options);
+}
+
+#endif
 
 }  // namespace osteon::cli

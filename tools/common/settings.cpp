@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "osteon/file.hpp"
 
@@ -18,7 +19,7 @@ std::uint32_t parse_influences(const std::string& text) {
   return count;
 }
 
-std::pair<std::string, std::string> parse_rename(const std::string& text) {
+ClipName parse_rename(const std::string& text) {
   const std::size_t equals = text.rfind('=');
   if (equals == std::string::npos || equals + 1 == text.size()) {
     throw UsageError("expected OLD=NEW");
@@ -26,8 +27,8 @@ std::pair<std::string, std::string> parse_rename(const std::string& text) {
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-std::pair<std::string, std::string> parse_mirror(const std::string& text) {
-  return text.find('=') == std::string::npos ? std::pair(text, std::string()) : parse_rename(text);
+ClipName parse_mirror(const std::string& text) {
+  return text.find('=') == std::string::npos ? ClipName{text} : parse_rename(text);
 }
 
 ClipTrim parse_trim(const std::string& text) {
@@ -123,8 +124,11 @@ std::vector<Option> options_of(ImportSettings& to) {
        store_each(to.paced_clips), kMany},
       {"--foot-plants", "", "Mark where feet land, for footstep events and for blending in step",
        store_true(to.foot_plants)},
-      {"--feet", "LEFT,RIGHT", "Mark foot plants of these ankle joints (default: found by name)",
-       store(to.feet, parse_feet)},
+      {"--feet", "LEFT,RIGHT",
+       "Mark foot plants of these ankle joints (default: a humanoid's, or by name)",
+       [&to](const std::string& text) {
+         std::tie(to.left_foot, to.right_foot) = parse_feet(text);
+       }},
       {"--events", "FILE", "Add the events in this JSON file",
        store_each(to.event_files, parse_path), kMany},
       {"--handedness", "right|left", "The result's handedness (default: right)",
@@ -197,6 +201,15 @@ std::vector<Option> ImportSettings::options_after(std::vector<Option> own) {
                  Occurs::kAnyNumber});
   std::ranges::move(options_of(*this), std::back_inserter(own));
   return own;
+}
+
+Recipe ImportSettings::recipe_for(InputFile file) const {
+  if (map_file && clip_files.empty()) {
+    throw UsageError("--map needs a file of clips to retarget");
+  }
+  Recipe recipe = static_cast<const Recipe&>(*this);
+  recipe.model = std::move(file);
+  return recipe;
 }
 
 }  // namespace osteon::cli

@@ -1,12 +1,11 @@
-# The viewer's libraries. Where one that they need is missing, the rest of osteon builds without them.
-find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
-  pkg_check_modules(viewer_libraries QUIET IMPORTED_TARGET GLOBAL epoxy stb)
-endif()
-find_package(GIF QUIET)
-if(NOT viewer_libraries_FOUND OR NOT GIF_FOUND)
-  message(STATUS "osteon: no viewer, which needs pkg-config, libepoxy, stb and giflib")
-  return()
+osteon_require_package(OSTEON_BUILD_VIEWER PkgConfig)
+osteon_require_package(OSTEON_BUILD_VIEWER GIF)
+pkg_check_modules(viewer_libraries IMPORTED_TARGET GLOBAL epoxy stb)
+pkg_check_modules(window_sdl IMPORTED_TARGET GLOBAL sdl2>=2.0.18)
+pkg_check_modules(window_imgui IMPORTED_TARGET GLOBAL imgui>=1.84 imgui<1.91.5)
+if(NOT viewer_libraries_FOUND OR NOT window_sdl_FOUND OR NOT window_imgui_FOUND)
+  message(FATAL_ERROR "OSTEON_BUILD_VIEWER needs libepoxy, stb, SDL2 and Dear ImGui 1.84 to 1.91.4. Install them, "
+    "or configure with -DOSTEON_BUILD_VIEWER=OFF.")
 endif()
 
 add_library(osteon_viewer STATIC)
@@ -46,13 +45,13 @@ target_sources(osteon_viewer PRIVATE
   pictures/sheet.cpp
   pictures/studio.cpp
   scene/camera.cpp
-  scene/cast.cpp
-  scene/director.cpp
+  scene/poses.cpp
+  scene/player.cpp
   scene/model.cpp
   scene/overlays.cpp
   scene/scene.cpp
   scene/springs.cpp
-  scene/survey.cpp
+  scene/clip_bounds.cpp
 )
 target_link_libraries(osteon_viewer PUBLIC osteon_command)
 if(TARGET osteon_openmp)
@@ -62,7 +61,7 @@ endif()
 
 osteon_group_units_by_folder(osteon_viewer)
 
-# `osteon render` and `osteon view` hand over to this. The window defines OSTEON_HAS_WINDOW for it.
+# `osteon render` and `osteon view` hand over to this.
 osteon_add_executable(osteon-viewer main.cpp)
 target_link_libraries(osteon-viewer PRIVATE osteon_viewer)
 add_subdirectory(window)

@@ -55,7 +55,11 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, const Bake
   const Rig rig{character,
                 Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
                 find_probes(character, kShellMetres * options.units_per_metre)};
+  std::size_t done = 0;
   for (const RawClip& clip : character.clips) {
+    if (options.on_progress) {
+      options.on_progress({Progress::Stage::kBaking, clip.name, done++, character.clips.size()});
+    }
     BakedClip baked;
     try {
       baked = options.sample_rate_hz > 0
@@ -77,7 +81,6 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, const Bake
 
 double default_max_error(const RawCharacter& character, double units_per_metre) {
   check_unit(units_per_metre);
-  validate(character);
   return max_error_for_size(rest_size(character), units_per_metre);
 }
 

@@ -38,6 +38,7 @@ target_sources(osteon_import PRIVATE
   graph/document.cpp
   graph/read_graph.cpp
   import.cpp
+  input.cpp
   mesh/normals.cpp
   mesh/tangents.cpp
   mesh/vertices.cpp
@@ -45,34 +46,48 @@ target_sources(osteon_import PRIVATE
   mesh/winding.cpp
   read_events.cpp
   resources.cpp
+  switched_off.cpp
+  text.cpp
 )
 find_package(ZLIB REQUIRED)
-target_link_libraries(osteon_import PRIVATE
-  ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(osteon_import PRIVATE ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>)
 
-find_package(draco REQUIRED CONFIG)
-find_package(meshoptimizer REQUIRED CONFIG)
-target_sources(osteon_import PRIVATE gltf/draco.cpp gltf/meshopt.cpp)
-target_link_libraries(osteon_import PRIVATE draco::draco meshoptimizer::meshoptimizer)
+if(OSTEON_WITH_DRACO)
+  osteon_require_package(OSTEON_WITH_DRACO draco CONFIG)
+  target_sources(osteon_import PRIVATE gltf/compression/draco.cpp)
+  target_link_libraries(osteon_import PRIVATE draco::draco)
+  target_compile_definitions(osteon_import PRIVATE OSTEON_WITH_DRACO)
+endif()
 
-find_package(assimp 5.2 REQUIRED)
-find_package(pugixml REQUIRED)
-find_library(OSTEON_MINIZIP_LIBRARY minizip REQUIRED)
-target_sources(osteon_import PRIVATE
-  assimp/clips.cpp
-  assimp/completeness.cpp
-  assimp/files.cpp
-  assimp/hierarchy.cpp
-  assimp/materials.cpp
-  assimp/meshes.cpp
-  assimp/read.cpp
-  collada/archive.cpp
-  collada/checks.cpp
-  collada/clips.cpp
-  collada/curve.cpp
-  collada/document.cpp
-  collada/morphs.cpp
-  collada/motion.cpp
-)
-target_link_libraries(osteon_import PRIVATE assimp::assimp pugixml::pugixml
-  $<BUILD_INTERFACE:${OSTEON_MINIZIP_LIBRARY}> $<INSTALL_INTERFACE:minizip>)
+if(OSTEON_WITH_MESHOPTIMIZER)
+  osteon_require_package(OSTEON_WITH_MESHOPTIMIZER meshoptimizer CONFIG)
+  target_sources(osteon_import PRIVATE gltf/compression/meshopt.cpp)
+  target_link_libraries(osteon_import PRIVATE meshoptimizer::meshoptimizer)
+  target_compile_definitions(osteon_import PRIVATE OSTEON_WITH_MESHOPTIMIZER)
+endif()
+
+if(OSTEON_WITH_ASSIMP)
+  # With no version, since asking for 5.2 would refuse 6.
+  osteon_require_package(OSTEON_WITH_ASSIMP assimp)
+  osteon_require_package(OSTEON_WITH_ASSIMP pugixml)
+  find_library(OSTEON_MINIZIP_LIBRARY minizip REQUIRED)
+  target_sources(osteon_import PRIVATE
+    assimp/clips.cpp
+    assimp/completeness.cpp
+    assimp/files.cpp
+    assimp/hierarchy.cpp
+    assimp/materials.cpp
+    assimp/meshes.cpp
+    assimp/read.cpp
+    collada/archive.cpp
+    collada/checks.cpp
+    collada/clips.cpp
+    collada/curve.cpp
+    collada/document.cpp
+    collada/morphs.cpp
+    collada/motion.cpp
+  )
+  target_link_libraries(osteon_import PRIVATE assimp::assimp pugixml::pugixml
+    $<BUILD_INTERFACE:${OSTEON_MINIZIP_LIBRARY}> $<INSTALL_INTERFACE:minizip>)
+  target_compile_definitions(osteon_import PRIVATE OSTEON_WITH_ASSIMP)
+endif()

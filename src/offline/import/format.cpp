@@ -52,23 +52,4 @@ std::string identify_format(const ModelFile& file) {
   return extension == ".glb" || extension == ".vrm" ? ".gltf" : extension;
 }
 
-std::string utf16_to_utf8(std::string_view bytes) {
-  const bool is_big_endian = bytes.starts_with("\xfe\xff");
-  if (!is_big_endian && !bytes.starts_with("\xff\xfe")) {
-    return {};
-  }
-  std::u16string units;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const auto high = static_cast<unsigned char>(bytes[is_big_endian ? i : i + 1]);
-    const auto low = static_cast<unsigned char>(bytes[is_big_endian ? i + 1 : i]);
-    units += static_cast<char16_t>((high << 8) | low);
-  }
-  try {
-    // A path is the standard library's one converter that is not deprecated.
-    return to_utf8(std::filesystem::path(units));
-  } catch (const std::system_error&) {
-    throw Error("its text is not valid UTF-16");
-  }
-}
-
 }  // namespace osteon

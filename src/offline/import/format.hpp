@@ -11,7 +11,4 @@ namespace osteon {
 /// Throws an Error for an empty file, a Git LFS pointer or an .osteon file.
 std::string identify_format(const ModelFile& file);
 
-/// The text as UTF-8 if it starts with UTF-16's byte-order mark, as Windows tools write; else "".
-std::string utf16_to_utf8(std::string_view bytes);
-
 }  // namespace osteon

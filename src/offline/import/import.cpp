@@ -2,20 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <new>
-#include <stdexcept>
-#include <utility>
-
 #include "offline/import/format.hpp"
+#include "offline/import/input.hpp"
 #include "offline/import/mesh/normals.hpp"
 #include "offline/import/mesh/tangents.hpp"
 #include "offline/import/mesh/vertices.hpp"
 #include "offline/import/mesh/weights.hpp"
 #include "offline/import/mesh/winding.hpp"
 #include "offline/import/reader.hpp"
-#include "offline/import/resources.hpp"
 #include "offline/import/text.hpp"
-#include "osteon/file.hpp"
 
 namespace osteon {
 namespace {
@@ -78,46 +73,32 @@ RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options
   // glTF prescribes flat shading for a mesh that has no normals.
   finish_geometry(is_gltf ? Shading::kFlat : Shading::kSmooth, character);
   change_basis(options.correction, character);
+  if (options.correction.scale > 1) {
+    validate(character);  // A length may have overflowed.
+  }
   limit_weights(options.max_influences, file.warn, character);
-  // Only the meshes have changed, and the clips may be most of the data.
-  std::vector<RawClip> clips = std::exchange(character.clips, {});
-  validate(character);
-  character.clips = std::move(clips);
   return character;
 }
 
 }  // namespace
 
-RawCharacter import_model(const std::filesystem::path& path, const ImportOptions& options) {
-  const auto named = [&](std::string_view message) {
-    return fmt::format("{}: {}", path.string(), message);
-  };
-  const auto warn = [&](const std::string& message) {
-    if (options.on_warning) {
-      options.on_warning(named(message));
-    }
-  };
-  std::error_code unreadable;
-  if (file_size(path, unreadable) > kMaxFileBytes && !unreadable) {
-    throw Error(named(fmt::format("it is larger than the limit of {} GiB", kMaxFileBytes >> 30)));
-  }
-  const Buffer content = read_file(path);
-  try {
-    const std::string recoded = utf16_to_utf8(as_text(content.bytes()));
-    return read_and_finish(
-        {.path = path,
-         .bytes = recoded.empty() ? content.bytes() : std::as_bytes(std::span(recoded)),
-         .warn = warn,
-         .allow_outside_files = options.allow_outside_files,
-         .on_file_read = options.on_file_read},
-        options);
-  } catch (const Error& error) {
-    throw Error(named(error.what()));
-  } catch (const std::bad_alloc&) {
-    throw Error(named("not enough memory for the model; the file may be corrupt"));
-  } catch (const std::length_error&) {
-    throw Error(named("the model is too large; the file may be corrupt"));
-  }
+RawCharacter import_model(const InputFile& file, const ImportOptions& options) {
+  const InputBytes content(file);
+  return naming_file(file.path, [&] {
+    return read_and_finish({.path = file.path,
+                            .bytes = content.bytes(),
+                            .warn = warnings_about(file.path, options.on_warning),
+                            .allow_outside_files = options.allow_outside_files,
+                            .on_file_read = options.on_file_read,
+                            .companions = file.bytes ? &file.companions : nullptr},
+                           options);
+  });
+}
+
+RigMap read_rig_map(const InputFile& file, const RawCharacter& source, const RawCharacter& target) {
+  const InputBytes content(file);
+  return naming_file(file.path,
+                     [&] { return parse_rig_map(as_text(content.bytes()), source, target); });
 }
 
 }  // namespace osteon

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "offline/import/graph/document.hpp"
+#include "offline/import/input.hpp"
+#include "offline/import/text.hpp"
 #include "offline/raw/hint.hpp"
-#include "osteon/file.hpp"
 
 namespace osteon {
 namespace {
@@ -15,7 +16,7 @@ using authored::Value;
 using Kind = Value::Kind;
 
 float read_time(const Value& time, const RawClip& clip) {
-  if (time.kind == Kind::kText && time.letters == "end") {
+  if (time.kind == Kind::kText && time.string_value == "end") {
     return clip.duration_seconds;
   }
   time.expect(time.kind == Kind::kNumber, "a number of seconds, or \"end\"");
@@ -32,7 +33,8 @@ float read_time(const Value& time, const RawClip& clip) {
 
 std::string read_payload(const Value& payload) {
   payload.expect(payload.kind == Kind::kText || payload.kind == Kind::kNumber, "text or a number");
-  return payload.kind == Kind::kText ? payload.letters : fmt::format("{}", payload.amount);
+  return payload.kind == Kind::kText ? payload.string_value
+                                     : fmt::format("{}", payload.number_value);
 }
 
 RawEvent read_event(const Value& event, const RawClip& clip) {
@@ -68,17 +70,13 @@ std::vector<std::vector<RawEvent>> read_lists(const Value& root,
 
 }  // namespace
 
-void read_events(const std::filesystem::path& path, RawCharacter& character) {
-  const Buffer file = read_file(path);
-  const std::string_view text(reinterpret_cast<const char*>(file.bytes().data()),
-                              file.bytes().size());
-  try {
-    const auto lists = read_lists(authored::parse(text), character.clips);
-    for (std::size_t clip = 0; clip < lists.size(); ++clip) {
-      std::ranges::copy(lists[clip], std::back_inserter(character.clips[clip].events));
-    }
-  } catch (const Error& error) {
-    throw Error(path.string() + ": " + error.what());
+void read_events(const InputFile& file, RawCharacter& character) {
+  const InputBytes content(file);
+  const auto lists = naming_file(file.path, [&] {
+    return read_lists(authored::parse(as_text(content.bytes())), character.clips);
+  });
+  for (std::size_t clip = 0; clip < lists.size(); ++clip) {
+    std::ranges::copy(lists[clip], std::back_inserter(character.clips[clip].events));
   }
 }
 

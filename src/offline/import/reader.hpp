@@ -9,9 +9,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "osteon/error.hpp"
-#include "osteon/raw.hpp"
+#include "osteon/import.hpp"
 
 namespace osteon {
 
@@ -23,6 +23,8 @@ struct ModelFile {
   bool allow_outside_files = false;
   /// Told of each further file that is read. May be empty.
   std::function<void(const std::filesystem::path&)> on_file_read{};
+  /// For a model in memory, the only files that it can refer to.
+  const std::vector<InputFile>* companions = nullptr;
 };
 
 RawCharacter read_bvh(const ModelFile& file);

@@ -108,6 +108,17 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
   return !error && !relative.empty() && *relative.begin() != "..";
 }
 
+/// The bytes of the model's companion in memory at `path`.
+std::optional<std::span<const std::byte>> find_companion(const ModelFile& model,
+                                                         const fs::path& path) {
+  for (const InputFile& companion : *model.companions) {
+    if (companion.path.lexically_normal() == path.lexically_normal()) {
+      return companion.bytes;
+    }
+  }
+  return std::nullopt;
+}
+
 // Tries the reference decoded, then as written: not every exporter encodes its URIs.
 std::optional<fs::path> find_file(const ModelFile& model, std::string_view reference) {
   if (has_scheme(reference, "file://")) {
@@ -117,7 +128,9 @@ std::optional<fs::path> find_file(const ModelFile& model, std::string_view refer
     std::ranges::replace(spelling, '\\', '/');
     fs::path path = folder_of(model.path) / std::u8string(spelling.begin(), spelling.end());
     std::error_code error;
-    if (spelling.find('\0') == std::string::npos && fs::is_regular_file(path, error)) {
+    if (spelling.find('\0') == std::string::npos &&
+        (model.companions ? find_companion(model, path).has_value()
+                          : fs::is_regular_file(path, error))) {
       return path;
     }
   }
@@ -125,10 +138,15 @@ std::optional<fs::path> find_file(const ModelFile& model, std::string_view refer
 }
 
 bool may_read(const ModelFile& model, const fs::path& path) {
-  return model.allow_outside_files || is_inside(path, folder_of(model.path));
+  return model.companions != nullptr || model.allow_outside_files ||
+         is_inside(path, folder_of(model.path));
 }
 
-std::vector<std::byte> read_whole(const fs::path& path, std::string_view reference) {
+std::vector<std::byte> read_whole(const ModelFile& model, const fs::path& path,
+                                  std::string_view reference) {
+  if (const auto bytes = model.companions ? find_companion(model, path) : std::nullopt) {
+    return {bytes->begin(), bytes->end()};
+  }
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
   if (!error && size > kMaxFileBytes) {
@@ -189,8 +207,8 @@ std::vector<std::byte> load_resource(const ModelFile& model, std::string_view re
     throw Error(fmt::format("'{}' is outside the model's folder; allow outside files to read it",
                             reference));
   }
-  std::vector<std::byte> bytes = read_whole(*path, reference);
-  if (model.on_file_read) {
+  std::vector<std::byte> bytes = read_whole(model, *path, reference);
+  if (model.on_file_read && !model.companions) {
     model.on_file_read(*path);
   }
   if (as_text(bytes).starts_with("version https://git-lfs")) {

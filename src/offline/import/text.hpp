@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -44,13 +43,6 @@ inline std::string_view take_word(std::string_view& text) {
 }
 
 /// The number that `word` spells, with a decimal point or comma.
-inline std::optional<double> parse_number(std::string_view word) {
-  std::string plain(word.substr(word.starts_with('+') ? 1 : 0));
-  std::ranges::replace(plain, ',', '.');
-  double value = 0;
-  const char* const end = plain.data() + plain.size();
-  const std::from_chars_result result = std::from_chars(plain.data(), end, value);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
-}
+std::optional<double> parse_number(std::string_view word);
 
 }  // namespace osteon

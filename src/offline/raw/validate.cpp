@@ -14,14 +14,14 @@ namespace {
 
 /// Out of line, so that a check in a loop over vertices costs one comparison.
 template <class... Args>
-[[noreturn, gnu::noinline]] void refuse(fmt::string_view cause, Args... args) {
-  throw Error(fmt::vformat(cause, fmt::make_format_args(args...)));
+[[noreturn, gnu::noinline]] void refuse(fmt::format_string<Args...> cause, Args... args) {
+  throw Error(fmt::format(cause, std::move(args)...));
 }
 
 template <class... Args>
-void require(bool condition, fmt::format_string<Args...> cause, Args&&... args) {
+void require(bool condition, fmt::format_string<Args...> cause, Args... args) {
   if (!condition) {
-    refuse(cause, args...);
+    refuse<Args...>(cause, args...);
   }
 }
 

@@ -9,11 +9,12 @@
 namespace osteon {
 
 Result<Character> Character::lay_out(const Asset& asset,
-                                     const detail::DualQuaternionFunctions* dual,
+                                     const detail::DualQuaternionFunctions* dual, Simd simd,
                                      const Allocator& allocator) noexcept {
   const Skeleton skeleton = asset.skeleton();
   Character character(asset);
   character.dual_ = dual;
+  character.simd_ = simd;
   std::span<std::byte> pose;
   Result<Buffer> memory = allocate_arena(allocator, [&](Arena& arena) {
     pose = arena.take<std::byte>(PoseView::size_bytes(skeleton));
@@ -27,12 +28,16 @@ Result<Character> Character::lay_out(const Asset& asset,
   }
   character.memory_ = std::move(memory).value();
   character.pose_ = PoseView::create(skeleton, pose).value();
-  character.update_matrices();
+  if (const Status status = local_to_model(skeleton, character.pose_, character.model_, simd);
+      !status.ok()) {
+    return status;
+  }
+  character.update_palette();
   return character;
 }
 
 Status Character::evaluate(std::span<const PoseOp> ops) noexcept {
-  const Status status = osteon::evaluate(asset_.skeleton(), ops, scratch_, pose_);
+  const Status status = osteon::evaluate(asset_.skeleton(), ops, scratch_, pose_, simd_);
   if (status.ok()) {
     update_matrices();
   }
@@ -40,7 +45,7 @@ Status Character::evaluate(std::span<const PoseOp> ops) noexcept {
 }
 
 Status Character::sample(const Clip& clip, float time_seconds) noexcept {
-  const Status status = osteon::sample(clip, time_seconds, pose_);
+  const Status status = osteon::sample(clip, time_seconds, pose_, simd_);
   if (status.ok()) {
     update_matrices();
   }
@@ -49,12 +54,12 @@ Status Character::sample(const Clip& clip, float time_seconds) noexcept {
 
 void Character::update_matrices() noexcept {
   // Neither step can fail: every buffer was sized for this asset.
-  static_cast<void>(local_to_model(asset_.skeleton(), pose_, model_));
+  static_cast<void>(local_to_model(asset_.skeleton(), pose_, model_, simd_));
   update_palette();
 }
 
 void Character::update_palette() noexcept {
-  static_cast<void>(build_palette(asset_.skin(), model_, palette_));
+  static_cast<void>(build_palette(asset_.skin(), model_, palette_, simd_));
   if (dual_ != nullptr) {
     static_cast<void>(dual_->build(palette_, dual_bones_));
   }
@@ -62,8 +67,8 @@ void Character::update_palette() noexcept {
 
 Status Character::skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept {
   const Mesh mesh = asset_.mesh(mesh_index);
-  return dual_ != nullptr ? dual_->skin(mesh, dual_bones_, pose_.channels(), output, Simd::kBest)
-                          : osteon::skin(mesh, palette_, pose_.channels(), output);
+  return dual_ != nullptr ? dual_->skin(mesh, dual_bones_, pose_.channels(), output, simd_)
+                          : osteon::skin(mesh, palette_, pose_.channels(), output, simd_);
 }
 
 Box Character::bounds() const noexcept {

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "animator/blend_space.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/graph_format.hpp"
 #include "support/baked.hpp"

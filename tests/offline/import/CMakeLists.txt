@@ -1,16 +1,16 @@
-osteon_add_test(import
-  collada_test.cpp
-  decompose_test.cpp
-  fbx_motion_test.cpp
-  import_test.cpp
-  mesh_test.cpp
-  fbx_mesh_test.cpp
-)
 find_package(ZLIB REQUIRED)
+osteon_add_test(import decompose_test.cpp fbx_motion_test.cpp mesh_test.cpp)
 target_link_libraries(test-import PRIVATE osteon::import fmt::fmt ZLIB::ZLIB)
+if(OSTEON_WITH_ASSIMP)
+  target_sources(test-import PRIVATE collada_test.cpp import_test.cpp)
+endif()
+target_sources(test-import PRIVATE fbx_mesh_test.cpp)
 
-find_package(draco REQUIRED CONFIG)
-find_package(meshoptimizer REQUIRED CONFIG)
-osteon_add_test(gltf gltf_file_test.cpp gltf_mesh_test.cpp gltf_scene_test.cpp)
-target_link_libraries(test-gltf
-  PRIVATE osteon::import draco::draco fmt::fmt meshoptimizer::meshoptimizer)
+osteon_add_test(gltf gltf_file_test.cpp gltf_scene_test.cpp)
+target_link_libraries(test-gltf PRIVATE osteon::import fmt::fmt)
+if(OSTEON_WITH_DRACO AND OSTEON_WITH_MESHOPTIMIZER)
+  find_package(draco REQUIRED CONFIG)
+  find_package(meshoptimizer REQUIRED CONFIG)
+  target_sources(test-gltf PRIVATE gltf_mesh_test.cpp)
+  target_link_libraries(test-gltf PRIVATE draco::draco meshoptimizer::meshoptimizer)
+endif()

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "cli/depfile.hpp"
 #include "cli/folder.hpp"
 #include "cli/table.hpp"
 #include "common/command.hpp"
@@ -11,7 +14,13 @@
 namespace osteon::cli {
 namespace {
 
-Table size_table(const Model& model) {
+/// A file whose clips were retargeted, and the text of the joint map that did it.
+struct Retargeted {
+  std::filesystem::path clip_file;
+  std::string map;
+};
+
+Table size_table(const Conversion& model) {
   const Asset& asset = model.asset;
   std::size_t clip_bytes = 0;
   for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
@@ -21,7 +30,7 @@ Table size_table(const Model& model) {
   for (std::uint32_t index = 0; index < asset.image_count(); ++index) {
     image_bytes += asset.image(index).bytes.size();
   }
-  const std::size_t total = model.buffer.bytes().size();
+  const std::size_t total = model.file.bytes().size();
   return {{"Part", "Size"},
           {"Clips", format_size(clip_bytes)},
           {"Images", format_size(image_bytes)},
@@ -29,7 +38,7 @@ Table size_table(const Model& model) {
           {"Total", format_size(total)}};
 }
 
-std::string clip_report(const Model& model, double bound_mm) {
+std::string clip_report(const Conversion& model, double units_per_metre) {
   const Asset& asset = model.asset;
   if (asset.clip_count() == 0) {
     return "No clips\n";
@@ -39,9 +48,9 @@ std::string clip_report(const Model& model, double bound_mm) {
     worst = std::max(worst, asset.clip(index).measured_error());
   }
   return fmt::format("{}\nLargest measured error: {} (bound: {})\n",
-                     format_table(clip_table(asset, model.units_per_metre)),
-                     format_millimetres(worst / model.units_per_metre),
-                     format_millimetres(bound_mm / 1000));
+                     format_table(clip_table(asset, units_per_metre)),
+                     format_millimetres(worst / units_per_metre),
+                     format_millimetres(model.max_error_mm / 1000));
 }
 
 /// Advice, if following a source's curves has made a clip large.
@@ -123,50 +132,62 @@ class ConvertCommand final : public Command {
     if (std::filesystem::is_directory(output_, is_missing)) {
       throw Error(output_.string() + ": is a folder; name the .osteon file to write");
     }
-    Conversion conversion{model_, output_};
-    const std::string report = convert(conversion);
-    write_depfile(conversion.dependency_rule);
+    Job job{model_, output_};
+    const std::string report = run_job(job);
+    write_depfile(job.dependency_rule);
     print_result(fmt::format("{}\nWrote {}\n", report, printable(output_.string())));
   }
 
  private:
   /// Writes the output, and returns a report on it.
-  std::string convert(Conversion& conversion) const {
-    const std::filesystem::path& input = conversion.input;
-    refuse_to_overwrite(input, conversion.output);
-    if (open_if_baked(input, {})) {
+  std::string run_job(Job& job) const {
+    const std::filesystem::path& input = job.input;
+    FileSet files;
+    std::vector<Retargeted> retargeted;
+    ConvertCallbacks callbacks = console_callbacks();
+    callbacks.on_file_read = [&](const std::filesystem::path& file) {
+      for (const std::filesystem::path& output :
+           {job.output, depfile_.value_or(""), saved_map_.value_or("")}) {
+        refuse_to_overwrite(file, output);
+      }
+      files.insert(file);
+    };
+    callbacks.on_retarget = [&](const std::filesystem::path& file, const std::string& map) {
+      retargeted.push_back({file, map});
+    };
+    callbacks.on_file_read(input);
+    std::ranges::for_each(settings_.settings_files, callbacks.on_file_read);
+    if (open_if_baked(input)) {
       throw Error(input.string() + ": the file is already baked; convert its source instead");
     }
-    FileSet files(settings_.settings_files.begin(), settings_.settings_files.end());
-    std::vector<Retargeted> retargeted;
-    const RawCharacter character = import_source(input, settings_, &files, &retargeted);
+
+    // In two halves, so that a mistake shows before the long one.
+    const Recipe recipe = settings_.recipe_for(input);
+    const RawCharacter character = assemble(recipe, callbacks);
     const std::string map = saved_map_ ? only_map(retargeted) : "";
-    for (const std::filesystem::path& file : files) {
-      refuse_to_overwrite(file, conversion.output);
-      refuse_to_overwrite(file, depfile_.value_or(conversion.output));
-      refuse_to_overwrite(file, saved_map_.value_or(conversion.output));
+    if (is_model(job.output)) {
+      throw UsageError("convert writes .osteon files, not " + job.output.extension().string() +
+                       " ('osteon export' writes GLB)");
     }
-    if (is_model(conversion.output)) {
-      throw UsageError("convert writes .osteon files, not " +
-                       conversion.output.extension().string() + " ('osteon export' writes GLB)");
-    }
-    const Model model = bake_source(character, input, settings_);
-    const std::string rule = depfile_ ? dependency_rule(conversion.output, files) : "";
+    const Conversion model = bake_assembled(character, recipe, callbacks);
+
+    const std::string rule = depfile_ ? dependency_rule(job.output, files) : "";
     if (input != model_) {
-      if (!retargeted.empty() && settings_.map_file.empty()) {
-        warnings_about(input)("clips were retargeted; convert it alone to see the joint map");
+      if (!retargeted.empty() && !settings_.map_file) {
+        print_warning(input.string() +
+                      ": clips were retargeted; convert it alone to see the joint map");
       }
       std::error_code shows_when_writing;
-      std::filesystem::create_directories(conversion.output.parent_path(), shows_when_writing);
+      std::filesystem::create_directories(job.output.parent_path(), shows_when_writing);
     }
     if (saved_map_) {
       write_file(*saved_map_, std::as_bytes(std::span(map)));
     }
-    write_file(conversion.output, model.buffer.bytes());
-    conversion.dependency_rule = rule;
-    conversion.output_bytes = model.buffer.bytes().size();
-    return retargeting_report(retargeted) + clip_report(model, max_error_mm(character, settings_)) +
-           (settings_.sample_rate_hz ? "" : size_advice(model.asset)) + '\n' +
+    write_file(job.output, model.file.bytes());
+    job.dependency_rule = rule;
+    job.output_bytes = model.file.bytes().size();
+    return retargeting_report(retargeted) + clip_report(model, recipe.units_per_metre) +
+           (recipe.sample_rate_hz > 0 ? "" : size_advice(model.asset)) + '\n' +
            format_table(size_table(model));
   }
 
@@ -175,13 +196,13 @@ class ConvertCommand final : public Command {
       throw UsageError("--save-map takes one model, not a folder");
     }
     settings_.names_may_be_absent = true;
-    std::vector<Conversion> conversions = plan_folder(model_, output_);
-    convert_all([this](Conversion& each) { convert(each); }, jobs_, conversions);
+    std::vector<Job> jobs = plan_folder(model_, output_);
+    convert_all([this](Job& each) { run_job(each); }, jobs_, jobs);
 
     Table table{{"Model", "Output", "Size"}};
     std::string rules;
     std::size_t failures = 0;
-    for (const Conversion& each : conversions) {
+    for (const Job& each : jobs) {
       const bool failed = !each.failure.empty();
       table.push_back({printable(each.input.string()),
                        failed ? "failed" : printable(each.output.string()),
@@ -190,7 +211,7 @@ class ConvertCommand final : public Command {
       failures += failed ? 1 : 0;
     }
     print_result(fmt::format("{}\nConverted {} of {} models\n", format_table(table, 2),
-                             conversions.size() - failures, conversions.size()));
+                             jobs.size() - failures, jobs.size()));
     write_depfile(rules);
     if (failures > 0) {
       throw Error(fmt::format("{}: {} of its models failed", model_.string(), failures));

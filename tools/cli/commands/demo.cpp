@@ -5,8 +5,6 @@
 #include <chrono>
 #include <cmath>
 
-#include "cli/export/obj_writer.hpp"
-#include "cli/posed_model.hpp"
 #include "cli/table.hpp"
 #include "common/command.hpp"
 #include "common/console.hpp"
@@ -14,6 +12,7 @@
 #include "common/model.hpp"
 #include "common/text.hpp"
 #include "osteon/crowd.hpp"
+#include "osteon/exporters.hpp"
 #include "osteon/file.hpp"
 
 namespace osteon::cli {
@@ -43,7 +42,7 @@ std::string format_duration(double seconds) {
 }
 
 /// Loops `clip` for kFrames, and returns each stage's mean time.
-Table play(const Clip& clip, PosedModel& posed) {
+Table play(const Clip& clip, Character& character, std::vector<PosedMesh>& meshes) {
   double sampling = 0;
   double matrices = 0;
   double skinning = 0;
@@ -51,11 +50,13 @@ Table play(const Clip& clip, PosedModel& posed) {
   for (int frame = 0; frame < kFrames; ++frame) {
     const double time_seconds = std::fmod(frame / kFramesPerSecond, clip.duration_seconds());
     stopwatch.lap();
-    posed.sample(clip, static_cast<float>(time_seconds));
+    throw_if_failed(sample(clip, static_cast<float>(time_seconds), character.pose()));
     sampling += stopwatch.lap();
-    posed.update_matrices();
+    character.update_matrices();
     matrices += stopwatch.lap();
-    posed.skin();
+    for (std::uint32_t mesh = 0; mesh < meshes.size(); ++mesh) {
+      throw_if_failed(character.skin(mesh, {meshes[mesh].positions, meshes[mesh].normals}));
+    }
     skinning += stopwatch.lap();
   }
   return {{"Each frame", "Mean time"},
@@ -95,9 +96,7 @@ class Joggers {
                       PoseOp::overlay(share)};
       members_[member].ops = ops_[member];
     }
-    if (const Status status = crowd_.update(members_, output); !status.ok()) {
-      throw Error(status.message);
-    }
+    throw_if_failed(crowd_.update(members_, output));
   }
 
   Clip walk_;
@@ -159,17 +158,18 @@ class DemoCommand final : public Command {
 
     Table once{{"Once", "Time"}};
     Stopwatch stopwatch;
-    const RawCharacter character = import_source(source, {});
+    const RawCharacter character = assemble({.model = source});
     once.push_back({"Import", format_duration(stopwatch.lap())});
-    write_file(baked, bake_source(character, source, {}).buffer.bytes());
+    write_file(baked, bake(character).bytes());
     once.push_back({"Bake and write", format_duration(stopwatch.lap())});
     const Model model = load_model(baked, {});
     once.push_back({"Read and open", format_duration(stopwatch.lap())});
 
     const Clip clip = model.asset.find_clip("walk").value();
-    PosedModel posed(model.asset, Simd::kBest);
-    const Table each_frame = play(clip, posed);
-    write_obj(mesh, posed);
+    Character hero = value_or_throw(Character::create(model.asset));
+    std::vector<PosedMesh> meshes = skin_meshes(model.asset, hero);
+    const Table each_frame = play(clip, hero, meshes);
+    write_file(mesh, export_obj(model.asset, hero, meshes));
 
     Table files{{"Wrote", "Size"}};
     for (const std::filesystem::path& path : {source, baked, mesh}) {

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/json_writer.hpp"
+#include "cli/json.hpp"
 #include "cli/table.hpp"
 #include "common/command.hpp"
 #include "common/console.hpp"
@@ -53,45 +53,42 @@ std::string info_text(const Model& model) {
                      asset.mesh_count() > 0 ? format_table(mesh_table(asset)) : "No meshes\n");
 }
 
-void write_joint_info(const Skeleton& skeleton, JointIndex joint, JsonWriter& json) {
-  const JointIndex parent = skeleton.parents()[joint];
-  json.key("name").value(skeleton.joint_name(joint));
-  json.key("parent").value(parent == kNoJoint ? -1 : parent);
+Json mesh_json(const Mesh& mesh) {
+  Json targets = Json::array();
+  for (std::uint32_t target = 0; target < mesh.morph_target_count(); ++target) {
+    targets.push_back({{"name", mesh.morph_target(target).name}});
+  }
+  return {{"name", mesh.name()},
+          {"vertices", mesh.vertex_count()},
+          {"triangles", mesh.indices().size() / 3},
+          {"max_influences", mesh.max_influences()},
+          {"morph_targets", targets}};
 }
 
-void write_mesh_info(const Mesh& mesh, JsonWriter& json) {
-  json.key("name").value(mesh.name());
-  json.key("vertices").value(mesh.vertex_count());
-  json.key("triangles").value(mesh.indices().size() / 3);
-  json.key("max_influences").value(mesh.max_influences());
-  json.key("morph_targets").objects(mesh.morph_target_count(), [&](std::uint32_t target) {
-    json.key("name").value(mesh.morph_target(target).name);
-  });
-}
-
-void write_clip_info(const Clip& clip, double units_per_metre, JsonWriter& json) {
-  json.key("name").value(clip.name());
-  json.key("duration").value(clip.duration_seconds());
-  json.key("bytes").value(clip.size_bytes());
-  json.key("keys").value(clip.key_count());
-  json.key("error_mm").value(clip.measured_error() * static_cast<float>(1000 / units_per_metre));
+Json clip_json(const Clip& clip, double units_per_metre) {
+  return {{"name", clip.name()},
+          {"duration", clip.duration_seconds()},
+          {"bytes", clip.size_bytes()},
+          {"keys", clip.key_count()},
+          {"error_mm", clip.measured_error() * static_cast<float>(1000 / units_per_metre)}};
 }
 
 std::string info_json(const Model& model) {
   const Asset& asset = model.asset;
   const Skeleton skeleton = asset.skeleton();
-  JsonWriter json;
-  json.object([&] {
-    json.key("joints").objects(skeleton.joint_count(), [&](std::uint32_t joint) {
-      write_joint_info(skeleton, static_cast<JointIndex>(joint), json);
-    });
-    json.key("meshes").objects(
-        asset.mesh_count(), [&](std::uint32_t mesh) { write_mesh_info(asset.mesh(mesh), json); });
-    json.key("clips").objects(asset.clip_count(), [&](std::uint32_t clip) {
-      write_clip_info(asset.clip(clip), model.units_per_metre, json);
-    });
-  });
-  return std::move(json).finish();
+  Json json = {{"joints", Json::array()}, {"meshes", Json::array()}, {"clips", Json::array()}};
+  for (std::uint32_t joint = 0; joint < skeleton.joint_count(); ++joint) {
+    const JointIndex parent = skeleton.parents()[joint];
+    json["joints"].push_back({{"name", skeleton.joint_name(static_cast<JointIndex>(joint))},
+                              {"parent", parent == kNoJoint ? -1 : parent}});
+  }
+  for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
+    json["meshes"].push_back(mesh_json(asset.mesh(mesh)));
+  }
+  for (std::uint32_t clip = 0; clip < asset.clip_count(); ++clip) {
+    json["clips"].push_back(clip_json(asset.clip(clip), model.units_per_metre));
+  }
+  return to_text(json);
 }
 
 class InfoCommand final : public Command {

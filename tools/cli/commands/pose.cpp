@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/export/obj_writer.hpp"
 #include "cli/gpu_backends.hpp"
-#include "cli/json_writer.hpp"
-#include "cli/posed_model.hpp"
+#include "cli/json.hpp"
 #include "common/clip_choice.hpp"
 #include "common/command.hpp"
 #include "common/console.hpp"
 #include "common/model.hpp"
+#include "osteon/exporters.hpp"
+#include "osteon/file.hpp"
 
 namespace osteon::cli {
 namespace {
@@ -18,22 +18,38 @@ namespace {
 /// A source is baked this much finer than by default, so that its pose can serve as a reference.
 constexpr double kSourceErrorFraction = 0.1;
 
-std::string pose_json(const PosedModel& posed) {
-  const Asset& asset = posed.asset();
+std::string pose_json(const Asset& asset, const Character& character,
+                      std::span<const PosedMesh> meshes) {
   const Skeleton skeleton = asset.skeleton();
-  JsonWriter json;
-  json.object([&] {
-    json.key("joints").objects(skeleton.joint_count(), [&](std::uint32_t joint) {
-      json.key("name").value(skeleton.joint_name(static_cast<JointIndex>(joint)));
-      json.key("position").value(posed.model_matrices()[joint].translation());
-    });
-    json.key("meshes").objects(asset.mesh_count(), [&](std::uint32_t mesh) {
-      json.key("name").value(asset.mesh(mesh).name());
-      json.key("positions").value(posed.meshes()[mesh].positions);
-      json.key("normals").value(posed.meshes()[mesh].normals);
-    });
-  });
-  return std::move(json).finish();
+  Json json = {{"joints", Json::array()}, {"meshes", Json::array()}};
+  for (std::uint32_t joint = 0; joint < skeleton.joint_count(); ++joint) {
+    json["joints"].push_back({{"name", skeleton.joint_name(static_cast<JointIndex>(joint))},
+                              {"position", character.model_matrices()[joint].translation()}});
+  }
+  for (std::uint32_t mesh = 0; mesh < meshes.size(); ++mesh) {
+    json["meshes"].push_back({{"name", asset.mesh(mesh).name()},
+                              {"positions", meshes[mesh].positions},
+                              {"normals", meshes[mesh].normals}});
+  }
+  return to_text(json);
+}
+
+std::vector<PosedMesh> skin_on_gpu(const Asset& asset, const Character& character,
+                                   SkinMethod method, headless::Backend& backend) {
+  const gpu::PoseFormat format{static_cast<std::uint32_t>(character.palette().size()),
+                               asset.skeleton().channel_count(), method};
+  const gpu::InstancePose pose{character.palette(), character.pose().channels()};
+  std::vector<PosedMesh> meshes(asset.mesh_count());
+  for (std::uint32_t index = 0; index < meshes.size(); ++index) {
+    const Mesh mesh = asset.mesh(index);
+    for (const headless::SkinnedVertex& vertex : backend.skin(mesh, format, {&pose, 1})) {
+      meshes[index].positions.push_back(vertex.position);
+      if (mesh.has_normals()) {
+        meshes[index].normals.push_back(vertex.normal);
+      }
+    }
+  }
+  return meshes;
 }
 
 class PoseCommand final : public Command {
@@ -70,7 +86,7 @@ class PoseCommand final : public Command {
     } else if (const std::optional<Model> baked = open_if_baked(file_, settings_)) {
       write_pose(baked->asset, baked->asset, rest_ ? 0 : choose_clip(baked->asset));
     } else {
-      const Model model = bake_chosen_clip();
+      const Conversion model = bake_chosen_clip();
       write_pose(model.asset, model.asset, 0);
     }
   }
@@ -99,24 +115,26 @@ class PoseCommand final : public Command {
                        [&] { return find_clip(clips, clip_name_, clip_index_); });
   }
 
-  [[nodiscard]] Model bake_chosen_clip() const {
-    RawCharacter character = import_source(file_, settings_);
-    ImportSettings settings = settings_;
-    if (!settings.max_error_mm) {
-      settings.max_error_mm = max_error_mm(character, settings) * kSourceErrorFraction;
-      settings.quick_bake = true;
+  [[nodiscard]] Conversion bake_chosen_clip() const {
+    Recipe recipe = settings_.recipe_for(file_);
+    RawCharacter character = assemble(recipe, console_callbacks());
+    if (recipe.max_error_mm == 0) {
+      const double unit = recipe.units_per_metre;
+      recipe.max_error_mm = default_max_error(character, unit) / unit * 1000 * kSourceErrorFraction;
+      recipe.quick = true;
     }
+    character.graph = {};  // It needs the other clips.
     std::vector<RawClip> clips = std::exchange(character.clips, {});
     if (!rest_) {
       std::vector<std::string_view> names(clips.size());
       std::ranges::transform(clips, names.begin(), &RawClip::name);
       character.clips.push_back(std::move(clips[choose_clip(names)]));
     }
-    return bake_source(character, file_, settings);
+    return bake_assembled(character, recipe, console_callbacks());
   }
 
   void pose_with_baked_clip(const std::filesystem::path& path) const {
-    const std::optional<Model> clips = open_if_baked(path, {});
+    const std::optional<Model> clips = open_if_baked(path);
     if (!clips) {
       throw Error(path.string() + ": the file is not baked; give a source file with --clips");
     }
@@ -129,21 +147,19 @@ class PoseCommand final : public Command {
   }
 
   void write_pose(const Asset& asset, const Asset& clips, std::uint32_t clip) const {
-    PosedModel posed(asset, backend_ == BackendChoice::kScalar ? Simd::kScalar : Simd::kBest,
-                     method_);
-    if (!rest_) {
-      posed.sample(clips.clip(clip), static_cast<float>(*time_seconds_));
+    const Simd simd = backend_ == BackendChoice::kScalar ? Simd::kScalar : Simd::kBest;
+    Character character =
+        value_or_throw(Character::create(asset, {.method = method_, .simd = simd}));
+    if (time_seconds_) {
+      throw_if_failed(character.sample(clips.clip(clip), static_cast<float>(*time_seconds_)));
     }
-    posed.update_matrices();
-    if (const auto gpu = open_gpu(backend_)) {
-      posed.skin(*gpu);
-    } else {
-      posed.skin();
-    }
+    const auto gpu = open_gpu(backend_);
+    const std::vector<PosedMesh> meshes =
+        gpu ? skin_on_gpu(asset, character, method_, *gpu) : skin_meshes(asset, character);
     if (output_) {
-      write_obj(*output_, posed);
+      write_file(*output_, export_obj(asset, character, meshes));
     } else {
-      print_result(pose_json(posed));
+      print_result(pose_json(asset, character, meshes));
     }
   }
 

@@ -1,4 +1,3 @@
-#include "common/assembly.hpp"
 #include "common/command.hpp"
 #include "common/console.hpp"
 #include "common/model.hpp"
@@ -9,17 +8,16 @@
 namespace osteon::cli {
 namespace {
 
-/// The settings that say how to read a file, without those that name parts of one character.
-ImportSettings conventions_of(const ImportSettings& settings) {
-  ImportSettings kept;
-  kept.allow_outside_files = settings.allow_outside_files;
-  kept.importer = settings.importer;
-  kept.source_scale = settings.source_scale;
-  kept.source_up = settings.source_up;
-  kept.handedness = settings.handedness;
-  kept.up = settings.up;
-  kept.units_per_metre = settings.units_per_metre;
-  return kept;
+/// Reads `file` as `settings` say, but for those that name parts of one character.
+Recipe with_conventions_of(const Recipe& settings, const std::filesystem::path& file) {
+  return {.model = file,
+          .allow_outside_files = settings.allow_outside_files,
+          .importer = settings.importer,
+          .source_scale = settings.source_scale,
+          .source_up = settings.source_up,
+          .up = settings.up,
+          .handedness = settings.handedness,
+          .units_per_metre = settings.units_per_metre};
 }
 
 class RetargetMapCommand final : public Command {
@@ -37,16 +35,17 @@ class RetargetMapCommand final : public Command {
   void run() override {
     for (const std::filesystem::path& input : {model_, source_}) {
       refuse_to_overwrite(input, output_);
-      if (open_if_baked(input, {})) {
+      if (open_if_baked(input)) {
         throw Error(input.string() + ": a map is made from models, not from baked files");
       }
     }
-    const std::filesystem::path map_file = std::exchange(settings_.map_file, {});
-    const RawCharacter target = import_source(model_, settings_);
-    const RawCharacter source = import_source(source_, conventions_of(settings_));
-    const RigMap map = map_file.empty()
-                           ? naming_file(source_, [&] { return find_rig_map(source, target); })
-                           : read_map(map_file, source, target);
+    const std::optional<InputFile> map_file = std::exchange(settings_.map_file, std::nullopt);
+    const RawCharacter target = assemble(settings_.recipe_for(model_), console_callbacks());
+    const RawCharacter source =
+        assemble(with_conventions_of(settings_, source_), console_callbacks());
+    const RigMap map = map_file
+                           ? read_rig_map(*map_file, source, target)
+                           : naming_file(source_, [&] { return find_rig_map(source, target); });
     const Buffer file =
         naming_file(source_, [&] { return bake_retarget_map(source, target, map); });
     write_file(output_, file.bytes());

@@ -1,63 +1,31 @@
 #include "viewer/scene/model.hpp"
 
-#include <random>
+#include <set>
 
 #include "common/embedded_character.hpp"
 #include "common/model.hpp"
-#include "osteon/file.hpp"
 
 namespace osteon::viewer {
 namespace {
 
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::random_device random;
-    do {
-      path_ = std::filesystem::temp_directory_path() / ("osteon-" + std::to_string(random()));
-    } while (!create_directory(path_));
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] std::filesystem::path write(const char* name,
-                                            std::span<const std::byte> bytes) const {
-    write_file(path_ / name, bytes);
-    return path_ / name;
-  }
-
- private:
-  std::filesystem::path path_;
-};
-
 Model load_file(const std::filesystem::path& file, const cli::ImportSettings& settings) {
-  cli::FileSet files{file};
-  std::optional<cli::Model> baked = cli::open_if_baked(file, settings);
-  if (!baked) {
-    baked = cli::bake_source(cli::import_source(file, settings, &files), file, settings);
-  }
-  return {file.filename().string(),
-          std::move(baked->buffer),
-          baked->asset,
-          {files.begin(), files.end()}};
+  std::set<std::filesystem::path> files{file};
+  ConvertCallbacks callbacks = cli::console_callbacks();
+  callbacks.on_file_read = [&](const std::filesystem::path& each) { files.insert(each); };
+  cli::Model model = cli::load_model(file, settings, callbacks);
+  return {
+      file.filename().string(), std::move(model.buffer), model.asset, {files.begin(), files.end()}};
 }
 
 Model load_sample(cli::ImportSettings settings) {
-  const ScratchFolder folder;
   const bool clips_keep_their_names = settings.kept_clips.empty() && settings.renames.empty() &&
                                       settings.dropped_clips.empty() && !settings.clips_only;
-  if (settings.graph_file.empty() && clips_keep_their_names) {
-    settings.graph_file = folder.write("character.graph.json", cli::embedded_graph());
+  if (!settings.graph_file && clips_keep_their_names) {
+    settings.graph_file = InputFile("character.graph.json", cli::embedded_graph());
   }
   settings.root_motion = true;  // Her graph blends clips, so they must play in place.
-  Model model = load_file(folder.write("character.glb", cli::embedded_character()), settings);
-  model.name = "the sample character";
-  model.files.clear();
-  return model;
+  cli::Model model = cli::load_model({"character.glb", cli::embedded_character()}, settings);
+  return {"the sample character", std::move(model.buffer), model.asset, {}};
 }
 
 }  // namespace

@@ -15,19 +15,19 @@ glm::quat turn_of(const RootMotion& motion) {
 
 }  // namespace
 
-void add_bones(const Skeleton& skeleton, const Survey& survey, std::span<const Mat3x4> model,
-               const glm::vec3& place, std::vector<Bone>& bones) {
+void add_bones(const Skeleton& skeleton, const ClipBounds& clip_bounds,
+               std::span<const Mat3x4> model, const glm::vec3& place, std::vector<Bone>& bones) {
   const glm::vec3 color(0.95F, 0.62F, 0.25F);
-  const float thickest = survey.room.diagonal() / 70;
+  const float thickest = clip_bounds.extent.diagonal() / 70;
   const auto position = [&](std::size_t joint) {
     return place + vec3_of(model[joint].translation());
   };
-  for (const JointIndex tip : survey.bone_tips) {
+  for (const JointIndex tip : clip_bounds.bone_tips) {
     const glm::vec3 from = position(skeleton.parents()[tip]);
     const glm::vec3 to = position(tip);
     bones.push_back({from, to, std::min(thickest, glm::distance(from, to) / 6), color});
   }
-  if (survey.bone_tips.empty()) {
+  if (clip_bounds.bone_tips.empty()) {
     const glm::vec3 half(0, 3 * thickest, 0);
     for (std::size_t joint = 0; joint < model.size(); ++joint) {
       bones.push_back({position(joint) - half, position(joint) + half, 2 * thickest, color});
@@ -46,17 +46,18 @@ void add_box(const Extent& box, std::vector<Line>& lines) {
   }
 }
 
-void add_root_path(const Clip& clip, const Survey& survey, double time_seconds,
+void add_root_path(const Clip& clip, const ClipBounds& clip_bounds, double time_seconds,
                    std::vector<Line>& lines) {
   const RootMotion now = root_motion(clip, {.to_seconds = time_seconds});
   const auto point = [&](std::size_t step) {
-    const double share = static_cast<double>(step) / static_cast<double>(survey.path.size() - 1);
+    const double share =
+        static_cast<double>(step) / static_cast<double>(clip_bounds.path.size() - 1);
     const RootMotion then = root_motion(clip, {.to_seconds = share * clip.duration_seconds()});
-    const glm::vec3 world = vec3_of(then.translation) + turn_of(then) * survey.path[step];
+    const glm::vec3 world = vec3_of(then.translation) + turn_of(then) * clip_bounds.path[step];
     const glm::vec3 seen = glm::conjugate(turn_of(now)) * (world - vec3_of(now.translation));
-    return glm::vec3(seen.x, survey.ground_height, seen.z);
+    return glm::vec3(seen.x, clip_bounds.ground_height, seen.z);
   };
-  for (std::size_t step = 1; step < survey.path.size(); ++step) {
+  for (std::size_t step = 1; step < clip_bounds.path.size(); ++step) {
     lines.push_back({point(step - 1), point(step), {0.15F, 0.7F, 1}});
   }
 }

@@ -32,26 +32,26 @@ Extent with_shadow(Extent box, const Sun& sun, float ground_height) {
 }  // namespace
 
 Scene::Scene(std::shared_ptr<const Model> model)
-    : model_(std::move(model)), director_(model_->asset), cast_(model_->asset) {
+    : model_(std::move(model)), player_(model_->asset), poses_(model_->asset) {
   const Asset& asset = model_->asset;
   if (asset.clip_count() > 0) {
     controls.clip = 0;
   }
   controls.morph_weights.resize(asset.skeleton().channel_count());
-  controls.parameters = director_.parameters();
+  controls.parameters = player_.parameters();
   controls.spring_roots = find_spring_roots(asset.skeleton());
   animate(0);
   followed_ = travel();
 }
 
 void Scene::animate(float delta_seconds) {
-  if (survey_.path.empty() || surveyed_clip_ != controls.clip) {
-    survey_ = survey_clip(model_->asset, chosen_clip(model_->asset, controls.clip));
-    surveyed_clip_ = controls.clip;
+  if (clip_bounds_.path.empty() || measured_clip_ != controls.clip) {
+    clip_bounds_ = measure_clip(model_->asset, chosen_clip(model_->asset, controls.clip));
+    measured_clip_ = controls.clip;
     springs_.reset();
   }
-  const std::span<const CrowdMember> members = director_.advance(controls, delta_seconds);
-  cast_.pose(members, controls.morph_weights);
+  const std::span<const CrowdMember> members = player_.advance(controls, delta_seconds);
+  poses_.pose(members, controls.morph_weights);
   member_count_ = members.size();
 }
 
@@ -59,7 +59,7 @@ void Scene::physics(float delta_seconds) {
   if (controls.springs) {
     const float step_seconds = controls.paused ? 0 : delta_seconds * std::abs(controls.speed);
     const glm::vec3 way = travel();
-    springs_.swing(controls.spring_roots, {way.x, way.y, way.z}, step_seconds, cast_.lead());
+    springs_.swing(controls.spring_roots, {way.x, way.y, way.z}, step_seconds, poses_.lead());
   } else {
     springs_.reset();
   }
@@ -67,7 +67,7 @@ void Scene::physics(float delta_seconds) {
 
 void Scene::logic(float delta_seconds, Camera& camera) {
   crossed_events_.clear();
-  director_.gather_events(crossed_events_);
+  player_.gather_events(crossed_events_);
 
   light_seconds_ += controls.paused ? 0 : delta_seconds;
   place_lights();
@@ -89,19 +89,20 @@ void Scene::cull(const Camera& camera, float aspect) {
     const glm::vec3 place = place_of(member);
     // The margin is for the bulges of dual quaternions.
     const Extent box =
-        cast_.bounds(member, survey_).grown(survey_.room.diagonal() / 30).moved(place);
-    if (box.empty() || !frustum.may_see(with_shadow(box, sun_, survey_.ground_height))) {
+        poses_.bounds(member, clip_bounds_).grown(clip_bounds_.extent.diagonal() / 30).moved(place);
+    if (box.empty() || !frustum.may_see(with_shadow(box, sun_, clip_bounds_.ground_height))) {
       continue;
     }
     const bool visible = frustum.may_see(box);
     visible_count_ += visible ? 1 : 0;
     drawn_bounds_.add(box);
     if (!as_bones) {
-      instances_.push_back({glm::translate(glm::mat4(1), place), cast_.palette(member),
-                            cast_.channels(member), visible});
+      instances_.push_back({glm::translate(glm::mat4(1), place), poses_.palette(member),
+                            poses_.channels(member), visible});
     }
     if (as_bones || (member == 0 && controls.overlays.skeleton)) {
-      add_bones(model_->asset.skeleton(), survey_, cast_.model_matrices(member), place, bones_);
+      add_bones(model_->asset.skeleton(), clip_bounds_, poses_.model_matrices(member), place,
+                bones_);
     }
   }
 }
@@ -110,21 +111,21 @@ Frame Scene::describe(const Camera& camera, float aspect) {
   lines_.clear();
   if (controls.overlays.bounds) {
     for (std::size_t member = 0; member < member_count_; ++member) {
-      add_box(cast_.bounds(member, survey_).moved(place_of(member)), lines_);
+      add_box(poses_.bounds(member, clip_bounds_).moved(place_of(member)), lines_);
     }
   }
-  if (const std::optional<Clip> clip = chosen_clip(model_->asset, surveyed_clip_);
+  if (const std::optional<Clip> clip = chosen_clip(model_->asset, measured_clip_);
       clip && controls.overlays.root_path) {
-    add_root_path(*clip, survey_, controls.time_seconds, lines_);
+    add_root_path(*clip, clip_bounds_, controls.time_seconds, lines_);
   }
 
-  const float size = survey_.room.diagonal();
+  const float size = clip_bounds_.extent.diagonal();
   Frame frame;
   frame.view = camera.view();
   frame.projection = camera.projection(aspect);
   frame.instances = instances_;
-  frame.bounds = (drawn_bounds_.empty() ? survey_.room : drawn_bounds_).box();
-  if (camera.eye().y > survey_.ground_height) {
+  frame.bounds = (drawn_bounds_.empty() ? clip_bounds_.extent : drawn_bounds_).box();
+  if (camera.eye().y > clip_bounds_.ground_height) {
     const float cell_size = std::exp2(std::round(std::log2(size / 5)));
     frame.ground = {stage_center(), 1.3F * stage_radius() + size, cell_size};
   }
@@ -142,14 +143,14 @@ Frame Scene::describe(const Camera& camera, float aspect) {
 }
 
 void Scene::frame(Camera& camera, float aspect) {
-  if (surveyed_clip_ != controls.clip || member_count_ != controls.crowd_size) {
+  if (measured_clip_ != controls.clip || member_count_ != controls.crowd_size) {
     animate(0);
   }
-  frame_around(survey_.room.moved(travel()).corners(), camera, aspect);
+  frame_around(clip_bounds_.extent.moved(travel()).corners(), camera, aspect);
 }
 
 void Scene::frame_pose(Camera& camera, float aspect) {
-  const std::vector<glm::vec3> pose = outline_pose(model_->asset, cast_.lead(), survey_);
+  const std::vector<glm::vec3> pose = outline_pose(model_->asset, poses_.lead(), clip_bounds_);
   if (Extent::around(pose).diagonal() > 0) {
     frame_around(pose, camera, aspect);
   } else {
@@ -160,7 +161,7 @@ void Scene::frame_pose(Camera& camera, float aspect) {
 void Scene::frame_around(std::span<const glm::vec3> lead, Camera& camera, float aspect) {
   std::vector<glm::vec3> points(lead.begin(), lead.end());
   for (std::size_t extra = 1; extra < member_count_; ++extra) {
-    const Extent room = survey_.room.moved(travel() + seed_place(extra) * spacing());
+    const Extent room = clip_bounds_.extent.moved(travel() + seed_place(extra) * spacing());
     std::ranges::copy(room.corners(), std::back_inserter(points));
   }
   camera.frame(points, aspect);
@@ -181,13 +182,13 @@ std::vector<Event> Scene::clip_events() const {
   return events;
 }
 
-std::vector<LayerStatus> Scene::layer_states() const { return director_.layer_states(); }
+std::vector<LayerStatus> Scene::layer_states() const { return player_.layer_states(); }
 
 glm::vec3 Scene::joint_position(JointIndex joint) const {
-  return vec3_of(cast_.lead().model_matrices()[joint].translation());
+  return vec3_of(poses_.lead().model_matrices()[joint].translation());
 }
 
-std::span<const float> Scene::channels() const { return cast_.channels(0); }
+std::span<const float> Scene::channels() const { return poses_.channels(0); }
 
 glm::vec3 Scene::place_of(std::size_t member) const {
   if (member == 0) {
@@ -195,27 +196,29 @@ glm::vec3 Scene::place_of(std::size_t member) const {
   }
   // Extras keep their places around the lead, wherever their own time in the clip has taken them.
   const glm::vec3 own_travel =
-      controls.state_machine ? travel() : survey_.travel_at(director_.phase_of(member));
+      controls.state_machine ? travel() : clip_bounds_.travel_at(player_.phase_of(member));
   return travel() + seed_place(member) * spacing() - own_travel;
 }
 
 glm::vec3 Scene::travel() const {
-  return survey_.travels ? leveled(joint_position(survey_.carrier)) : glm::vec3(0);
+  return clip_bounds_.travels ? leveled(joint_position(clip_bounds_.carrier)) : glm::vec3(0);
 }
 
 float Scene::spacing() const {
-  return std::max(glm::length(leveled(survey_.room.sides())), survey_.room.diagonal() / 2);
+  return std::max(glm::length(leveled(clip_bounds_.extent.sides())),
+                  clip_bounds_.extent.diagonal() / 2);
 }
 
 float Scene::stage_radius() const { return (seed_radius(member_count_ - 1) + 0.5F) * spacing(); }
 
 glm::vec3 Scene::stage_center() const {
-  return leveled(survey_.room.center()) + travel() + glm::vec3(0, survey_.ground_height, 0);
+  return leveled(clip_bounds_.extent.center()) + travel() +
+         glm::vec3(0, clip_bounds_.ground_height, 0);
 }
 
 void Scene::place_lights() {
   lights_.resize(std::min(controls.point_lights, kMaxPointLights));
-  const float size = survey_.room.diagonal();
+  const float size = clip_bounds_.extent.diagonal();
   const float apart = (stage_radius() + size / 4) / seed_radius(lights_.size() + 1);
   const float radius = std::max(1.5F * apart, 0.7F * size);
   // Where many lights overlap, each is dimmer.
@@ -223,7 +226,7 @@ void Scene::place_lights() {
   for (std::size_t light = 0; light < lights_.size(); ++light) {
     const auto turn = static_cast<double>(light);
     const glm::vec3 circling = level_direction(turn + light_seconds_) * (apart / 3);
-    const glm::vec3 lift(0, survey_.room.sides().y * (0.5 + 0.3 * std::sin(turn)), 0);
+    const glm::vec3 lift(0, clip_bounds_.extent.sides().y * (0.5 + 0.3 * std::sin(turn)), 0);
     const glm::vec3 hue = 0.55F + 0.45F * glm::cos(glm::vec3(0, 2.1, 4.2) + 1.7F * light);
     lights_[light] = {stage_center() + seed_place(light + 1) * apart + circling + lift, radius,
                       hue * brightness};

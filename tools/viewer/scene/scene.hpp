@@ -9,12 +9,12 @@
 #include "osteon/animator.hpp"
 #include "viewer/render/frame.hpp"
 #include "viewer/scene/camera.hpp"
-#include "viewer/scene/cast.hpp"
+#include "viewer/scene/clip_bounds.hpp"
 #include "viewer/scene/controls.hpp"
-#include "viewer/scene/director.hpp"
 #include "viewer/scene/model.hpp"
+#include "viewer/scene/player.hpp"
+#include "viewer/scene/poses.hpp"
 #include "viewer/scene/springs.hpp"
-#include "viewer/scene/survey.hpp"
 
 namespace osteon::viewer {
 
@@ -72,11 +72,11 @@ class Scene {
   void place_lights();
 
   std::shared_ptr<const Model> model_;
-  Director director_;
-  Cast cast_;
+  Player player_;
+  Poses poses_;
   Springs springs_;
-  std::optional<std::uint32_t> surveyed_clip_;
-  Survey survey_;
+  std::optional<std::uint32_t> measured_clip_;
+  ClipBounds clip_bounds_;
   std::size_t member_count_ = 1;
   glm::vec3 followed_{0};
   double light_seconds_ = 0;

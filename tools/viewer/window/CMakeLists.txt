@@ -1,10 +1,4 @@
-# `osteon view`. Without its libraries, osteon-viewer still renders pictures.
-pkg_check_modules(window_sdl QUIET IMPORTED_TARGET GLOBAL sdl2>=2.0.18)
-pkg_check_modules(window_imgui QUIET IMPORTED_TARGET GLOBAL imgui>=1.84)
-if(NOT window_sdl_FOUND OR NOT window_imgui_FOUND)
-  message(STATUS "osteon: no window, which needs SDL2 and Dear ImGui")
-  return()
-endif()
+# `osteon view`.
 find_package(Threads REQUIRED)
 
 add_library(osteon_window STATIC
@@ -25,7 +19,6 @@ osteon_configure_target(osteon_window)
 target_link_libraries(osteon_window
   PUBLIC osteon_viewer Threads::Threads
   PRIVATE PkgConfig::window_sdl PkgConfig::window_imgui ${CMAKE_DL_LIBS})
-target_compile_definitions(osteon_window INTERFACE OSTEON_HAS_WINDOW)
 # Nothing here is hot, and less optimising compiles sooner.
 target_compile_options(osteon_window PRIVATE
   $<$<AND:$<CXX_COMPILER_ID:GNU,Clang>,$<NOT:$<CONFIG:Debug>>>:-O1>)

@@ -85,7 +85,7 @@ RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
   std::string prepared;
   std::optional<assimp::ColladaArchive> archive;
   if (format == ".zae") {
-    content = prepared = archive.emplace(file.path).document();
+    content = prepared = archive.emplace(as_text(file.bytes)).document();
     format = ".dae";
   }
   if (format == ".gltf" && content.starts_with("glTF")) {

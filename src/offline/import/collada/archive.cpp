@@ -19,13 +19,34 @@ void require_whole_archive(bool condition) {
   }
 }
 
+/// Has minizip read from memory.
+unzFile open_zip(std::stringbuf& file) {
+  using Buffer = std::stringbuf;
+  zlib_filefunc64_def calls{};
+  calls.opaque = &file;
+  calls.zopen64_file = [](void* buffer, const void* /*name*/, int /*mode*/) { return buffer; };
+  calls.zread_file = [](void* buffer, void* /*stream*/, void* to, auto size) -> decltype(size) {
+    return static_cast<Buffer*>(buffer)->sgetn(static_cast<char*>(to), size);
+  };
+  calls.ztell64_file = [](void* buffer, void* /*stream*/) -> ZPOS64_T {
+    return static_cast<Buffer*>(buffer)->pubseekoff(0, std::ios::cur, std::ios::in);
+  };
+  calls.zseek64_file = [](void* buffer, void* /*stream*/, ZPOS64_T offset, int origin) -> long {
+    constexpr std::array kOrigins = {std::ios::beg, std::ios::cur, std::ios::end};
+    return static_cast<Buffer*>(buffer)->pubseekoff(offset, kOrigins[origin], std::ios::in) < 0 ? -1
+                                                                                                : 0;
+  };
+  calls.zclose_file = calls.zerror_file = [](void* /*buffer*/, void* /*stream*/) { return 0; };
+  return unzOpen2_64("", &calls);
+}
+
 }  // namespace
 
-ColladaArchive::ColladaArchive(const std::filesystem::path& path)
-    : zip_(unzOpen64(path.string().c_str()), unzClose) {
+ColladaArchive::ColladaArchive(std::string_view file)
+    : file_(std::string(file), std::ios::in), zip_(open_zip(file_), unzClose) {
   require_whole_archive(zip_ != nullptr);
   const std::uintmax_t limit =
-      std::min(kMaxFileBytes, (std::uintmax_t{256} << 20) + (256 * file_size(path)));
+      std::min(kMaxFileBytes, (std::uintmax_t{256} << 20) + (256 * file.size()));
   std::uintmax_t total = 0;
   for (int status = unzGoToFirstFile(zip_.get()); status == UNZ_OK;
        status = unzGoToNextFile(zip_.get())) {

@@ -1,9 +1,9 @@
 // A .zae file: a zip archive of a Collada document and its images.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,8 +12,10 @@ namespace osteon::assimp {
 
 class ColladaArchive {
  public:
-  /// Throws an Error unless the file is a whole zip archive.
-  explicit ColladaArchive(const std::filesystem::path& path);
+  /// Throws an Error unless `file` is a whole zip archive.
+  explicit ColladaArchive(std::string_view file);
+  ColladaArchive(const ColladaArchive&) = delete;
+  ColladaArchive& operator=(const ColladaArchive&) = delete;
 
   /// The document that the manifest names, or else the first.
   [[nodiscard]] std::string document() const;
@@ -22,6 +24,7 @@ class ColladaArchive {
   [[nodiscard]] std::optional<std::string> find(std::string_view reference) const;
 
  private:
+  std::stringbuf file_;
   std::unique_ptr<void, int (*)(void*)> zip_;
   std::vector<std::string> names_;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "offline/import/gltf/compression.hpp"
+#include "offline/import/gltf/compression/compression.hpp"
 #include "offline/import/resources.hpp"
 
 namespace osteon::gltf {
@@ -18,6 +18,11 @@ Document::Document(const ModelFile& file)
       container_(open_container(file.bytes)),
       tree_(container_.json),
       input_bytes_(file.bytes.size()) {
+  if (file.companions) {
+    for (const InputFile& companion : *file.companions) {
+      input_bytes_ += companion.bytes.value_or(Bytes()).size();
+    }
+  }
   file_.warn = [this, &file](const std::string& message) {
     if (warnings_.insert(message).second) {
       file.warn(message);

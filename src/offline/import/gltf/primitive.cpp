@@ -6,7 +6,7 @@
 #include <numeric>
 #include <optional>
 
-#include "offline/import/gltf/compression.hpp"
+#include "offline/import/gltf/compression/compression.hpp"
 #include "offline/import/gltf/parts.hpp"
 
 namespace osteon::gltf {

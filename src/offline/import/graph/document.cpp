@@ -93,13 +93,13 @@ class Builder {
     return std::string(report.substr(0, report.find("; last read")));
   }
 
-  Value make(Kind kind, double amount = 0, std::string letters = {}) {
+  Value make(Kind kind, double number_value = 0, std::string string_value = {}) {
     // The last byte read is left out: after a number, it may be the next line's break.
     const auto read = static_cast<std::size_t>(input_.pubseekoff(0, std::ios::cur, std::ios::in));
     for (; counted_ + 1 < std::min(read, text_.size()); ++counted_) {
       line_ += text_[counted_] == '\n' ? 1U : 0U;
     }
-    return {kind, line_, open_.back().next_key, amount, std::move(letters)};
+    return {kind, line_, open_.back().next_key, number_value, std::move(string_value)};
   }
 
   bool add(Value value) {
@@ -127,20 +127,20 @@ class Builder {
 
 float Value::number() const {
   expect(kind == Kind::kNumber, "a number");
-  expect(std::abs(amount) <= std::numeric_limits<float>::max(), "a smaller number");
-  return static_cast<float>(amount);
+  expect(std::abs(number_value) <= std::numeric_limits<float>::max(), "a smaller number");
+  return static_cast<float>(number_value);
 }
 
 const std::string& Value::text() const {
-  expect(kind == Kind::kText && !letters.empty(), "a name in double quotes");
-  return letters;
+  expect(kind == Kind::kText && !string_value.empty(), "a name in double quotes");
+  return string_value;
 }
 
 std::size_t Value::choice(std::initializer_list<std::string_view> words) const {
   expect(kind == Kind::kText, fmt::format("a word such as \"{}\"", *words.begin()));
-  const auto* const found = std::ranges::find(words, letters);
+  const auto* const found = std::ranges::find(words, string_value);
   if (found == words.end()) {
-    fail(unknown_name(fmt::format("'{}' value", key), letters, words));
+    fail(unknown_name(fmt::format("'{}' value", key), string_value, words));
   }
   return static_cast<std::size_t>(found - words.begin());
 }

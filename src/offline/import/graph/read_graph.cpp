@@ -1,16 +1,17 @@
 #include "osteon/import.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <map>
 
 #include "offline/import/graph/document.hpp"
+#include "offline/import/input.hpp"
+#include "offline/import/text.hpp"
 #include "offline/raw/hint.hpp"
 #include "offline/raw/resolve_graph.hpp"
-#include "osteon/file.hpp"
 
 namespace osteon {
 namespace {
@@ -36,7 +37,7 @@ std::optional<float> to_number(std::string_view text) {
   }
   float value = 0;
   const char* const first = text.data();
-  const auto [end, error] = std::from_chars(first, first + text.size(), value);
+  const auto [end, error] = fast_float::from_chars(first, first + text.size(), value);
   return error == std::errc() && end == first + text.size() ? std::optional(value) : std::nullopt;
 }
 
@@ -60,7 +61,7 @@ std::optional<RawCondition> to_condition(std::string_view text) {
 std::vector<RawCondition> to_conditions(const Value& when) {
   when.expect(when.kind == Kind::kText, "text such as \"speed > 0.1 && !crouching\"");
   std::vector<RawCondition> conditions;
-  const std::string_view text = when.letters;
+  const std::string_view text = when.string_value;
   if (text.find("||") != std::string_view::npos) {
     when.fail("a condition has no '||'; write one transition for each alternative");
   }
@@ -141,7 +142,7 @@ class GraphReader {
       read_number(object, key, factor);
       return;
     }
-    const std::string_view text = value->letters;
+    const std::string_view text = value->string_value;
     const std::size_t star = text.find('*');
     const std::optional<float> number =
         star == std::string_view::npos ? 1 : to_number(trimmed(text.substr(0, star)));
@@ -168,9 +169,9 @@ class GraphReader {
     if (value.kind == Kind::kNumber) {
       set(value, parameter.initial, value.number());
     } else if (value.kind == Kind::kFlag) {
-      parameter = {value.key, ParameterType::kBool, static_cast<float>(value.amount)};
+      parameter = {value.key, ParameterType::kBool, static_cast<float>(value.number_value)};
     } else {
-      value.expect(value.letters == "trigger", "a number, true, false or \"trigger\"");
+      value.expect(value.string_value == "trigger", "a number, true, false or \"trigger\"");
       parameter.type = ParameterType::kTrigger;
     }
   }
@@ -309,21 +310,19 @@ class GraphReader {
 
 }  // namespace
 
-RawGraph read_graph(const std::filesystem::path& path, const RawCharacter& character) {
-  const Buffer file = read_file(path);
-  GraphReader reader;
-  RawGraph graph;
-  try {
-    const auto* const letters = reinterpret_cast<const char*>(file.bytes().data());
-    reader.read(authored::parse({letters, file.bytes().size()}), graph);
-    resolve_graph(graph, character);
-  } catch (const GraphError& error) {
-    throw Error(fmt::format("{}: line {}: {}", path.string(), reader.line_of(error.culprit()),
-                            error.what()));
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
-  return graph;
+RawGraph read_graph(const InputFile& file, const RawCharacter& character) {
+  const InputBytes content(file);
+  return naming_file(file.path, [&] {
+    GraphReader reader;
+    RawGraph graph;
+    try {
+      reader.read(authored::parse(as_text(content.bytes())), graph);
+      resolve_graph(graph, character);
+    } catch (const GraphError& error) {
+      throw Error(fmt::format("line {}: {}", reader.line_of(error.culprit()), error.what()));
+    }
+    return graph;
+  });
 }
 
 }  // namespace osteon

@@ -1,3 +1,4 @@
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -44,13 +45,13 @@ std::string_view take_bare_word(std::string_view& text) {
 Value to_value(std::string_view word) {
   const char* const begin = word.data() + (word.starts_with('+') ? 1 : 0);
   const char* const end = word.data() + word.size();
-  const auto is_whole = [&](std::from_chars_result result) {
+  const auto is_whole = [&](const auto& result) {
     return result.ec == std::errc() && result.ptr == end;
   };
   if (std::int64_t integer = 0; is_whole(std::from_chars(begin, end, integer))) {
     return {.integer = integer, .real = static_cast<double>(integer)};
   }
-  if (double real = 0; is_whole(std::from_chars(begin, end, real))) {
+  if (double real = 0; is_whole(fast_float::from_chars(begin, end, real))) {
     return {.kind = Value::Kind::kReal, .real = real};
   }
   // Windows spells what is not finite as 1.#INF, -1.#IND and so on.
@@ -160,7 +161,8 @@ std::vector<double> decode_ascii_array(const Value& array) {
   std::string_view rest = array.bytes;
   for (skip_space(rest); !rest.empty(); skip_space(rest)) {
     double number = 0;
-    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+    const auto [end, error] =
+        fast_float::from_chars(rest.data(), rest.data() + rest.size(), number);
     const auto size = static_cast<std::size_t>(end - rest.data());
     if (error == std::errc() && (size == rest.size() || ends_word(*end))) {
       rest.remove_prefix(size);

@@ -1,4 +1,4 @@
-#include "viewer/scene/cast.hpp"
+#include "viewer/scene/poses.hpp"
 
 #include "headless/backend.hpp"
 #include "viewer/scene/controls.hpp"
@@ -27,15 +27,15 @@ std::span<const T> share_of(std::size_t member, const std::vector<T>& extras, st
 
 }  // namespace
 
-Cast::Cast(const Asset& asset)
+Poses::Poses(const Asset& asset)
     : asset_(asset),
       matrices_per_extra_(has_triangles(asset) ? 0 : asset.skeleton().joint_count()),
       lead_(require(Character::create(asset))),
       extras_(require(
           Crowd::create(asset, {.capacity = kMaxCrowdSize, .executor = crowd_executor()}))) {}
 
-void Cast::pose(std::span<const CrowdMember> members,
-                std::span<const std::optional<float>> morph_weights) {
+void Poses::pose(std::span<const CrowdMember> members,
+                 std::span<const std::optional<float>> morph_weights) {
   require(lead_.evaluate(members.front().ops));
 
   const std::span<const CrowdMember> extras = members.subspan(1);
@@ -58,23 +58,23 @@ void Cast::pose(std::span<const CrowdMember> members,
   }
 }
 
-std::span<const Mat3x4> Cast::palette(std::size_t member) const {
+std::span<const Mat3x4> Poses::palette(std::size_t member) const {
   return member == 0 ? lead_.palette() : share_of(member, palettes_, lead_.palette().size());
 }
 
-std::span<const float> Cast::channels(std::size_t member) const {
+std::span<const float> Poses::channels(std::size_t member) const {
   const std::span<const float> leads = lead_.pose().channels();
   return member == 0 ? leads : share_of(member, channels_, leads.size());
 }
 
-std::span<const Mat3x4> Cast::model_matrices(std::size_t member) const {
+std::span<const Mat3x4> Poses::model_matrices(std::size_t member) const {
   return member == 0 ? lead_.model_matrices()
                      : share_of(member, model_matrices_, matrices_per_extra_);
 }
 
-Extent Cast::bounds(std::size_t member, const Survey& survey) const {
+Extent Poses::bounds(std::size_t member, const ClipBounds& clip_bounds) const {
   if (matrices_per_extra_ > 0) {
-    return measure_bones(asset_.skeleton(), model_matrices(member), survey);
+    return measure_bones(asset_.skeleton(), model_matrices(member), clip_bounds);
   }
   Extent extent;
   for (std::uint32_t mesh = 0; mesh < asset_.mesh_count(); ++mesh) {

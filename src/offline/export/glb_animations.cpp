@@ -2,9 +2,9 @@
 #include <cmath>
 #include <map>
 
-#include "cli/export/glb_writer.hpp"
+#include "offline/export/glb_writer.hpp"
 
-namespace osteon::cli {
+namespace osteon::glb {
 namespace {
 
 /// Under frame nodes, tracks are products of the clip's, and so bend between its keys.
@@ -44,16 +44,14 @@ struct Track {
   }
 };
 
-std::vector<float> numbers(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
-
 /// Calls `visit(node, path, key)` for everything that glTF can animate, always in the same order.
-void for_each_key(const ConstPoseView& pose, const GlbExport& glb, const auto& visit) {
+void for_each_key(const ConstPoseView& pose, const Export& glb, const auto& visit) {
   const std::vector<Transform> transforms = glb.rig.node_transforms(pose);
   for (std::uint32_t node = 0; node < transforms.size(); ++node) {
     const auto [translation, rotation, scale] = transforms[node];
-    visit(node, "translation", numbers(translation));
+    visit(node, "translation", xyz(translation));
     visit(node, "rotation", unit_length({rotation.x, rotation.y, rotation.z, rotation.w}));
-    visit(node, "scale", numbers(scale));
+    visit(node, "scale", xyz(scale));
   }
   for (std::uint32_t node = 0; node < glb.nodes.size(); ++node) {
     const std::vector<ChannelIndex>& channels = glb.nodes[node].morph_channels;
@@ -81,17 +79,15 @@ std::vector<float> subdivide(const std::vector<float>& times) {
 }
 
 /// The tracks that leave the rest pose. There is always one, to carry the duration.
-std::vector<Track> sample_tracks(const Clip& clip, const GlbExport& glb) {
-  const Pose pose = make_pose(glb.asset.skeleton());
+std::vector<Track> sample_tracks(const Clip& clip, const Export& glb) {
+  const Pose pose = value_or_throw(Pose::create(glb.asset.skeleton()));
   std::vector<Track> tracks;
   for_each_key(pose, glb, [&](std::uint32_t node, std::string_view path, std::vector<float> key) {
     tracks.push_back({node, path, std::move(key)});
   });
   const std::vector<float> times = linear_times(clip);
   for (const float time : glb.rig.has_frames() ? subdivide(times) : times) {
-    if (const Status status = sample(clip, time, pose); !status.ok()) {
-      throw Error(status.message);
-    }
+    throw_if_failed(sample(clip, time, pose));
     auto track = tracks.begin();
     for_each_key(pose, glb,
                  [&](std::uint32_t /*node*/, std::string_view /*path*/,
@@ -105,28 +101,21 @@ std::vector<Track> sample_tracks(const Clip& clip, const GlbExport& glb) {
   return tracks;
 }
 
-void write_animation(const Clip& clip, GlbExport& glb) {
-  const std::vector<Track> tracks = sample_tracks(clip, glb);
-  JsonWriter& json = glb.json;
-  json.key("name").value(clip.name());
+Json describe_animation(const Clip& clip, Export& glb) {
+  Json json = {{"name", clip.name()}};
   std::map<std::vector<float>, std::uint32_t> inputs;
-  write_objects("samplers", tracks.size(), json, [&](std::uint32_t index) {
-    const Track& track = tracks[index];
+  for (const Track& track : sample_tracks(clip, glb)) {
     const auto [input, is_new] = inputs.try_emplace(track.times);
     if (is_new) {
       input->second = glb.file.add_floats(track.times, 1);
     }
-    json.key("input").value(input->second);
-    json.key("output").value(
-        glb.file.add_floats(track.values, track.path == "weights" ? 1 : track.rest.size()));
-  });
-  write_objects("channels", tracks.size(), json, [&](std::uint32_t index) {
-    json.key("sampler").value(index);
-    json.key("target").object([&] {
-      json.key("node").value(tracks[index].node);
-      json.key("path").value(tracks[index].path);
-    });
-  });
+    const std::size_t width = track.path == "weights" ? 1 : track.rest.size();
+    json["samplers"].push_back(
+        {{"input", input->second}, {"output", glb.file.add_floats(track.values, width)}});
+    json["channels"].push_back({{"sampler", json["samplers"].size() - 1},
+                                {"target", {{"node", track.node}, {"path", track.path}}}});
+  }
+  return json;
 }
 
 }  // namespace
@@ -145,9 +134,10 @@ std::vector<float> linear_times(const Clip& clip) {
   return times;
 }
 
-void write_animations(GlbExport& glb) {
-  write_objects("animations", glb.asset.clip_count(), glb.json,
-                [&](std::uint32_t index) { write_animation(glb.asset.clip(index), glb); });
+void write_animations(Export& glb) {
+  for (std::uint32_t index = 0; index < glb.asset.clip_count(); ++index) {
+    glb.file.add("animations", describe_animation(glb.asset.clip(index), glb));
+  }
 }
 
-}  // namespace osteon::cli
+}  // namespace osteon::glb

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/export/glb_writer.hpp"
-#include "common/text.hpp"
+#include "offline/export/glb_writer.hpp"
 
-namespace osteon::cli {
+namespace osteon::glb {
 namespace {
 
-/// For each bone of the palette that a mesh follows, its place in that mesh's skin.
+/// For each bone of the palette that a mesh follows, its slot in that mesh's skin.
 using Bones = std::map<std::uint32_t, std::uint16_t>;
 
 Bones find_bones(const Mesh& mesh) {
@@ -22,7 +21,7 @@ Bones find_bones(const Mesh& mesh) {
     }
   }
   if (bones.size() > 0xffff) {
-    throw Error("mesh '" + display_name(mesh.name()) + "' has more bones than glTF can hold");
+    throw Error("mesh '" + std::string(mesh.name()) + "' has more bones than glTF can hold");
   }
   return bones;
 }
@@ -37,9 +36,7 @@ float determinant(const Mat3x4& matrix) {
 std::vector<std::uint32_t> gltf_indices(const Mesh& mesh, const Asset& asset) {
   const Skeleton skeleton = asset.skeleton();
   std::vector<Mat3x4> model(skeleton.joint_count());
-  if (const Status status = local_to_model(skeleton, make_pose(skeleton), model); !status.ok()) {
-    throw Error(status.message);
-  }
+  throw_if_failed(local_to_model(skeleton, value_or_throw(Pose::create(skeleton)), model));
   const Skin skin = asset.skin();
   std::vector<std::uint32_t> indices(mesh.indices().begin(), mesh.indices().end());
   std::vector<Influence> influences(mesh.max_influences());
@@ -70,14 +67,17 @@ std::vector<float> gather(const Mesh& mesh, const auto& get) {
   return all;
 }
 
-std::vector<float> xyz(const auto& vector) { return {vector.x, vector.y, vector.z}; }
+/// Adds a primitive's attributes to the file, and lists them.
+struct Attributes {
+  File& file;
+  Json accessors{};
 
-void write_attribute(const std::string& name, const std::vector<float>& numbers, std::size_t width,
-                     GlbExport& glb) {
-  glb.json.key(name).value(glb.file.add_floats(numbers, width, GlbTarget::kVertices));
-}
+  void add(const std::string& name, const std::vector<float>& numbers, std::size_t width) {
+    accessors[name] = file.add_floats(numbers, width, Target::kVertices);
+  }
+};
 
-void write_geometry(const Mesh& mesh, GlbExport& glb) {
+void write_geometry(const Mesh& mesh, Attributes& attributes) {
   const auto position = [&](std::uint32_t index) { return xyz(mesh.vertex(index).position); };
   const auto normal = [&](std::uint32_t index) {
     return unit_length(xyz(mesh.vertex(index).normal));
@@ -88,12 +88,12 @@ void write_geometry(const Mesh& mesh, GlbExport& glb) {
     numbers.push_back(stored.w < 0 ? -1.0F : 1.0F);
     return numbers;
   };
-  write_attribute("POSITION", gather(mesh, position), 3, glb);
+  attributes.add("POSITION", gather(mesh, position), 3);
   if (mesh.has_normals()) {
-    write_attribute("NORMAL", gather(mesh, normal), 3, glb);
+    attributes.add("NORMAL", gather(mesh, normal), 3);
   }
   if (mesh.has_tangents()) {
-    write_attribute("TANGENT", gather(mesh, tangent), 4, glb);
+    attributes.add("TANGENT", gather(mesh, tangent), 4);
   }
 }
 
@@ -111,13 +111,13 @@ std::uint32_t needed_uv_sets(const Mesh& mesh, const Asset& asset) {
   return count;
 }
 
-void write_uvs_and_colors(const Mesh& mesh, GlbExport& glb) {
+void write_uvs_and_colors(const Mesh& mesh, const Export& glb, Attributes& attributes) {
   for (std::uint32_t set = 0; set < needed_uv_sets(mesh, glb.asset); ++set) {
     const auto uv = [uvs = mesh.uvs(set)](std::uint32_t index) {
       const Vec2 value = uvs.empty() ? Vec2{} : uvs[index];
       return std::vector{value.x, value.y};
     };
-    write_attribute("TEXCOORD_" + std::to_string(set), gather(mesh, uv), 2, glb);
+    attributes.add("TEXCOORD_" + std::to_string(set), gather(mesh, uv), 2);
   }
   for (std::uint32_t set = 0; set < mesh.color_set_count(); ++set) {
     std::vector<float> colors = gather(mesh, [&](std::uint32_t index) {
@@ -125,15 +125,15 @@ void write_uvs_and_colors(const Mesh& mesh, GlbExport& glb) {
       return std::vector{r, g, b, a};
     });
     if (set == 0 && std::ranges::any_of(colors, [](float part) { return part < 0 || part > 1; })) {
-      glb.warn("the colours of mesh '" + display_name(mesh.name()) + "' are clamped to [0, 1]");
+      glb.warn("the colours of mesh '" + std::string(mesh.name()) + "' are clamped to [0, 1]");
       std::ranges::transform(colors, colors.begin(),
                              [](float part) { return std::clamp(part, 0.0F, 1.0F); });
     }
-    write_attribute("COLOR_" + std::to_string(set), colors, 4, glb);
+    attributes.add("COLOR_" + std::to_string(set), colors, 4);
   }
 }
 
-void write_influences(const Mesh& mesh, const Bones& bones, GlbExport& glb) {
+void write_influences(const Mesh& mesh, const Bones& bones, Attributes& attributes) {
   const std::size_t sets = (mesh.max_influences() + 3) / 4;
   const std::size_t size = std::size_t{mesh.vertex_count()} * 4;
   std::vector joints(sets, std::vector<std::uint16_t>(size));
@@ -152,15 +152,16 @@ void write_influences(const Mesh& mesh, const Bones& bones, GlbExport& glb) {
     }
   }
   for (std::size_t set = 0; set < sets; ++set) {
-    glb.json.key("JOINTS_" + std::to_string(set)).value(glb.file.add_joints(joints[set]));
-    write_attribute("WEIGHTS_" + std::to_string(set), weights[set], 4, glb);
+    attributes.accessors["JOINTS_" + std::to_string(set)] = attributes.file.add_joints(joints[set]);
+    attributes.add("WEIGHTS_" + std::to_string(set), weights[set], 4);
   }
 }
 
-void write_target(const Mesh& mesh, std::uint32_t target, GlbExport& glb) {
-  const auto write = [&](std::string_view name, auto member) {
-    glb.json.key(name).value(glb.file.add_deltas(gather(
-        mesh, [&](std::uint32_t index) { return xyz(mesh.morph_delta(target, index).*member); })));
+Json describe_target(const Mesh& mesh, std::uint32_t target, File& file) {
+  Json json;
+  const auto write = [&](const char* name, auto member) {
+    json[name] = file.add_deltas(gather(
+        mesh, [&](std::uint32_t index) { return xyz(mesh.morph_delta(target, index).*member); }));
   };
   write("POSITION", &Vertex::position);
   if (mesh.has_normals()) {
@@ -169,41 +170,34 @@ void write_target(const Mesh& mesh, std::uint32_t target, GlbExport& glb) {
   if (mesh.has_tangents()) {
     write("TANGENT", &Vertex::tangent);
   }
+  return json;
 }
 
-void write_mesh(const Mesh& mesh, const Bones& bones, GlbExport& glb) {
-  JsonWriter& json = glb.json;
-  json.key("name").value(mesh.name());
-  write_objects("primitives", 1, json, [&](std::uint32_t /*primitive*/) {
-    json.key("attributes").object([&] {
-      write_geometry(mesh, glb);
-      write_uvs_and_colors(mesh, glb);
-      write_influences(mesh, bones, glb);
-    });
-    json.key("indices").value(glb.file.add_indices(gltf_indices(mesh, glb.asset)));
-    if (mesh.material() != kNoMaterial) {
-      json.key("material").value(mesh.material());
-    }
-    write_objects("targets", mesh.morph_target_count(), json,
-                  [&](std::uint32_t target) { write_target(mesh, target, glb); });
-  });
-  if (mesh.morph_target_count() > 0) {
-    json.key("extras").object([&] {
-      json.key("targetNames").array([&] {
-        for (std::uint32_t target = 0; target < mesh.morph_target_count(); ++target) {
-          json.value(mesh.morph_target(target).name);
-        }
-      });
-    });
+Json describe_mesh(const Mesh& mesh, const Bones& bones, Export& glb) {
+  Attributes attributes{glb.file};
+  write_geometry(mesh, attributes);
+  write_uvs_and_colors(mesh, glb, attributes);
+  write_influences(mesh, bones, attributes);
+  Json primitive = {{"attributes", attributes.accessors},
+                    {"indices", glb.file.add_indices(gltf_indices(mesh, glb.asset))}};
+  if (mesh.material() != kNoMaterial) {
+    primitive["material"] = mesh.material();
   }
+  Json json = {{"name", mesh.name()}};
+  for (std::uint32_t target = 0; target < mesh.morph_target_count(); ++target) {
+    primitive["targets"].push_back(describe_target(mesh, target, glb.file));
+    json["extras"]["targetNames"].push_back(mesh.morph_target(target).name);
+  }
+  json["primitives"].push_back(std::move(primitive));
+  return json;
 }
 
 /// The joints of a skin must share a root.
-void join_roots(const std::vector<std::uint32_t>& joints, GlbExport& glb) {
+void join_roots(const std::vector<std::uint32_t>& joints, Export& glb) {
   std::set<std::uint32_t> roots;
   for (std::uint32_t node : joints) {
-    while (glb.nodes[node].parent) {
-      node = *glb.nodes[node].parent;
+    while (const std::optional<std::uint32_t> parent = glb.nodes[node].parent) {
+      node = *parent;
     }
     roots.insert(node);
   }
@@ -215,50 +209,43 @@ void join_roots(const std::vector<std::uint32_t>& joints, GlbExport& glb) {
   }
 }
 
-void write_skin(const Bones& bones, GlbExport& glb) {
+Json describe_skin(const Bones& bones, Export& glb) {
   const Skin skin = glb.asset.skin();
   std::vector<std::uint32_t> joints(bones.size());
   std::vector<float> offsets(bones.size() * 16);
   std::set<JointIndex> listed;
-  for (const auto& [bone, place] : bones) {
+  for (const auto& [bone, slot] : bones) {
     // A skin lists a node once, so a joint's second offset goes to a child in the same place.
     const JointIndex joint = skin.joints[bone];
-    joints[place] = listed.insert(joint).second
-                        ? joint
-                        : glb.add_node({.name = glb.nodes[joint].name + ".bone", .parent = joint});
+    joints[slot] = listed.insert(joint).second
+                       ? joint
+                       : glb.add_node({.name = glb.nodes[joint].name + ".bone", .parent = joint});
     for (std::size_t i = 0; i < 12; ++i) {
-      offsets[place * 16 + i / 3 * 4 + i % 3] = skin.offsets[bone].rows[i % 3][i / 3];
+      offsets[slot * 16 + i / 3 * 4 + i % 3] = skin.offsets[bone].rows[i % 3][i / 3];
     }
-    offsets[place * 16 + 15] = 1;
+    offsets[slot * 16 + 15] = 1;
   }
   join_roots(joints, glb);
-  write_list(joints, glb.json.key("joints"));
-  glb.json.key("inverseBindMatrices").value(glb.file.add_floats(offsets, 16));
+  return {{"joints", joints}, {"inverseBindMatrices", glb.file.add_floats(offsets, 16)}};
 }
 
 }  // namespace
 
-void write_meshes(GlbExport& glb) {
-  std::vector<Mesh> meshes;
-  std::vector<Bones> bones;
+void write_meshes(Export& glb) {
   for (std::uint32_t index = 0; index < glb.asset.mesh_count(); ++index) {
     const Mesh mesh = glb.asset.mesh(index);
     if (mesh.indices().empty()) {
-      glb.warn("mesh '" + display_name(mesh.name()) + "' has no triangles and is left out");
+      glb.warn("mesh '" + std::string(mesh.name()) + "' has no triangles and is left out");
       continue;
     }
-    GlbNode node{.mesh = static_cast<std::uint32_t>(meshes.size())};
+    const Bones bones = find_bones(mesh);
+    Node node{.mesh = glb.file.add("meshes", describe_mesh(mesh, bones, glb))};
     for (std::uint32_t target = 0; target < mesh.morph_target_count(); ++target) {
       node.morph_channels.push_back(mesh.morph_target(target).channel);
     }
     glb.add_node(std::move(node));
-    meshes.push_back(mesh);
-    bones.push_back(find_bones(mesh));
+    glb.file.add("skins", describe_skin(bones, glb));
   }
-  write_objects("meshes", meshes.size(), glb.json,
-                [&](std::uint32_t index) { write_mesh(meshes[index], bones[index], glb); });
-  write_objects("skins", meshes.size(), glb.json,
-                [&](std::uint32_t index) { write_skin(bones[index], glb); });
 }
 
-}  // namespace osteon::cli
+}  // namespace osteon::glb

@@ -1,4 +1,4 @@
-// The poses of everyone on stage: the lead as a Character, and the extras as a Crowd.
+// The poses of every character: the lead as a Character, and the extras as a Crowd.
 #pragma once
 
 #include <optional>
@@ -7,14 +7,14 @@
 
 #include "osteon/character.hpp"
 #include "osteon/crowd.hpp"
-#include "viewer/scene/survey.hpp"
+#include "viewer/scene/clip_bounds.hpp"
 
 namespace osteon::viewer {
 
 /// Member 0 is the lead.
-class Cast {
+class Poses {
  public:
-  explicit Cast(const Asset& asset);
+  explicit Poses(const Asset& asset);
 
   /// Runs each member's operations, and then sets the morph weights that have a value.
   void pose(std::span<const CrowdMember> members,
@@ -28,7 +28,7 @@ class Cast {
   /// An extra has these only if it is drawn as bones.
   [[nodiscard]] std::span<const Mat3x4> model_matrices(std::size_t member) const;
   /// In model space, from the bones' boxes and no vertex.
-  [[nodiscard]] Extent bounds(std::size_t member, const Survey& survey) const;
+  [[nodiscard]] Extent bounds(std::size_t member, const ClipBounds& clip_bounds) const;
 
  private:
   Asset asset_;

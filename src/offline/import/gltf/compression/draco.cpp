@@ -5,7 +5,7 @@
 #include <new>
 #include <stdexcept>
 
-#include "offline/import/gltf/compression.hpp"
+#include "offline/import/gltf/compression/compression.hpp"
 
 namespace osteon::gltf {
 namespace {

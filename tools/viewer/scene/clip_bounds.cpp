@@ -1,4 +1,4 @@
-#include "viewer/scene/survey.hpp"
+#include "viewer/scene/clip_bounds.hpp"
 
 #include <algorithm>
 
@@ -84,7 +84,7 @@ std::vector<JointIndex> find_bone_tips(const Asset& asset, const Trails& trails)
 
 }  // namespace
 
-glm::vec3 Survey::travel_at(double phase) const {
+glm::vec3 ClipBounds::travel_at(double phase) const {
   if (!travels) {
     return glm::vec3(0);
   }
@@ -103,13 +103,13 @@ bool has_triangles(const Asset& asset) {
 }
 
 Extent measure_bones(const Skeleton& skeleton, std::span<const Mat3x4> model,
-                     const Survey& survey) {
+                     const ClipBounds& clip_bounds) {
   Extent extent;
-  for (const JointIndex tip : survey.bone_tips) {
+  for (const JointIndex tip : clip_bounds.bone_tips) {
     extent.add(vec3_of(model[tip].translation()));
     extent.add(vec3_of(model[skeleton.parents()[tip]].translation()));
   }
-  if (survey.bone_tips.empty()) {
+  if (clip_bounds.bone_tips.empty()) {
     for (const Mat3x4& joint : model) {
       extent.add(vec3_of(joint.translation()));
     }
@@ -119,10 +119,10 @@ Extent measure_bones(const Skeleton& skeleton, std::span<const Mat3x4> model,
 }
 
 std::vector<glm::vec3> outline_pose(const Asset& asset, const Character& character,
-                                    const Survey& survey) {
+                                    const ClipBounds& clip_bounds) {
   if (!has_triangles(asset)) {
     const auto corners =
-        measure_bones(asset.skeleton(), character.model_matrices(), survey).corners();
+        measure_bones(asset.skeleton(), character.model_matrices(), clip_bounds).corners();
     return {corners.begin(), corners.end()};
   }
   std::vector<glm::vec3> points;
@@ -135,7 +135,7 @@ std::vector<glm::vec3> outline_pose(const Asset& asset, const Character& charact
   return points;
 }
 
-Survey survey_clip(const Asset& asset, const std::optional<Clip>& clip) {
+ClipBounds measure_clip(const Asset& asset, const std::optional<Clip>& clip) {
   Character character = require(Character::create(asset));
   Trails trails(asset.skeleton().joint_count());
   for_each_pose(clip, character, [&](std::size_t /*step*/) {
@@ -144,27 +144,27 @@ Survey survey_clip(const Asset& asset, const std::optional<Clip>& clip) {
     }
   });
 
-  Survey survey;
-  survey.bone_tips = find_bone_tips(asset, trails);
-  survey.carrier = find_carrier(trails);
-  survey.path = trails[survey.carrier];
+  ClipBounds clip_bounds;
+  clip_bounds.bone_tips = find_bone_tips(asset, trails);
+  clip_bounds.carrier = find_carrier(trails);
+  clip_bounds.path = trails[clip_bounds.carrier];
 
   Extent around_carrier;
   for_each_pose(clip, character, [&](std::size_t step) {
-    const Extent pose = Extent::around(outline_pose(asset, character, survey));
-    survey.room.add(pose);
-    around_carrier.add(pose.moved(-leveled(survey.path[step])));
+    const Extent pose = Extent::around(outline_pose(asset, character, clip_bounds));
+    clip_bounds.extent.add(pose);
+    around_carrier.add(pose.moved(-leveled(clip_bounds.path[step])));
   });
-  survey.travels = survey.room.diagonal() > 1.25F * around_carrier.diagonal();
-  if (survey.travels) {
-    survey.room = around_carrier;
+  clip_bounds.travels = clip_bounds.extent.diagonal() > 1.25F * around_carrier.diagonal();
+  if (clip_bounds.travels) {
+    clip_bounds.extent = around_carrier;
   }
-  if (survey.room.diagonal() == 0 || !std::isfinite(survey.room.diagonal())) {
-    survey.room = {glm::vec3(-1), glm::vec3(1)};
+  if (clip_bounds.extent.diagonal() == 0 || !std::isfinite(clip_bounds.extent.diagonal())) {
+    clip_bounds.extent = {glm::vec3(-1), glm::vec3(1)};
   }
   // A flat model that lies on the ground would flicker in it.
-  survey.ground_height = survey.room.min.y - survey.room.diagonal() / 1000;
-  return survey;
+  clip_bounds.ground_height = clip_bounds.extent.min.y - clip_bounds.extent.diagonal() / 1000;
+  return clip_bounds;
 }
 
 }  // namespace osteon::viewer

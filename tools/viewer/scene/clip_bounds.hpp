@@ -9,7 +9,7 @@
 
 namespace osteon::viewer {
 
-struct Survey {
+struct ClipBounds {
   /// The joints that are drawn as a bone from their parent.
   std::vector<JointIndex> bone_tips;
   /// The topmost joint that moves, and its places at even steps from the start to the end.
@@ -18,7 +18,7 @@ struct Survey {
   /// Whether it goes so far that the camera should go along.
   bool travels = false;
   /// Around every pose. If it travels, that is measured from the ground below the carrier.
-  Extent room;
+  Extent extent;
   float ground_height = 0;
 
   /// How far it has travelled at a phase from 0 to 1.
@@ -29,14 +29,15 @@ inline glm::vec3 leveled(const glm::vec3& point) { return {point.x, 0, point.z};
 
 bool has_triangles(const Asset& asset);
 
-/// With no clip, surveys the rest pose.
-Survey survey_clip(const Asset& asset, const std::optional<Clip>& clip);
+/// With no clip, measures the rest pose.
+ClipBounds measure_clip(const Asset& asset, const std::optional<Clip>& clip);
 
 /// Leaves out nodes that are no part of the body, such as cameras.
-Extent measure_bones(const Skeleton& skeleton, std::span<const Mat3x4> model, const Survey& survey);
+Extent measure_bones(const Skeleton& skeleton, std::span<const Mat3x4> model,
+                     const ClipBounds& clip_bounds);
 
 /// The posed vertices, or with no mesh the corners of a box around the bones.
 std::vector<glm::vec3> outline_pose(const Asset& asset, const Character& character,
-                                    const Survey& survey);
+                                    const ClipBounds& clip_bounds);
 
 }  // namespace osteon::viewer

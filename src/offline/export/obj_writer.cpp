@@ -1,18 +1,21 @@
-#include "cli/export/obj_writer.hpp"
-
 #include <fmt/compile.h>
+#include <utf8.h>
 
 #include <algorithm>
 
-#include "common/text.hpp"
-#include "osteon/file.hpp"
+#include "osteon/exporters.hpp"
 
-namespace osteon::cli {
+namespace osteon {
 namespace {
 
 class ObjWriter {
  public:
   void add_mesh(const Mesh& mesh, const PosedMesh& posed) {
+    if (posed.positions.size() != mesh.vertex_count() ||
+        (!posed.normals.empty() && posed.normals.size() != mesh.vertex_count())) {
+      throw Error(
+          fmt::format("mesh '{}' needs {} posed vertices", mesh.name(), mesh.vertex_count()));
+    }
     const std::span<const Vec2> uvs = mesh.uvs(0);
     add_object(mesh.name());
     add_vectors("v", posed.positions);
@@ -41,18 +44,22 @@ class ObjWriter {
     first_position_ += model.size();
   }
 
-  [[nodiscard]] std::span<const std::byte> bytes() const {
-    return std::as_bytes(std::span(text_.data(), text_.size()));
+  [[nodiscard]] std::vector<std::byte> bytes() const {
+    const auto all = std::as_bytes(std::span(text_.data(), text_.size()));
+    return {all.begin(), all.end()};
   }
 
  private:
   fmt::appender out() { return fmt::appender(text_); }
 
   void add_object(std::string_view name) {
-    // A space would end the name, '#' start a comment and a backslash join two lines.
-    std::string word = name.empty() ? "unnamed" : printable(name);
-    std::ranges::replace_if(word, [](char c) { return c == ' ' || c == '#' || c == '\\'; }, '_');
-    fmt::format_to(out(), "o {}\n", word);
+    // A space or control would end the name, '#' start a comment and a backslash join two lines.
+    std::u32string word = utf8::utf8to32(utf8::replace_invalid(name.empty() ? "unnamed" : name));
+    std::ranges::replace_if(
+        word,
+        [](char32_t c) { return c <= ' ' || (c >= 0x7f && c < 0xa0) || c == '#' || c == '\\'; },
+        '_');
+    fmt::format_to(out(), "o {}\n", utf8::utf32to8(word));
   }
 
   void add_vectors(std::string_view keyword, std::span<const Vec3> vectors) {
@@ -86,16 +93,32 @@ class ObjWriter {
 
 }  // namespace
 
-void write_obj(const std::filesystem::path& path, const PosedModel& posed) {
-  const Asset& asset = posed.asset();
-  ObjWriter obj;
-  for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
-    obj.add_mesh(asset.mesh(index), posed.meshes()[index]);
+std::vector<PosedMesh> skin_meshes(const Asset& asset, const Character& character) {
+  std::vector<PosedMesh> meshes(asset.mesh_count());
+  for (std::uint32_t index = 0; index < meshes.size(); ++index) {
+    const Mesh mesh = asset.mesh(index);
+    auto& [positions, normals] = meshes[index];
+    positions.resize(mesh.vertex_count());
+    normals.resize(mesh.has_normals() ? mesh.vertex_count() : 0);
+    throw_if_failed(character.skin(index, {positions, normals}));
   }
-  if (asset.mesh_count() == 0) {
-    obj.add_bones(asset.skeleton().parents(), posed.model_matrices());
-  }
-  write_file(path, obj.bytes());
+  return meshes;
 }
 
-}  // namespace osteon::cli
+std::vector<std::byte> export_obj(const Asset& asset, const Character& character,
+                                  std::span<const PosedMesh> meshes) {
+  if (meshes.size() != asset.mesh_count() ||
+      character.model_matrices().size() != asset.skeleton().joint_count()) {
+    throw Error("the pose or the meshes to export are those of another asset");
+  }
+  ObjWriter obj;
+  for (std::uint32_t index = 0; index < meshes.size(); ++index) {
+    obj.add_mesh(asset.mesh(index), meshes[index]);
+  }
+  if (meshes.empty()) {
+    obj.add_bones(asset.skeleton().parents(), character.model_matrices());
+  }
+  return obj.bytes();
+}
+
+}  // namespace osteon

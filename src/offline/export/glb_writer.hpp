@@ -1,4 +1,4 @@
-// An Asset as glTF 2.0. Each `write_` adds members to the document's top-level object.
+// An Asset as glTF 2.0. Each `write_` adds to the document's lists.
 #pragma once
 
 #include <cstdint>
@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "cli/export/glb_file.hpp"
+#include "offline/export/glb_file.hpp"
 #include "osteon/asset.hpp"
 #include "osteon/error.hpp"
 
-namespace osteon::cli {
+namespace osteon::glb {
 
-struct GlbNode {
+struct Node {
   std::string name{};
   std::optional<std::uint32_t> parent{};
   Transform rest{};
@@ -24,11 +24,11 @@ struct GlbNode {
 /// Expresses a skeleton with glTF's one way to inherit scale. Node `i` is joint `i`. A scaled joint
 /// with a child of another inherit mode also gets a frame node above it, which holds its
 /// translation and rotation, and from which that child hangs clear of the scale.
-class GlbRig {
+class NodeRig {
  public:
-  explicit GlbRig(const Asset& asset);
+  explicit NodeRig(const Asset& asset);
 
-  [[nodiscard]] std::vector<GlbNode> nodes() const;
+  [[nodiscard]] std::vector<Node> nodes() const;
   /// One for each of `nodes()`.
   [[nodiscard]] std::vector<Transform> node_transforms(const ConstPoseView& pose) const;
   [[nodiscard]] bool has_frames() const { return node_count_ > skeleton_.joint_count(); }
@@ -39,17 +39,16 @@ class GlbRig {
   std::uint32_t node_count_;
 };
 
-struct GlbExport {
+struct Export {
   Asset asset;
-  WarningHandler warn;
-  GlbRig rig{asset};
-  std::vector<GlbNode> nodes = rig.nodes();
+  WarningHandler warn;  ///< Never empty.
+  NodeRig rig{asset};
+  std::vector<Node> nodes = rig.nodes();
   std::set<std::string> extensions{};
   std::set<std::string> required_extensions{};
-  GlbFile file{};
-  JsonWriter json{};
+  File file{};
 
-  std::uint32_t add_node(GlbNode node) {
+  std::uint32_t add_node(Node node) {
     nodes.push_back(std::move(node));
     return static_cast<std::uint32_t>(nodes.size() - 1);
   }
@@ -59,15 +58,12 @@ struct GlbExport {
 /// A step is two neighbouring floats, because glTF allows no time twice.
 std::vector<float> linear_times(const Clip& clip);
 
-Pose make_pose(const Skeleton& skeleton);
+inline std::vector<float> xyz(const auto& vector) { return {vector.x, vector.y, vector.z}; }
 std::vector<float> unit_length(std::vector<float> numbers);
 
-void write_materials(GlbExport& glb);
+void write_materials(Export& glb);
 /// Also adds the nodes that meshes and skins need.
-void write_meshes(GlbExport& glb);
-void write_animations(GlbExport& glb);
+void write_meshes(Export& glb);
+void write_animations(Export& glb);
 
-/// The bytes of a GLB file. `warn` is told of all that glTF cannot hold.
-std::string to_glb(const Asset& asset, const WarningHandler& warn);
-
-}  // namespace osteon::cli
+}  // namespace osteon::glb

@@ -2,28 +2,26 @@
 #include <cmath>
 #include <numeric>
 
-#include "cli/export/glb_writer.hpp"
+#include "offline/export/glb_writer.hpp"
+#include "offline/raw/source_pose.hpp"
 
-namespace osteon::cli {
+namespace osteon::glb {
 namespace {
 
 constexpr Vec3 kOne{1, 1, 1};
 
-Vec3 product(const Vec3& a, const Vec3& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-
-/// A joint's transform relative to its parent's frame, or to its parent if it inherits normally.
-std::vector<Transform> resolve_inheritance(const Skeleton& skeleton, const ConstPoseView& pose) {
-  std::vector<Transform> resolved(skeleton.joint_count());
-  std::vector<Vec3> inherited(resolved.size(), kOne);
-  for (std::size_t joint = 0; joint < resolved.size(); ++joint) {
-    Transform& transform = resolved[joint] = pose.get(static_cast<JointIndex>(joint));
-    const JointIndex parent = skeleton.parents()[joint];
-    const Inherit mode = skeleton.inherit_modes()[joint];
-    if (parent != kNoJoint && mode != Inherit::kNormal) {
-      inherited[joint] = mode == Inherit::kPerAxis ? resolved[parent].scale : inherited[parent];
-      transform.translation = product(transform.translation, resolved[parent].scale);
-      transform.scale = product(transform.scale, inherited[joint]);
-    }
+/// Each joint's transform relative to its parent's frame, or to its parent if it inherits normally.
+std::vector<Transform> resolve(const Skeleton& skeleton, const ConstPoseView& pose) {
+  std::vector<RawJoint> joints(skeleton.joint_count());
+  SourcePose source;
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    joints[joint] = {.parent = skeleton.parents()[joint],
+                     .inherit = skeleton.inherit_modes()[joint]};
+    source.joints.push_back(to_glm(pose.get(static_cast<JointIndex>(joint))));
+  }
+  std::vector<Transform> resolved;
+  for (const auto& [translation, rotation, scale] : resolve_inheritance(joints, source)) {
+    resolved.push_back({from_glm(translation), from_glm(rotation), from_glm(scale)});
   }
   return resolved;
 }
@@ -31,10 +29,10 @@ std::vector<Transform> resolve_inheritance(const Skeleton& skeleton, const Const
 /// Which joints have a scale other than 1, at rest or in any clip.
 std::vector<bool> find_scaled(const Asset& asset) {
   const Skeleton skeleton = asset.skeleton();
-  const Pose pose = make_pose(skeleton);
+  const Pose pose = value_or_throw(Pose::create(skeleton));
   std::vector<bool> scaled(skeleton.joint_count());
   const auto mark = [&] {
-    const std::vector<Transform> resolved = resolve_inheritance(skeleton, pose);
+    const std::vector<Transform> resolved = resolve(skeleton, pose);
     for (std::size_t joint = 0; joint < scaled.size(); ++joint) {
       scaled[joint] = scaled[joint] || resolved[joint].scale != kOne;
     }
@@ -52,7 +50,7 @@ std::vector<bool> find_scaled(const Asset& asset) {
 
 }  // namespace
 
-GlbRig::GlbRig(const Asset& asset)
+NodeRig::NodeRig(const Asset& asset)
     : skeleton_(asset.skeleton()),
       frames_(skeleton_.joint_count()),
       node_count_(skeleton_.joint_count()) {
@@ -72,9 +70,9 @@ GlbRig::GlbRig(const Asset& asset)
   }
 }
 
-std::vector<GlbNode> GlbRig::nodes() const {
-  const std::vector<Transform> rest = node_transforms(make_pose(skeleton_));
-  std::vector<GlbNode> nodes(node_count_);
+std::vector<Node> NodeRig::nodes() const {
+  const std::vector<Transform> rest = node_transforms(value_or_throw(Pose::create(skeleton_)));
+  std::vector<Node> nodes(node_count_);
   for (std::uint32_t joint = 0; joint < frames_.size(); ++joint) {
     nodes[joint].name = skeleton_.joint_name(static_cast<JointIndex>(joint));
     nodes[joint].rest = rest[joint];
@@ -91,8 +89,8 @@ std::vector<GlbNode> GlbRig::nodes() const {
   return nodes;
 }
 
-std::vector<Transform> GlbRig::node_transforms(const ConstPoseView& pose) const {
-  std::vector<Transform> transforms = resolve_inheritance(skeleton_, pose);
+std::vector<Transform> NodeRig::node_transforms(const ConstPoseView& pose) const {
+  std::vector<Transform> transforms = resolve(skeleton_, pose);
   transforms.resize(node_count_);
   for (std::size_t joint = 0; joint < frames_.size(); ++joint) {
     if (frames_[joint] != joint) {
@@ -104,4 +102,4 @@ std::vector<Transform> GlbRig::node_transforms(const ConstPoseView& pose) const 
   return transforms;
 }
 
-}  // namespace osteon::cli
+}  // namespace osteon::glb

@@ -11,9 +11,9 @@
 
 namespace osteon::viewer {
 
-class Director {
+class Player {
  public:
-  explicit Director(const Asset& asset);
+  explicit Player(const Asset& asset);
 
   /// Moves the time in `controls` on, and takes its triggers. The lead is member 0.
   std::span<const CrowdMember> advance(Controls& controls, float delta_seconds);

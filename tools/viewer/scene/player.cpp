@@ -1,4 +1,4 @@
-#include "viewer/scene/director.hpp"
+#include "viewer/scene/player.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -27,12 +27,12 @@ std::optional<Clip> chosen_clip(const Asset& asset, std::optional<std::uint32_t>
   return index && *index < asset.clip_count() ? std::optional(asset.clip(*index)) : std::nullopt;
 }
 
-Director::Director(const Asset& asset)
+Player::Player(const Asset& asset)
     : asset_(asset), scratch_(require(Buffer::create(Animator::scratch_bytes(asset.skeleton())))) {
   add_animator();
 }
 
-std::span<const CrowdMember> Director::advance(Controls& controls, float delta_seconds) {
+std::span<const CrowdMember> Player::advance(Controls& controls, float delta_seconds) {
   controls.crowd_size = std::clamp(controls.crowd_size, 1U, kMaxCrowdSize);
   members_.resize(controls.crowd_size);
   const float step_seconds = controls.paused ? 0 : delta_seconds * controls.speed;
@@ -45,7 +45,7 @@ std::span<const CrowdMember> Director::advance(Controls& controls, float delta_s
   return members_;
 }
 
-void Director::play_clips(Controls& controls, double step_seconds) {
+void Player::play_clips(Controls& controls, double step_seconds) {
   clip_ = chosen_clip(asset_, controls.clip);
   const std::optional<Clip> second = chosen_clip(asset_, controls.second_clip);
   const double duration = clip_ ? clip_->duration_seconds() : 0;
@@ -65,7 +65,7 @@ void Director::play_clips(Controls& controls, double step_seconds) {
   }
 }
 
-void Director::run_state_machines(Controls& controls, float step_seconds) {
+void Player::run_state_machines(Controls& controls, float step_seconds) {
   while (animators_.size() < members_.size()) {
     add_animator();
   }
@@ -86,7 +86,7 @@ void Director::run_state_machines(Controls& controls, float step_seconds) {
   require(Animator::advance_all(animators, step_seconds, members_));
 }
 
-void Director::add_animator() {
+void Player::add_animator() {
   constexpr double kLongestHeadStartSeconds = 4;
   Animator animator =
       require(Animator::create(asset_, {.pose_work = PoseWork::kOps, .scratch = scratch_.bytes()}));
@@ -95,7 +95,7 @@ void Director::add_animator() {
   animators_.push_back(std::move(animator));
 }
 
-void Director::gather_events(std::vector<Event>& events) const {
+void Player::gather_events(std::vector<Event>& events) const {
   constexpr std::size_t kMostEvents = 64;
   if (state_machine_) {
     for (const AnimatorEvent& crossed : animators_.front().events()) {
@@ -109,13 +109,13 @@ void Director::gather_events(std::vector<Event>& events) const {
   }
 }
 
-double Director::phase_of(std::size_t member) const {
+double Player::phase_of(std::size_t member) const {
   const double duration = clip_ ? clip_->duration_seconds() : 0;
   const double phase = duration > 0 ? playhead_.time_seconds / duration : 0;
   return member == 0 ? phase : std::fmod(phase + head_start(member), 1);
 }
 
-std::vector<Parameter> Director::parameters() const {
+std::vector<Parameter> Player::parameters() const {
   const Animator& lead = animators_.front();
   std::vector<Parameter> all;
   for (std::uint32_t index = 0; index < lead.parameter_count(); ++index) {
@@ -128,7 +128,7 @@ std::vector<Parameter> Director::parameters() const {
   return all;
 }
 
-std::vector<LayerStatus> Director::layer_states() const {
+std::vector<LayerStatus> Player::layer_states() const {
   std::vector<LayerStatus> states(state_machine_ ? animators_.front().layer_count() : 0);
   for (std::uint32_t layer = 0; layer < states.size(); ++layer) {
     states[layer] = animators_.front().layer_status(layer);

@@ -1,6 +1,6 @@
 #include <meshoptimizer.h>
 
-#include "offline/import/gltf/compression.hpp"
+#include "offline/import/gltf/compression/compression.hpp"
 
 namespace osteon::gltf {
 namespace {

@@ -1,0 +1,111 @@
+#include "offline/export/glb_writer.hpp"
+
+#include <cmath>
+
+#include "osteon/exporters.hpp"
+#include "osteon/playback.hpp"
+#include "osteon/version.hpp"
+
+namespace osteon::glb {
+namespace {
+
+Json describe_node(const Node& node, const Skeleton& skeleton) {
+  Json json = Json::object();
+  if (!node.name.empty()) {
+    json["name"] = node.name;
+  }
+  const auto [translation, rotation, scale] = node.rest;
+  if (translation != Vec3{}) {
+    json["translation"] = xyz(translation);
+  }
+  if (rotation != Quat{}) {
+    json["rotation"] = unit_length({rotation.x, rotation.y, rotation.z, rotation.w});
+  }
+  if (scale != Vec3{1, 1, 1}) {
+    json["scale"] = xyz(scale);
+  }
+  if (node.mesh) {
+    json["mesh"] = json["skin"] = *node.mesh;
+  }
+  for (const ChannelIndex channel : node.morph_channels) {
+    json["weights"].push_back(skeleton.rest_channels()[channel]);
+  }
+  return json;
+}
+
+/// The members of the document that are not lists of the file's.
+Json describe_scene(const Export& glb) {
+  Json json = {{"asset", {{"version", "2.0"}, {"generator", std::string("osteon ") + version()}}},
+               {"scene", 0}};
+  for (const Node& node : glb.nodes) {
+    json["nodes"].push_back(describe_node(node, glb.asset.skeleton()));
+  }
+  for (std::size_t node = 0; node < glb.nodes.size(); ++node) {
+    const std::optional<std::uint32_t> parent = glb.nodes[node].parent;
+    (parent ? json["nodes"][*parent]["children"] : json["scenes"][0]["nodes"]).push_back(node);
+  }
+  if (!glb.extensions.empty()) {
+    json["extensionsUsed"] = glb.extensions;
+  }
+  if (!glb.required_extensions.empty()) {
+    json["extensionsRequired"] = glb.required_extensions;
+  }
+  return json;
+}
+
+void warn_of_lost_playback(const Export& glb) {
+  for (std::uint32_t index = 0; index < glb.asset.clip_count(); ++index) {
+    const Clip clip = glb.asset.clip(index);
+    const std::string name = "clip '" + std::string(clip.name()) + "'";
+    if (clip.has_root_motion()) {
+      glb.warn(name + " plays in place: glTF has no root motion");
+    }
+    if (clip.event_count() > 0 || !clip.foot_markers().empty()) {
+      glb.warn("the events and foot markers of " + name + " are left out: glTF has none");
+    }
+  }
+}
+
+void warn_of_lost_channels(const Export& glb) {
+  const Skeleton skeleton = glb.asset.skeleton();
+  std::set<ChannelIndex> kept;
+  for (const Node& node : glb.nodes) {
+    kept.insert(node.morph_channels.begin(), node.morph_channels.end());
+  }
+  for (std::uint32_t index = 0; index < skeleton.channel_count(); ++index) {
+    if (const auto channel = static_cast<ChannelIndex>(index); !kept.contains(channel)) {
+      glb.warn("channel '" + std::string(skeleton.channel_name(channel)) +
+               "' moves no morph target and is left out");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<float> unit_length(std::vector<float> numbers) {
+  double squares = 0;
+  for (const double number : numbers) {
+    squares += number * number;
+  }
+  if (squares == 0) {
+    numbers.back() = 1;
+    return numbers;
+  }
+  for (float& number : numbers) {
+    number = static_cast<float>(number / std::sqrt(squares));
+  }
+  return numbers;
+}
+
+}  // namespace osteon::glb
+
+std::vector<std::byte> osteon::export_glb(const Asset& asset, const WarningHandler& on_warning) {
+  glb::Export state{.asset = asset,
+                    .warn = on_warning ? on_warning : [](const std::string& /*message*/) {}};
+  write_materials(state);
+  write_meshes(state);
+  write_animations(state);
+  glb::warn_of_lost_channels(state);
+  glb::warn_of_lost_playback(state);
+  return std::move(state.file).finish(glb::describe_scene(state));
+}

@@ -1,0 +1,1 @@
+target_sources(osteon_import PRIVATE convert.cpp edits.cpp)

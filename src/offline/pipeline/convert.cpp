@@ -1,0 +1,129 @@
+#include "osteon/convert.hpp"
+
+#include <utility>
+
+#include "offline/import/input.hpp"
+#include "offline/pipeline/edits.hpp"
+#include "osteon/combine.hpp"
+
+namespace osteon {
+namespace {
+
+class Assembler {
+ public:
+  Assembler(const Recipe& recipe, const ConvertCallbacks& callbacks)
+      : recipe_(recipe), callbacks_(callbacks) {}
+
+  RawCharacter assemble() {
+    RawCharacter character = read(recipe_.model);
+    for (const InputFile& file : recipe_.outfit_files) {
+      const RawCharacter outfit = read(file);
+      naming_file(file.path, [&] { add_meshes(outfit, character, warnings_of(file)); });
+    }
+    if (!recipe_.clip_files.empty()) {
+      add_clip_files(character);
+    }
+    naming_file(recipe_.model.path,
+                [&] { apply_edits(recipe_, warnings_of(recipe_.model), character); });
+    for (const InputFile& file : recipe_.event_files) {
+      read_events(noted(file), character);
+    }
+    if (recipe_.graph_file) {
+      character.graph = read_graph(noted(*recipe_.graph_file), character);
+    }
+    return character;
+  }
+
+ private:
+  [[nodiscard]] WarningHandler warnings_of(const InputFile& file) const {
+    return warnings_about(file.path, callbacks_.on_warning);
+  }
+
+  /// Tells the caller of a file that is about to be read from disk.
+  const InputFile& noted(const InputFile& file) const {
+    if (!file.bytes && callbacks_.on_file_read) {
+      callbacks_.on_file_read(file.path);
+    }
+    return file;
+  }
+
+  RawCharacter read(const InputFile& file) {
+    if (callbacks_.on_progress) {
+      const std::size_t models = 1 + recipe_.outfit_files.size() + recipe_.clip_files.size();
+      callbacks_.on_progress({Progress::Stage::kReading, file.path.string(), done_++, models});
+    }
+    const ImportOptions options{.max_influences = recipe_.max_influences,
+                                .allow_outside_files = recipe_.allow_outside_files,
+                                .correction = basis_from(recipe_.source_up, recipe_.source_scale),
+                                .importer = recipe_.importer,
+                                .on_warning = callbacks_.on_warning,
+                                .on_file_read = callbacks_.on_file_read};
+    return callbacks_.import ? callbacks_.import(noted(file), options)
+                             : import_model(noted(file), options);
+  }
+
+  void add_clip_files(RawCharacter& character) {
+    std::vector<ClipOrigin> origins{{recipe_.model.path.stem().string(), character.clips.size()}};
+    origins.reserve(1 + recipe_.clip_files.size());
+    for (const InputFile& file : recipe_.clip_files) {
+      const RawCharacter source = read(file);
+      RetargetOptions retargeting;
+      if (recipe_.map_file) {
+        retargeting.map = read_rig_map(noted(*recipe_.map_file), source, character);
+      }
+      if (callbacks_.on_retarget) {
+        retargeting.on_map = [&](const RigMap& map) {
+          callbacks_.on_retarget(file.path, format_rig_map(map, source, character));
+        };
+      }
+      naming_file(file.path, [&] { add_clips(source, character, warnings_of(file), retargeting); });
+      origins.push_back({file.path.stem().string(), source.clips.size()});
+    }
+    if (recipe_.clips_only) {
+      const auto own = static_cast<std::ptrdiff_t>(std::exchange(origins[0].clip_count, 0));
+      character.clips.erase(character.clips.begin(), character.clips.begin() + own);
+    }
+    name_clips(origins, character.clips);
+  }
+
+  const Recipe& recipe_;
+  const ConvertCallbacks& callbacks_;
+  std::size_t done_ = 0;
+};
+
+}  // namespace
+
+RawCharacter assemble(const Recipe& recipe, const ConvertCallbacks& callbacks) {
+  if (recipe.model.path.empty() && !recipe.model.bytes) {
+    throw Error("the recipe has no model");
+  }
+  if (recipe.map_file && recipe.clip_files.empty()) {
+    throw Error(recipe.map_file->path.string() + ": a joint map needs a file of clips to retarget");
+  }
+  return Assembler(recipe, callbacks).assemble();
+}
+
+Conversion bake_assembled(const RawCharacter& character, const Recipe& recipe,
+                          const ConvertCallbacks& callbacks) {
+  return naming_file(recipe.model.path, [&] {
+    const double unit = recipe.units_per_metre;
+    Buffer file =
+        bake(character, {.max_error = recipe.max_error_mm / 1000 * unit,
+                         .sample_rate_hz = recipe.sample_rate_hz,
+                         .units_per_metre = unit,
+                         .clips_only = recipe.clips_only,
+                         .quick = recipe.quick,
+                         .on_warning = warnings_about(recipe.model.path, callbacks.on_warning),
+                         .on_progress = callbacks.on_progress});
+    const Asset asset = value_or_throw(Asset::open(file.bytes()));
+    return Conversion{std::move(file), asset,
+                      recipe.max_error_mm > 0 ? recipe.max_error_mm
+                                              : default_max_error(character, unit) / unit * 1000};
+  });
+}
+
+Conversion convert(const Recipe& recipe, const ConvertCallbacks& callbacks) {
+  return bake_assembled(assemble(recipe, callbacks), recipe, callbacks);
+}
+
+}  // namespace osteon

@@ -1,0 +1,170 @@
+#include "offline/pipeline/edits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace osteon {
+namespace {
+
+/// In `pattern`, `*` stands for any text.
+bool matches(std::string_view pattern, std::string_view name) {
+  std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos || !name.starts_with(pattern.substr(0, star))) {
+    return pattern == name;
+  }
+  for (name.remove_prefix(star);;) {
+    pattern.remove_prefix(star + 1);
+    star = pattern.find('*');
+    if (star == std::string_view::npos) {
+      return name.ends_with(pattern);
+    }
+    const std::size_t found = name.find(pattern.substr(0, star));
+    if (found == std::string_view::npos) {
+      return false;
+    }
+    name.remove_prefix(found + star);
+  }
+}
+
+bool matches_any(const std::vector<std::string>& patterns, std::string_view name) {
+  return std::ranges::any_of(patterns,
+                             [&](const std::string& each) { return matches(each, name); });
+}
+
+/// A name that matches nothing is a mistake, unless the recipe serves many models.
+template <class T>
+void require_match(const std::string& pattern, const char* kind, const std::vector<T>& items,
+                   const Recipe& recipe) {
+  std::string names;
+  for (const T& item : items) {
+    if (matches(pattern, item.name)) {
+      return;
+    }
+    names += (names.empty() ? "'" : ", '") + item.name + "'";
+  }
+  if (!recipe.names_may_be_absent) {
+    throw Error(
+        fmt::format("no {} '{}'; it has {}", kind, pattern, names.empty() ? "none" : names));
+  }
+}
+
+void mirror_clips(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
+  std::vector<RawClip>& clips = character.clips;
+  const std::size_t originals = clips.size();
+  for (const auto& [pattern, copy_name] : recipe.mirrors) {
+    require_match(pattern, "clip", clips, recipe);
+    for (std::size_t index = 0; index < originals; ++index) {
+      if (!matches(pattern, clips[index].name)) {
+        continue;
+      }
+      RawClip mirrored = mirror_clip(character, clips[index], on_warning);
+      if (copy_name.empty()) {
+        clips[index] = std::move(mirrored);
+        continue;
+      }
+      const std::size_t star = copy_name.find('*');
+      mirrored.name = star == std::string::npos
+                          ? copy_name
+                          : std::string(copy_name).replace(star, 1, clips[index].name);
+      if (std::ranges::count(clips, mirrored.name, &RawClip::name) > 0) {
+        throw Error(fmt::format("two clips would be named '{}'", mirrored.name));
+      }
+      clips.push_back(std::move(mirrored));
+    }
+  }
+}
+
+void pace_clips(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
+  for (const std::string& pattern : recipe.paced_clips) {
+    require_match(pattern, "clip", character.clips, recipe);
+  }
+  for (RawClip& clip : character.clips) {
+    if (matches_any(recipe.paced_clips, clip.name)) {
+      pace_clip({recipe.left_foot, recipe.right_foot, on_warning}, character, clip);
+    }
+  }
+}
+
+void edit_clips(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
+  std::vector<RawClip>& clips = character.clips;
+  for (const auto* patterns : {&recipe.kept_clips, &recipe.dropped_clips}) {
+    for (const std::string& pattern : *patterns) {
+      require_match(pattern, "clip", clips, recipe);
+    }
+  }
+  std::erase_if(clips, [&](const RawClip& clip) {
+    return (!recipe.kept_clips.empty() && !matches_any(recipe.kept_clips, clip.name)) ||
+           matches_any(recipe.dropped_clips, clip.name);
+  });
+  for (const ClipTrim& trim : recipe.trims) {
+    require_match(trim.clip, "clip", clips, recipe);
+    for (RawClip& clip : clips) {
+      if (matches(trim.clip, clip.name)) {
+        trim_clip(trim.start_seconds, trim.end_seconds, clip);
+      }
+    }
+  }
+  mirror_clips(recipe, on_warning, character);
+  pace_clips(recipe, on_warning, character);
+  for (const auto& rename : recipe.renames) {
+    require_match(rename.clip, "clip", clips, recipe);
+  }
+  for (RawClip& clip : clips) {
+    const auto rename = std::ranges::find_if(
+        recipe.renames, [&](const auto& each) { return matches(each.clip, clip.name); });
+    if (rename != recipe.renames.end()) {
+      clip.name = rename->new_name;
+    }
+  }
+  for (const auto& rename : recipe.renames) {
+    if (std::ranges::count(clips, rename.new_name, &RawClip::name) > 1) {
+      throw Error(fmt::format("two clips would be named '{}'", rename.new_name));
+    }
+  }
+}
+
+void drop_meshes(const Recipe& recipe, RawCharacter& character) {
+  // A prop is often "Cube.003" on a joint called "Sword".
+  const auto is_named = [&](const std::string& pattern, const RawMesh& mesh) {
+    return matches(pattern, mesh.name) ||
+           (mesh.bones.size() == 1 && matches(pattern, character.joints[mesh.bones[0].joint].name));
+  };
+  for (const std::string& pattern : recipe.dropped_meshes) {
+    if (std::ranges::none_of(character.meshes,
+                             [&](const RawMesh& mesh) { return is_named(pattern, mesh); })) {
+      require_match(pattern, "mesh", character.meshes, recipe);
+    }
+  }
+  remove_meshes(
+      [&](const RawMesh& mesh) {
+        return std::ranges::any_of(recipe.dropped_meshes,
+                                   [&](const std::string& each) { return is_named(each, mesh); });
+      },
+      character);
+}
+
+void find_locomotion(const Recipe& recipe, const WarningHandler& on_warning,
+                     RawCharacter& character) {
+  if (recipe.foot_plants || !recipe.left_foot.empty() || !recipe.right_foot.empty()) {
+    detect_foot_plants({recipe.left_foot, recipe.right_foot, on_warning}, character);
+  }
+  if (recipe.root_motion || recipe.root_axes || !recipe.root_joint.empty()) {
+    extract_root_motion({recipe.root_joint, recipe.root_axes.value_or(RootAxes{}), on_warning},
+                        character);
+  }
+}
+
+}  // namespace
+
+void apply_edits(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
+  edit_clips(recipe, on_warning, character);
+  drop_meshes(recipe, character);
+  if (recipe.clips_only && character.clips.empty()) {
+    throw Error("there is no clip to bake");
+  }
+  find_locomotion(recipe, on_warning, character);
+  change_basis(basis_to(recipe.up, recipe.handedness, recipe.units_per_metre), character);
+}
+
+}  // namespace osteon

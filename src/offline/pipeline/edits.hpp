@@ -1,0 +1,10 @@
+#pragma once
+
+#include "osteon/convert.hpp"
+
+namespace osteon {
+
+/// Runs the recipe's steps from choosing clips to changing the basis.
+void apply_edits(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character);
+
+}  // namespace osteon
