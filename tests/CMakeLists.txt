@@ -18,7 +18,7 @@ target_link_libraries(osteon_test_support PUBLIC osteon::bake GTest::gmock PRIVA
 function(osteon_add_test name)
   osteon_add_executable(test-${name} ${ARGN})
   target_link_libraries(test-${name} PRIVATE osteon_test_support GTest::gmock_main)
-  set_target_properties(test-${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  osteon_prefer_one_unit(test-${name})
   target_compile_options(test-${name} PRIVATE
     $<$<CXX_COMPILER_ID:GNU,Clang>:$<IF:$<CONFIG:Debug>,-O0,-O1>>)
   add_test(NAME ${name} COMMAND test-${name})

@@ -120,8 +120,9 @@ class Installed(Consumers):
         self.assert_walks(game, asset)
         self.assert_stands_alone(game)
         run("strip", game)
-        report = f"The runtime-only game is {game.stat().st_size / 1000:.0f} KB, stripped."
-        (BUILD / "game-size.txt").write_text(report + "\n")
+        # It is about 300 KB, and would be far more if the linker kept code that it never calls.
+        if "CMAKE_BUILD_TYPE:STRING=Release" in CACHE:
+            self.assertLess(game.stat().st_size, 400_000)
 
         # Only the depfile knows of the settings.
         self.assertNotIn("Converting", run("cmake", "--build", build))
@@ -208,7 +209,8 @@ class Deb(Consumers):
         run("cpack", "-B", self.folder, cwd=BUILD)
         (package,) = self.folder.glob("osteon_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends")
-        self.assertIn("libassimp", depends)
+        self.assertIn("libstdc++", depends)
+        self.assertEqual("libassimp" in depends, "OSTEON_WITH_ASSIMP:BOOL=ON" in CACHE)
         run("dpkg-deb", "--extract", package, self.folder / "root")
         prefix = self.folder / "root/usr"
         self.assert_programs_run(prefix)

@@ -1,5 +1,6 @@
-# Adds the program `fuzz-<name>`. Without libFuzzer it cannot link, but the linter still reads it.
-function(osteon_add_fuzzer name source library)
+# Adds the program `fuzz-<name>`, linked to the further arguments.
+# Without libFuzzer it cannot link, but the linter still reads it.
+function(osteon_add_fuzzer name source)
   if(OSTEON_BUILD_FUZZERS)
     osteon_add_executable(fuzz-${name} ${source})
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
@@ -8,14 +9,16 @@ function(osteon_add_fuzzer name source library)
     osteon_configure_target(fuzz-${name})
   endif()
   target_include_directories(fuzz-${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
-  target_link_libraries(fuzz-${name} PRIVATE ${library})
+  target_link_libraries(fuzz-${name} PRIVATE ${ARGN})
 endfunction()
 
 osteon_add_fuzzer(asset asset.cpp osteon::animator)
-foreach(format gltf fbx)
+osteon_add_fuzzer(graph graph.cpp osteon::animator osteon::import)
+osteon_add_fuzzer(restore restore.cpp osteon::animator osteon_test_support)
+foreach(format bvh dae fbx gltf)
   osteon_add_fuzzer(${format} model.cpp osteon::import)
   target_compile_definitions(fuzz-${format} PRIVATE OSTEON_FUZZ_FORMAT=".${format}")
 endforeach()
 
-osteon_add_executable(fuzz-asset-seeds asset_seeds.cpp)
-target_link_libraries(fuzz-asset-seeds PRIVATE osteon_test_support)
+osteon_add_executable(fuzz-baked-seeds baked_seeds.cpp)
+target_link_libraries(fuzz-baked-seeds PRIVATE osteon::animator osteon_test_support)

@@ -5,15 +5,14 @@
 #include <cstring>
 #include <vector>
 
-#include "osteon/animator.hpp"
+#include "fuzz/playing.hpp"
 #include "osteon/character.hpp"
 #include "runtime/format/format.hpp"
 
 namespace osteon {
 namespace {
 
-/// Reads every byte, so that AddressSanitizer checks the whole view.
-void touch(const auto& view) { format::hash(std::as_bytes(std::span(view))); }
+using fuzz::touch;
 
 void read_mesh(const Mesh& mesh, const Asset& asset) {
   touch(mesh.name());
@@ -80,26 +79,6 @@ void play(const Asset& asset, Character& character, Simd simd) {
   static_cast<void>(character.bounds());
 }
 
-void animate(const Asset& asset) {
-  Result<Animator> created = Animator::create(asset);
-  if (!created.ok()) {
-    return;
-  }
-  Animator& animator = created.value();
-  for (const float value : {0.0F, 0.3F, 1.0F, -7.0F, 1e30F}) {
-    for (std::uint32_t index = 0; animator.set(ParameterIndex{index}, value).ok();) {
-      ++index;
-    }
-    for (const float step_seconds : {0.0F, 0.07F, 9.0F}) {
-      static_cast<void>(animator.update(step_seconds));
-      touch(animator.layer_status().name);
-      for (const AnimatorEvent& fired : animator.events()) {
-        touch(fired.event.name);
-      }
-    }
-  }
-}
-
 void use(std::span<std::byte> file) {
   if (file.size() >= sizeof(format::Header)) {
     const std::uint64_t size = file.size();
@@ -108,7 +87,9 @@ void use(std::span<std::byte> file) {
   }
   if (const Result<Asset> asset = Asset::open(file); asset.ok()) {
     read_views(asset.value());
-    animate(asset.value());
+    if (Result<Animator> animator = Animator::create(asset.value()); animator.ok()) {
+      fuzz::exercise(animator.value());
+    }
     Result<Character> character = Character::create(asset.value());
     for (const Simd simd : {Simd::kScalar, Simd::kSse4, Simd::kBest}) {
       play(asset.value(), character.value(), simd);

@@ -3,23 +3,20 @@
 
 #include "offline/import/format.hpp"
 #include "osteon/import.hpp"
-#include "support/scratch.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const osteon::test::ScratchFolder folder;
-  const std::filesystem::path path = folder.path() / "model" OSTEON_FUZZ_FORMAT;
+  const std::filesystem::path path = "model" OSTEON_FUZZ_FORMAT;
+  const auto bytes = std::as_bytes(std::span(data, size));
+  osteon::RawCharacter character;
   try {
-    const auto bytes = std::as_bytes(std::span(data, size));
     if (osteon::identify_format({.path = path, .bytes = bytes, .warn = {}}) != OSTEON_FUZZ_FORMAT) {
       return -1;
     }
-    // Some file systems write a replaced file to disk at once, but not a new one.
-    std::filesystem::remove(path);
-    osteon::import_model(
-        folder.write(path.filename(), {reinterpret_cast<const char*>(data), size}));
+    character = osteon::import_model({path, bytes});
   } catch (const osteon::Error&) {
     return 0;  // A refusal is a right answer. Any other exception is a finding.
   }
+  osteon::validate(character);
   return 0;
 }

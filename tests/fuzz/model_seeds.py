@@ -1,4 +1,4 @@
-"""Writes small models, which between them use most of each reader, into FOLDER/gltf and /fbx."""
+"""Writes small files, which between them use most of each reader, into a folder for each."""
 
 from __future__ import annotations
 
@@ -8,6 +8,21 @@ from pathlib import Path
 
 import models
 import ribbons
+
+LAYERED_GRAPH = {
+    "parameters": {"x": 0, "y": 0.5, "aim": False, "go": "trigger"},
+    "layers": [
+        {"start": "move", "states": {
+            "rest": "idle",
+            "move": {"blend": ["x", "y"], "sync": "phase", "speed": "y",
+                     "clips": {"idle": [0, 0], "walk": [1, 0], "run": [0, 1], "wave": [1, 1]}}},
+         "transitions": [{"to": "rest", "when": ["x < 0.1", "!aim"], "fade": "inertial"},
+                         {"from": "rest", "to": "move", "when": "go", "exit_time": 0.5}]},
+        {"mode": "additive", "reference": "idle", "reference_time": 1, "weight": "aim",
+         "mask": {"Hips": 0.5, "Chest": 1},
+         "states": {"lean": {"clip": "walk", "loop": "ping-pong"}}},
+    ],
+}
 
 
 def decorated_arm() -> bytes:
@@ -42,6 +57,10 @@ def main() -> None:
         "gltf/ribbon.glb": ribbons.glb(ribbon),
         "fbx/binary.fbx": ribbons.binary_fbx(ribbon),
         "fbx/ascii.fbx": ribbons.ascii_fbx(ribbon),
+        "bvh/stick.bvh": models.stick(),
+        "dae/mixamo.dae": models.mixamo_collada(),
+        "graph/sample.json": (Path(__file__).parents[2] / "data/character.graph.json").read_bytes(),
+        "graph/layered.json": json.dumps(LAYERED_GRAPH).encode(),
     }
     for name, content in seeds.items():
         (Path(sys.argv[1]) / name).write_bytes(content)

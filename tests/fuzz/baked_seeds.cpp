@@ -1,0 +1,34 @@
+// Writes small random .osteon files into the folder `asset`, and animators' states into `restore`.
+#include <string>
+
+#include "fuzz/animated.hpp"
+#include "osteon/animator.hpp"
+#include "osteon/bake.hpp"
+#include "osteon/file.hpp"
+#include "support/graph.hpp"
+#include "support/random.hpp"
+
+int main() {
+  for (std::uint32_t seed = 0; seed < 6; ++seed) {
+    osteon::RawCharacter character = osteon::test::random_character(
+        seed, {.joints = 2 + 2 * seed, .all_inherit_modes = seed % 2 == 1},
+        {.vertices = 20, .influences = seed});
+    character.materials.push_back({.name = "paint"});
+    character.images.push_back({"dot", "image/png", std::vector<std::byte>(4)});
+    if (seed >= 2) {
+      character.graph = osteon::test::busy_graph(character);
+    }
+    const osteon::Buffer file = osteon::bake(character, {.max_error = 0.01});
+    osteon::write_file("asset/" + std::to_string(seed), file.bytes());
+  }
+
+  const osteon::Buffer file = osteon::bake(osteon::fuzz::animated_character(), {.max_error = 0.01});
+  osteon::Animator animator =
+      osteon::Animator::create(osteon::Asset::open(file.bytes()).value()).value();
+  for (std::uint32_t step = 0; step < 12; ++step) {
+    // Parameters change in turn, so that states are saved in the middle of fades.
+    static_cast<void>(animator.set(osteon::ParameterIndex{step % 4}, step % 8 < 4 ? 1.0F : 0.0F));
+    osteon::throw_if_failed(animator.update(0.06F));
+    osteon::write_file("restore/" + std::to_string(step), animator.state());
+  }
+}
