@@ -3,7 +3,7 @@
 // it must define OSTEON_SHARED, which the CMake targets and pkg-config do for it.
 #pragma once
 
-#if !defined(OSTEON_SHARED)
+#ifndef OSTEON_SHARED
 #define OSTEON_API
 #elif !defined(_WIN32)
 #define OSTEON_API __attribute__((visibility("default")))

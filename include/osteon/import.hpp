@@ -27,8 +27,8 @@ struct InputFile {
 
   /// The file on disk at `file`.
   template <class Path>
-    requires std::is_convertible_v<const Path&, std::filesystem::path>
-  InputFile(const Path& file) : path(file) {}
+    requires std::is_convertible_v<Path, std::filesystem::path>
+  InputFile(Path file) : path(std::move(file)) {}
 
   /// A file in memory. `content` is not copied, so it must outlive the calls that read it.
   InputFile(std::filesystem::path name, std::span<const std::byte> content,

@@ -23,7 +23,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if !defined(OSTEON_SHARED)
+#ifndef OSTEON_SHARED
 #define OSTEON_C_API
 #elif !defined(_WIN32)
 #define OSTEON_C_API __attribute__((visibility("default")))

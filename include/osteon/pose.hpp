@@ -51,6 +51,7 @@ class OSTEON_API PoseView : public ConstPoseView {
 
   /// Sets a joint's transform, whose rotation must be unit length.
   void set(JointIndex joint, const Transform& transform) const noexcept;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the same values, writable.
   [[nodiscard]] std::span<float> channels() const noexcept;
 
   /// Copies every joint and channel. Fails with kSkeletonMismatch.

@@ -2,7 +2,7 @@
 // their work, so the usual path is compiled as one and the rare ones are kept out of it.
 #pragma once
 
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define OSTEON_INLINE_CALLEES [[gnu::flatten]]
 #define OSTEON_OUT_OF_LINE [[gnu::noinline]]
 #else

@@ -8,7 +8,7 @@
 
 #include "osteon/gl.hpp"
 
-#if defined(_WIN32)
+#ifdef _WIN32
 #define OSTEON_GL_CALL __stdcall
 #else
 #define OSTEON_GL_CALL

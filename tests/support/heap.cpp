@@ -8,7 +8,7 @@ thread_local std::size_t allocations = 0;
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
-#if defined(__has_feature)
+#ifdef __has_feature
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
 #define OSTEON_SANITIZED_HEAP
 #endif
@@ -17,7 +17,7 @@ thread_local std::size_t allocations = 0;
 #define OSTEON_SANITIZED_HEAP
 #endif
 
-#if defined(OSTEON_SANITIZED_HEAP)
+#ifdef OSTEON_SANITIZED_HEAP
 extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*,
                                                                   std::size_t),
                                                          void (*)(const volatile void*));
@@ -28,7 +28,7 @@ bool osteon::test::can_count_allocations() {
   return hooks != 0;
 }
 #elif defined(__GLIBC__) || defined(__EMSCRIPTEN__)
-#if defined(__EMSCRIPTEN__)
+#ifdef __EMSCRIPTEN__
 #define __libc_memalign emscripten_builtin_memalign
 #define __THROW  // glibc's name for the `noexcept` that it gives these functions.
 #endif

@@ -37,8 +37,8 @@ class Blob {
       throw Error("a clip, mesh or image is larger than 4 GiB");
     }
     const auto position =
-        reinterpret_cast<const std::byte*>(&array) - reinterpret_cast<const std::byte*>(&header);
-    array.offset = static_cast<std::uint32_t>(first - static_cast<std::size_t>(position));
+        reinterpret_cast<std::uintptr_t>(&array) - reinterpret_cast<std::uintptr_t>(&header);
+    array.offset = static_cast<std::uint32_t>(first - position);
     array.count = static_cast<std::uint32_t>(values.size());
     bytes_.resize(first + values.size_bytes());
     if (!values.empty()) {

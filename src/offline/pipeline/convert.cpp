@@ -26,10 +26,12 @@ class Assembler {
     naming_file(recipe_.model.path,
                 [&] { apply_edits(recipe_, warnings_of(recipe_.model), character); });
     for (const InputFile& file : recipe_.event_files) {
-      read_events(noted(file), character);
+      announce(file);
+      read_events(file, character);
     }
     if (recipe_.graph_file) {
-      character.graph = read_graph(noted(*recipe_.graph_file), character);
+      announce(*recipe_.graph_file);
+      character.graph = read_graph(*recipe_.graph_file, character);
     }
     return character;
   }
@@ -40,11 +42,10 @@ class Assembler {
   }
 
   /// Tells the caller of a file that is about to be read from disk.
-  const InputFile& noted(const InputFile& file) const {
+  void announce(const InputFile& file) const {
     if (!file.bytes && callbacks_.on_file_read) {
       callbacks_.on_file_read(file.path);
     }
-    return file;
   }
 
   RawCharacter read(const InputFile& file) {
@@ -58,8 +59,8 @@ class Assembler {
                                 .importer = recipe_.importer,
                                 .on_warning = callbacks_.on_warning,
                                 .on_file_read = callbacks_.on_file_read};
-    return callbacks_.import ? callbacks_.import(noted(file), options)
-                             : import_model(noted(file), options);
+    announce(file);
+    return callbacks_.import ? callbacks_.import(file, options) : import_model(file, options);
   }
 
   void add_clip_files(RawCharacter& character) {
@@ -69,7 +70,8 @@ class Assembler {
       const RawCharacter source = read(file);
       RetargetOptions retargeting;
       if (recipe_.map_file) {
-        retargeting.map = read_rig_map(noted(*recipe_.map_file), source, character);
+        announce(*recipe_.map_file);
+        retargeting.map = read_rig_map(*recipe_.map_file, source, character);
       }
       if (callbacks_.on_retarget) {
         retargeting.on_map = [&](const RigMap& map) {
@@ -107,14 +109,14 @@ Conversion bake_assembled(const RawCharacter& character, const Recipe& recipe,
                           const ConvertCallbacks& callbacks) {
   return naming_file(recipe.model.path, [&] {
     const double unit = recipe.units_per_metre;
-    Buffer file =
-        bake(character, {.max_error = recipe.max_error_mm / 1000 * unit,
-                         .sample_rate_hz = recipe.sample_rate_hz,
-                         .units_per_metre = unit,
-                         .clips_only = recipe.clips_only,
-                         .quick = recipe.quick,
-                         .on_warning = warnings_about(recipe.model.path, callbacks.on_warning),
-                         .on_progress = callbacks.on_progress});
+    const BakeOptions options{.max_error = recipe.max_error_mm / 1000 * unit,
+                              .sample_rate_hz = recipe.sample_rate_hz,
+                              .units_per_metre = unit,
+                              .clips_only = recipe.clips_only,
+                              .quick = recipe.quick,
+                              .on_warning = warnings_about(recipe.model.path, callbacks.on_warning),
+                              .on_progress = callbacks.on_progress};
+    Buffer file = bake(character, options);
     const Asset asset = value_or_throw(Asset::open(file.bytes()));
     return Conversion{std::move(file), asset,
                       recipe.max_error_mm > 0 ? recipe.max_error_mm

@@ -7,7 +7,7 @@ namespace osteon {
 /// Starts to bring `size` bytes into the cache.
 inline void prefetch([[maybe_unused]] const void* first,
                      [[maybe_unused]] std::size_t size) noexcept {
-#if defined(__GNUC__)
+#ifdef __GNUC__
   constexpr std::size_t kLine = 64;
   const char* bytes = static_cast<const char*>(first);
   for (std::size_t offset = 0; offset < size; offset += kLine) {

@@ -55,7 +55,7 @@ bool runs_avx2() noexcept {
          __builtin_cpu_supports("bmi2");
 }
 #endif
-#if defined(OSTEON_HAS_AVX512)
+#ifdef OSTEON_HAS_AVX512
 bool runs_avx512() noexcept {
   return __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
          __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
@@ -72,13 +72,13 @@ KernelsBySimd find_kernels() noexcept {
     found[static_cast<std::size_t>(Simd::kBest)] = &kernels;
   };
   add(scalar::kKernels);
-#if defined(OSTEON_HAS_AVX2)
+#ifdef OSTEON_HAS_AVX2
   if (runs_sse4()) {
     add(sse4::kKernels);
   }
   if (runs_sse4() && runs_avx2()) {
     add(avx2::kKernels);
-#if defined(OSTEON_HAS_AVX512)
+#ifdef OSTEON_HAS_AVX512
     if (runs_avx512()) {
       static Kernels widened = avx2::kKernels;
       widened.simd = Simd::kAvx512;

@@ -59,7 +59,7 @@ HWY_INLINE Quad low_quad(V vector) {
 /// a * b + c
 template <class V>
 HWY_INLINE V mul_add(V a, V b, V c) {
-#if defined(OSTEON_DETERMINISTIC)
+#ifdef OSTEON_DETERMINISTIC
   return a * b + c;
 #else
   return hn::MulAdd(a, b, c);
@@ -69,7 +69,7 @@ HWY_INLINE V mul_add(V a, V b, V c) {
 /// c - a * b
 template <class V>
 HWY_INLINE V neg_mul_add(V a, V b, V c) {
-#if defined(OSTEON_DETERMINISTIC)
+#ifdef OSTEON_DETERMINISTIC
   return c - a * b;
 #else
   return hn::NegMulAdd(a, b, c);
@@ -95,7 +95,7 @@ HWY_INLINE Vector inverse_sqrt(Vector x) {
 
 /// max(x, 0). Instruction sets disagree on what that makes of -0.
 HWY_INLINE Vector zero_if_negative(Vector x) {
-#if defined(OSTEON_DETERMINISTIC)
+#ifdef OSTEON_DETERMINISTIC
   return hn::IfThenElseZero(x > splat(0), x);
 #else
   return hn::ZeroIfNegative(x);

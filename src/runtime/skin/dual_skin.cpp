@@ -28,7 +28,7 @@ void skin_dual_quaternion(const SkinJob& job) noexcept;
 namespace {
 
 SkinKernel dual_quaternion_kernel([[maybe_unused]] Simd simd) {
-#if defined(OSTEON_HAS_AVX2)
+#ifdef OSTEON_HAS_AVX2
   if (simd == Simd::kAvx2 || simd == Simd::kAvx512) {
     return avx2::skin_dual_quaternion;
   }

@@ -8,7 +8,7 @@
 #include "runtime/skin/bounds.hpp"
 #include "runtime/skin/skin_job.hpp"
 
-#if defined(OSTEON_HAS_SSE4)
+#ifdef OSTEON_HAS_SSE4
 #include <xmmintrin.h>
 #endif
 
@@ -131,7 +131,7 @@ Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
       .exact = output.normal_mode == NormalMode::kExact,
       .streaming = output.streaming,
   };
-#if defined(OSTEON_HAS_SSE4)
+#ifdef OSTEON_HAS_SSE4
   // The short block is not streamed, and a store that misses the cache holds up all later ones.
   // GCC would drop a call to a function that only prefetches.
   const std::size_t end = data.vertex_count;
@@ -160,7 +160,7 @@ Status skin_unfenced(const Mesh& mesh, std::span<const Mat3x4> palette,
 }
 
 void fence_streams() noexcept {
-#if defined(OSTEON_HAS_SSE4)
+#ifdef OSTEON_HAS_SSE4
   _mm_sfence();
 #endif
 }

@@ -13,14 +13,14 @@ namespace osteon::viewer {
 class InputQueue {
  public:
   void push(InputEvent event) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     events_.push_back(std::move(event));
     arrived_.notify_one();
   }
 
   /// Removes all that is waiting, oldest first.
   std::vector<InputEvent> take() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return std::exchange(events_, {});
   }
 

@@ -54,14 +54,14 @@ class Reloader {
 
   /// Never waits for a load.
   News take_news() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return std::exchange(news_, {.loaded = {}, .error = {}, .loading = news_.loading});
   }
 
  private:
   template <class Change>
   void tell(Change change) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     change();
     told_.notify_all();
   }

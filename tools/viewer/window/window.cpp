@@ -209,7 +209,7 @@ void Window::pump_events(InputQueue& queue) {
     if (SDL_Event event; SDL_WaitEventTimeout(&event, kLongestWaitMs) != 0) {
       translator.translate(event);
     }
-    const std::lock_guard lock(title_mutex_);
+    const std::scoped_lock lock(title_mutex_);
     if (!new_title_.empty()) {
       SDL_SetWindowTitle(window_.get(), std::exchange(new_title_, {}).c_str());
     }
@@ -227,7 +227,7 @@ void Window::acquire_context() {
 void Window::swap_buffers() { SDL_GL_SwapWindow(window_.get()); }
 
 void Window::set_title(std::string title) {
-  const std::lock_guard lock(title_mutex_);
+  const std::scoped_lock lock(title_mutex_);
   new_title_ = std::move(title);
 }
 

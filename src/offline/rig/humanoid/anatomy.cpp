@@ -50,11 +50,12 @@ std::vector<ModelPose> sample_clips(const PosableRig& rig) {
   std::vector<ModelPose> samples;
   double time = 0;
   for (const RawClip& clip : rig.character.clips) {
-    for (; time <= clip.duration_seconds; time += step) {
+    while (time <= clip.duration_seconds) {
       const RigidTransform travel = evaluate(clip.root_motion, time);
       for (RigidTransform& transform : samples.emplace_back(rig.model_pose(clip, time))) {
         transform = travel * transform;
       }
+      time += step;
     }
     time -= clip.duration_seconds;
   }

@@ -44,13 +44,7 @@ struct Key {
 
 /// What a curve does beyond its first or last key.
 struct Extrapolation {
-  enum class Mode : char {
-    kHold = 'C',
-    kKeepSlope = 'K',
-    kRepeat = 'R',
-    kMirror = 'M',
-    kAccumulate = 'A'
-  };
+  enum class Mode : std::uint8_t { kHold, kKeepSlope, kRepeat, kMirror, kAccumulate };
   Mode mode = Mode::kHold;
   double repetitions = 0;
 };

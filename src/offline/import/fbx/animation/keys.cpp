@@ -275,7 +275,9 @@ Extrapolation read_extrapolation(const Node* node) {
   const Node* repetition = node->find("Repetition");
   const std::int64_t count = repetition ? repetition->integer() : -1;
   const char letter = type->text().empty() ? static_cast<char>(type->integer()) : type->text()[0];
-  return {static_cast<Extrapolation::Mode>(letter),
+  const std::size_t mode = std::string_view("CKRMA").find(letter);  // In the order of Mode.
+  return {mode == std::string_view::npos ? Extrapolation::Mode::kHold
+                                         : static_cast<Extrapolation::Mode>(mode),
           count < 0 ? std::numeric_limits<double>::infinity() : static_cast<double>(count)};
 }
 
