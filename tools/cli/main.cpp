@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <string_view>
 
@@ -31,8 +33,8 @@ bool belongs_to_viewer(std::string_view name) {
 ExitStatus hand_over_to_viewer(char** argv) {
   const std::filesystem::path viewer = own_program(argv[0]).replace_filename("osteon-viewer");
   const std::error_code error = replace_process(viewer, argv);
-  print_error("'" + std::string(argv[1]) + "' needs " + viewer.string() + ": " + error.message() +
-              "; build osteon with -DOSTEON_BUILD_VIEWER=ON");
+  print_error(fmt::format("'{}' needs {}: {}; build osteon with -DOSTEON_BUILD_VIEWER=ON", argv[1],
+                          viewer.string(), error.message()));
   return kBadInput;
 }
 

@@ -173,7 +173,7 @@ void RenderCommand::run() {
   for (const std::filesystem::path& input : model->files) {
     cli::refuse_to_overwrite(input, output_);
   }
-  write_file(output_, cli::naming_file(model->name, [&] { return draw(model); }));
+  write_file(output_, naming_file(model->name, [&] { return draw(model); }));
 }
 
 std::vector<ClipChoice> RenderCommand::choose_clips(const Asset& asset) const {
