@@ -91,8 +91,8 @@ struct Context {
   Call<void, Name, Enum, Int*> get_programiv = nullptr;
   Call<void, Name, Int, Int*, char*> get_shader_info_log = nullptr;
   Call<void, Name, Enum, Int*> get_shaderiv = nullptr;
-  Call<const char*, Enum> get_string = nullptr;
-  Call<const char*, Enum, Name> get_stringi = nullptr;
+  Call<const unsigned char*, Enum> get_string = nullptr;
+  Call<const unsigned char*, Enum, Name> get_stringi = nullptr;
   Call<Int, Name, const char*> get_uniform_location = nullptr;
   Call<std::uint8_t, Name> is_buffer = nullptr;
   Call<std::uint8_t, Name> is_program = nullptr;

@@ -24,7 +24,8 @@ const char* reset_function_name(const Context& gl, int version) {
   }
   const std::string_view wanted = gl.es ? "GL_EXT_robustness" : "GL_ARB_robustness";
   for (Int index = gl.integer(kNumExtensions) - 1; index >= 0; --index) {
-    const char* extension = gl.get_stringi(kExtensions, static_cast<Name>(index));
+    const auto* extension =
+        reinterpret_cast<const char*>(gl.get_stringi(kExtensions, static_cast<Name>(index)));
     if (extension != nullptr && extension == wanted) {
       return gl.es ? "glGetGraphicsResetStatusEXT" : "glGetGraphicsResetStatusARB";
     }
@@ -94,7 +95,8 @@ Status load(AnyLoader loader, Context& gl) {
   if (loader == nullptr) {
     return {Code::kInvalidArgument, "the OpenGL function loader is null"};
   }
-  const char* text = find("glGetString", gl.get_string) ? gl.get_string(kVersion) : nullptr;
+  const auto* text = reinterpret_cast<const char*>(
+      find("glGetString", gl.get_string) ? gl.get_string(kVersion) : nullptr);
   if (text == nullptr) {
     return {Code::kUnsupported, "no OpenGL context is current"};
   }

@@ -15,7 +15,7 @@ class Usage(CommandTest):
         manual = (ROOT / "docs/reference/command.md").read_text(encoding="utf-8")
         subcommands = re.findall(r"^  ([a-z]+) ", self.osteon("--help").stdout, re.MULTILINE)
         if Path(OSTEON).with_name("osteon-viewer").exists():
-            manual += "".join(page.read_text("utf-8") for page in ROOT.glob("docs/reference/viewer.md"))
+            manual += (ROOT / "docs/reference/viewer.md").read_text(encoding="utf-8")
         else:
             subcommands = [name for name in subcommands if name not in ("render", "view")]
         self.assertLessEqual({"info", "convert", "pose", "demo"}, set(subcommands))
