@@ -25,7 +25,7 @@ Status check(const AnimatorLayer& layer, const Skeleton& skeleton) noexcept {
     return {Code::kInvalidArgument, "a layer has both a mask and a mask_root"};
   }
   if (!layer.mask_root.empty() && skeleton.find_joint(layer.mask_root) == kNoJoint) {
-    return {Code::kNotFound, "no joint has the name of a layer's mask_root"};
+    return {Code::kNotFound, "a layer's mask_root names no joint, or could mean several"};
   }
   const bool additive = layer.mode == LayerMode::kAdditive;
   if (additive && layer.space == LayerSpace::kModel) {

@@ -19,9 +19,9 @@ std::size_t require_name(std::string_view kind, std::string_view wanted,
   }
   std::vector<std::string_view> namesakes(names.begin(), names.end());
   std::erase_if(namesakes, [&](std::string_view name) { return !are_namesakes(name, wanted); });
-  throw Error(namesakes.empty() ? unknown_name(kind, wanted, names)
-                                : fmt::format("{} '{}' could be any of {}", kind, wanted,
-                                              quoted_list(namesakes)));
+  throw Error(namesakes.size() < 2 ? unknown_name(kind, wanted, names)
+                                   : fmt::format("{} '{}' could be any of {}", kind, wanted,
+                                                 quoted_list(namesakes)));
 }
 
 }  // namespace osteon

@@ -8,6 +8,7 @@
 #include "offline/rig/names.hpp"
 #include "offline/rig/size.hpp"
 #include "osteon/rig_map.hpp"
+#include "runtime/core/names.hpp"
 
 namespace osteon {
 namespace {
@@ -19,6 +20,34 @@ Humanoid humanoid_if_any(const RawCharacter& character) {
   } catch (const Error&) {
     return {};
   }
+}
+
+/// Whether a clip moves the joint or an ancestor.
+bool is_animated(const RawCharacter& character, JointIndex joint) {
+  const std::vector<JointIndex> path = path_from_root(character.joints, joint);
+  const auto varies = [](const auto& track) {
+    return std::ranges::adjacent_find(track.values, std::not_equal_to()) != track.values.end();
+  };
+  return std::ranges::any_of(character.clips, [&](const RawClip& clip) {
+    return std::ranges::any_of(clip.joints, [&](const RawJointTracks& tracks) {
+      return std::ranges::binary_search(path, tracks.joint) &&
+             (varies(tracks.translation) || varies(tracks.rotation));
+    });
+  });
+}
+
+/// A file may hold one rig in several namespaces, of which the clips move only one.
+JointIndex animated_namesake(const RawCharacter& character, JointIndex joint) {
+  if (joint == kNoJoint || is_animated(character, joint)) {
+    return joint;
+  }
+  const std::vector<RawJoint>& joints = character.joints;
+  for (JointIndex other = 0; other < static_cast<JointIndex>(joints.size()); ++other) {
+    if (are_namesakes(joints[other].name, joints[joint].name) && is_animated(character, other)) {
+      return other;
+    }
+  }
+  return joint;
 }
 
 /// The first joint of that side that is called a foot, or else the last but one of its leg.
@@ -91,23 +120,27 @@ std::optional<Legs> find_legs(const RawCharacter& character,
   const auto find_foot = [&](std::string_view name, const HumanoidSide& known, BodySide side) {
     JointIndex ankle = name.empty() ? known.foot : require_joint(character, name);
     ankle = ankle != kNoJoint ? ankle : ankle_by_name(character.joints, side);
+    ankle = name.empty() ? animated_namesake(character, ankle) : ankle;
     const bool has_toes = ankle == known.foot && known.toes != kNoJoint;
     return FootJoints{ankle, has_toes ? known.toes : first_child(character.joints, ankle)};
   };
   const FootJoints left = find_foot(ankles[0], body.left, BodySide::kLeft);
   const FootJoints right = find_foot(ankles[1], body.right, BodySide::kRight);
   const bool has_feet = left.ankle != kNoJoint && right.ankle != kNoJoint;
+  if (has_feet && left.ankle == right.ankle) {
+    throw Error("joint '" + character.joints[left.ankle].name + "' cannot be both feet");
+  }
   const double length = has_feet ? leg_length(character, left.ankle) : 0;
   return std::isnormal(length) ? std::optional(Legs{{left, right}, length}) : std::nullopt;
 }
 
 Trunk find_trunk(const RawCharacter& character) {
   Trunk trunk = trunk_by_shape(character.joints);
-  if (const JointIndex hips = humanoid_if_any(character).hips; hips != kNoJoint) {
-    trunk.joints = path_from_root(character.joints, hips);
-    if (std::ranges::count(trunk.joints, trunk.lowest_swayer) == 0) {
-      trunk.lowest_swayer = hips;
-    }
+  JointIndex hips = humanoid_if_any(character).hips;
+  hips = animated_namesake(character, hips != kNoJoint ? hips : trunk.joints.back());
+  trunk.joints = path_from_root(character.joints, hips);
+  if (std::ranges::count(trunk.joints, trunk.lowest_swayer) == 0) {
+    trunk.lowest_swayer = hips;
   }
   return trunk;
 }

@@ -21,7 +21,8 @@ struct Legs {
   double length = 0;
 };
 
-/// `ankles` may name either ankle. Throws an Error if such a name means no joint.
+/// `ankles` may name either ankle. Throws an Error if such a name means no joint, or both
+/// ankles are one joint.
 std::optional<Legs> find_legs(const RawCharacter& character,
                               const std::array<std::string_view, 2>& ankles);
 

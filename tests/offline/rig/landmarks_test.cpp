@@ -55,6 +55,34 @@ TEST_F(Landmarks, ACameraHighAboveIsNoPartOfTheBody) {
   EXPECT_EQ(steps(named_), expected);
 }
 
+TEST_F(Landmarks, OfTwoRigsTheOneThatMovesCounts) {
+  for (const bool is_first : {true, false}) {
+    RawCharacter both{.clips = named_.clips};
+    for (const std::string space : {"a:", "b:"}) {
+      const auto first = static_cast<JointIndex>(both.joints.size());
+      for (RawJoint copy : named_.joints) {
+        copy.name = space + copy.name;
+        copy.parent += copy.parent == kNoJoint ? 0 : first;
+        both.joints.push_back(copy);
+      }
+    }
+    for (RawClip& clip : both.clips) {
+      clip.channels.clear();
+      for (RawJointTracks& tracks : clip.joints) {
+        tracks.joint += is_first ? 0 : static_cast<JointIndex>(named_.joints.size());
+      }
+    }
+    EXPECT_EQ(steps(both).size(), steps(named_).size());
+    extract_root_motion({}, both);
+    EXPECT_FALSE(std::ranges::find(both.clips, "walk", &RawClip::name)->root_motion.empty());
+  }
+}
+
+TEST_F(Landmarks, OneJointCannotBeBothFeet) {
+  EXPECT_THROW(steps(named_, {"LeftFoot", "LeftFoot"}), Error);
+  EXPECT_THROW(steps(named_, {.left_foot = "RightFoot"}), Error);
+}
+
 TEST_F(Landmarks, PaceNeedsNoNames) {
   RawClip walk = *std::ranges::find(numbered_.clips, "walk", &RawClip::name);
   const double travel = reference::pose(numbered_, walk, 1).position(joint("Root"))[2];

@@ -94,6 +94,17 @@ TEST(JointNames, ANameInDoubtPicksNoJoint) {
   }
 }
 
+TEST(JointNames, ANameStaysInItsOwnNamespaceIfThatExists) {
+  RawCharacter rig = slider("hero:");
+  rig.joints.insert(rig.joints.end(), {{"sword:Grip"}, {"Socket"}});
+  const Baked baked(rig);
+  EXPECT_EQ(baked.asset.skeleton().find_joint("hero:Grip"), kNoJoint);
+  EXPECT_EQ(baked.asset.skeleton().find_joint("axe:Grip"), 4);
+  EXPECT_EQ(baked.asset.skeleton().find_joint("hero:Socket"), 5);
+  EXPECT_EQ(error_of([&] { extract_root_motion({.joint = "hero:Grip"}, rig); }).substr(0, 20),
+            "no joint 'hero:Grip'");
+}
+
 TEST(JointNames, TwoSpellingsAreStillOneJoint) {
   const RawCharacter rig = slider("rig:");
   EXPECT_EQ(error_of([&] { mask_weights(rig, {{"Chest"}, {"rig:Chest"}}); }),

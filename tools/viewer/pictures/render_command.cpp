@@ -201,7 +201,8 @@ Look RenderCommand::choose_look(const Asset& asset) const {
   if (weights_of_) {
     look.settings.weights_of = asset.skeleton().find_joint(*weights_of_);
     if (look.settings.weights_of == kNoJoint) {
-      throw Error("no joint '" + *weights_of_ + "'; 'osteon info' lists them");
+      throw Error("no joint '" + *weights_of_ +
+                  "', or several in different namespaces; 'osteon info' lists them");
     }
   }
   return look;
