@@ -89,8 +89,8 @@ write_basic_package_version_file(${staging}/osteon-config-version.cmake COMPATIB
 install(FILES ${staging}/osteon-config.cmake ${staging}/osteon-config-version.cmake
   cmake/osteon-assets.cmake DESTINATION ${package_dir})
 install(DIRECTORY include/osteon TYPE INCLUDE)
-install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md TYPE DOC)
+install(DIRECTORY data docs examples TYPE DOC)  # The manual links to all of these.
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/deb.cmake)

@@ -40,13 +40,15 @@ struct ClipName {
   friend bool operator==(const ClipName&, const ClipName&) = default;
 };
 
-/// What to convert, and how. Each field is an option of `osteon convert`, and the steps run in the
+/// What to convert, and how. Each option of `osteon convert` is a field, and the steps run in the
 /// order of the fields. In the name of a clip or a mesh to edit, `*` stands for any text.
 struct Recipe {
   InputFile model{};
   std::vector<InputFile> outfit_files{};  ///< Their meshes are added.
   std::vector<InputFile> clip_files{};    ///< Their clips are added, retargeted if need be.
-  std::optional<InputFile> map_file{};    ///< Retargets the added clips by this joint map.
+  std::optional<InputFile> map_file{};    ///< Retargets the added clips by this rig map.
+  /// Bakes no meshes. If there are clip files, the later steps see only their clips.
+  bool clips_only = false;
 
   // How each of those models is read. See ImportOptions and `basis_from`.
   std::uint32_t max_influences = ImportOptions{}.max_influences;
@@ -83,9 +85,7 @@ struct Recipe {
 
   double max_error_mm = 0;    ///< Zero means `default_max_error`.
   double sample_rate_hz = 0;  ///< See BakeOptions.
-  /// Bakes no meshes, and of the clips only the added ones, if there are any.
-  bool clips_only = false;
-  bool quick = false;  ///< See BakeOptions.
+  bool quick = false;         ///< See BakeOptions.
 
   friend bool operator==(const Recipe&, const Recipe&) = default;
 };
@@ -97,9 +97,10 @@ struct ConvertCallbacks {
   ProgressHandler on_progress{};
   /// Told of each file that is read from disk, buffers and images too: what to watch for changes.
   std::function<void(const std::filesystem::path& file)> on_file_read{};
-  /// Told of each clip file that is retargeted, with the text of the joint map that does it.
+  /// Told of each clip file that is retargeted, with the text of the rig map that does it.
   std::function<void(const std::filesystem::path& clip_file, const std::string& map)> on_retarget{};
   /// Runs in place of `import_model`, for instance to cache models or to read them in a sandbox.
+  /// Its result is validated.
   std::function<RawCharacter(const InputFile& file, const ImportOptions& options)> import{};
 };
 

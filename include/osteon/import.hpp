@@ -1,8 +1,9 @@
 // Importing reads a model file into a RawCharacter, which can be edited and then baked. Whatever
 // the format's conventions, the result is right-handed, Y up and in metres. The readers of graphs,
-// events and joint maps are here too. convert.hpp runs them all, in the right order.
+// events and rig maps are here too. convert.hpp runs them all, in the right order.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -42,9 +43,10 @@ struct InputFile {
   /// with the path that it would have: "art/skin.png" for the "skin.png" of "art/hero.gltf".
   std::vector<InputFile> companions{};
 
-  /// Whether the paths are equal, and both are on disk or both in memory.
+  /// Compares bytes in memory by their content, and files on disk by their paths alone.
   friend bool operator==(const InputFile& a, const InputFile& b) {
-    return a.path == b.path && a.bytes.has_value() == b.bytes.has_value();
+    return a.path == b.path && a.companions == b.companions &&
+           (a.bytes && b.bytes ? std::ranges::equal(*a.bytes, *b.bytes) : !a.bytes && !b.bytes);
   }
 };
 

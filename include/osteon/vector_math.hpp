@@ -48,6 +48,8 @@ static inline Vec3& operator+=(Vec3& a, const Vec3& b) noexcept { return a = a +
 static inline Vec3& operator-=(Vec3& a, const Vec3& b) noexcept { return a = a - b; }
 /// Scales `v` by `s`.
 static inline Vec3& operator*=(Vec3& v, float s) noexcept { return v = v * s; }
+/// Divides `v` by `s`.
+static inline Vec3& operator/=(Vec3& v, float s) noexcept { return v = v / s; }
 
 /// The dot product.
 static inline float dot(const Vec3& a, const Vec3& b) noexcept {
@@ -279,6 +281,7 @@ static inline Mat3x4 to_matrix(const Transform& transform) noexcept {
 }
 
 /// Splits `m` into its parts, and drops any shear. A mirror becomes a negative scale along z.
+/// With two flat axes, the rotation is lost.
 static inline Transform to_transform(const Mat3x4& m) noexcept {
   const float depth = length(column(m, 2));
   return {m.translation(),

@@ -62,7 +62,7 @@ MISTAKES = [
     ('"stand": "idle"', '"stand": idle', 8, "double quotes"),
     ("  }]\n}\n", "  }]", 22, "the '{' of line 1 is never closed"),
     ('{"off": null}', "[" * 99, 19, "nested more than"),
-    (EVERYTHING, "", 1, "no graph in it"),
+    (EVERYTHING, "", 1, "nothing in it"),
     (EVERYTHING, "[]", 1, "must be written in braces"),
 ]
 

@@ -99,7 +99,7 @@ std::vector<Option> options_of(ImportSettings& to) {
       {"--source-up", "AXIS", "Where the head points in a model that imports lying down",
        store_axis(to.source_up)},
       {"--clips", "FILE", "Add this file's clips", store_each(to.clip_files, parse_path), kMany},
-      {"--map", "FILE", "Retarget the added clips by this joint map (default: found if needed)",
+      {"--map", "FILE", "Retarget the added clips by this rig map (default: found if needed)",
        store(to.map_file, parse_path)},
       {"--outfit", "FILE", "Add this file's meshes", store_each(to.outfit_files, parse_path),
        kMany},

@@ -94,6 +94,10 @@ class ObjWriter {
 }  // namespace
 
 std::vector<PosedMesh> skin_meshes(const Asset& asset, const Character& character) {
+  if (character.model_matrices().size() != asset.skeleton().joint_count() ||
+      character.palette().size() != asset.bone_count()) {
+    throw Error("the character to skin is that of another asset");
+  }
   std::vector<PosedMesh> meshes(asset.mesh_count());
   for (std::uint32_t index = 0; index < meshes.size(); ++index) {
     const Mesh mesh = asset.mesh(index);

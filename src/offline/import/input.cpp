@@ -28,6 +28,14 @@ std::string utf16_to_utf8(std::string_view bytes) {
 }  // namespace
 
 InputBytes::InputBytes(const InputFile& file) {
+  if (file.path.empty() && !file.bytes) {
+    throw Error("a file to read has neither a path nor bytes");
+  }
+  for (const InputFile& companion : file.companions) {
+    if (!companion.bytes) {
+      throw Error(companion.path.string() + ": a companion must be in memory");
+    }
+  }
   std::error_code unreadable;
   if ((file.bytes ? file.bytes->size() : file_size(file.path, unreadable)) > kMaxFileBytes &&
       !unreadable) {

@@ -201,7 +201,10 @@ std::vector<std::byte> load_resource(const ModelFile& model, std::string_view re
   }
   const std::optional<fs::path> path = find_file(model, reference);
   if (!path) {
-    throw Error(fmt::format("'{}' is missing", reference));
+    // A companion is known by its whole path.
+    const fs::path folder = model.companions ? model.path.parent_path() : fs::path();
+    throw Error(
+        fmt::format("'{}{}{}' is missing", to_utf8(folder), folder.empty() ? "" : "/", reference));
   }
   if (!may_read(model, *path)) {
     throw Error(fmt::format("'{}' is outside the model's folder; allow outside files to read it",

@@ -1,5 +1,8 @@
 #include "osteon/convert.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <utility>
 
 #include "offline/import/input.hpp"
@@ -8,6 +11,30 @@
 
 namespace osteon {
 namespace {
+
+/// Finds the mistakes that need no file, and names their field.
+void check_recipe(const Recipe& recipe) {
+  if (recipe.model.path.empty() && !recipe.model.bytes) {
+    throw Error("the recipe has no model");
+  }
+  if (recipe.map_file && recipe.clip_files.empty()) {
+    throw Error(recipe.map_file->path.string() + ": a rig map needs a file of clips to retarget");
+  }
+  const auto require_positive = [](std::string_view field, double value, bool may_be_zero) {
+    if (!std::isfinite(value) || value < 0 || (value == 0 && !may_be_zero)) {
+      throw Error(fmt::format("the recipe's {} must be positive, not {}", field, value));
+    }
+  };
+  require_positive("source_scale", recipe.source_scale, false);
+  require_positive("units_per_metre", recipe.units_per_metre, false);
+  require_positive("max_error_mm", recipe.max_error_mm, true);
+  require_positive("sample_rate_hz", recipe.sample_rate_hz, true);
+  for (const ClipName& rename : recipe.renames) {
+    if (rename.new_name.empty()) {
+      throw Error(fmt::format("the recipe renames clip '{}' to nothing", rename.clip));
+    }
+  }
+}
 
 class Assembler {
  public:
@@ -60,7 +87,12 @@ class Assembler {
                                 .on_warning = callbacks_.on_warning,
                                 .on_file_read = callbacks_.on_file_read};
     announce(file);
-    return callbacks_.import ? callbacks_.import(file, options) : import_model(file, options);
+    if (!callbacks_.import) {
+      return import_model(file, options);
+    }
+    RawCharacter character = callbacks_.import(file, options);
+    naming_file(file.path, [&] { validate(character); });  // It may come from a cache or a sandbox.
+    return character;
   }
 
   void add_clip_files(RawCharacter& character) {
@@ -96,12 +128,7 @@ class Assembler {
 }  // namespace
 
 RawCharacter assemble(const Recipe& recipe, const ConvertCallbacks& callbacks) {
-  if (recipe.model.path.empty() && !recipe.model.bytes) {
-    throw Error("the recipe has no model");
-  }
-  if (recipe.map_file && recipe.clip_files.empty()) {
-    throw Error(recipe.map_file->path.string() + ": a joint map needs a file of clips to retarget");
-  }
+  check_recipe(recipe);
   return Assembler(recipe, callbacks).assemble();
 }
 

@@ -61,6 +61,13 @@ TEST_F(ImportModel, FinishesAMeshAndCarriesItsMaterial) {
   EXPECT_EQ(image.bytes.size(), 8);
 }
 
+TEST_F(ImportModel, ACallbacksOwnExceptionPassesThroughAssimp) {
+  struct Cancelled : std::exception {};
+  folder_.write("quad.mtl", "newmtl paint\n");
+  const auto cancel = [](const std::filesystem::path&) { throw Cancelled(); };
+  EXPECT_THROW(load("quad.obj", kQuadObj, {.on_file_read = cancel}), Cancelled);
+}
+
 TEST_F(ImportModel, ReadsOutsideTheModelsFolderOnlyIfAllowed) {
   folder_.write("quad.mtl", "newmtl paint\nKd 1 0 0\n");
   const std::string model = replaced(kQuadObj, "quad.mtl", "../quad.mtl");

@@ -135,6 +135,38 @@ TEST(Convert, ErrorsAndWarningsNameTheirFile) {
   EXPECT_THAT(warnings, ElementsAre(StartsWith("a.bvh: ")));
 }
 
+TEST(Convert, RefusesAWrongRecipeByItsField) {
+  const InputFile model = in_memory("a.bvh", kSlide);
+  const std::pair<Recipe, std::string> cases[] = {
+      {{.model = model, .source_scale = 0}, "source_scale must be positive"},
+      {{.model = model, .units_per_metre = -1}, "units_per_metre must be positive"},
+      {{.model = model, .max_error_mm = -1}, "max_error_mm must be positive, not -1"},
+      {{.model = model, .renames = {{"a", ""}}}, "renames clip 'a' to nothing"},
+      {{.model = model, .graph_file = ""}, "neither a path nor bytes"},
+      {{.model = {"a.bvh", *model.bytes, {"a.bin"}}}, "a.bin: a companion must be in memory"},
+      {{.model = in_memory("art/a.gltf", kTriangle)}, "'art/data/my%20points.bin' is missing"}};
+  for (const auto& each : cases) {
+    EXPECT_THAT(error_from([&] { convert(each.first); }), HasSubstr(each.second));
+  }
+}
+
+TEST(Convert, ValidatesWhatTheImportCallbackReturns) {
+  const auto spoil = [](const InputFile& file, const ImportOptions& options) {
+    RawCharacter character = import_model(file, options);
+    character.joints[1].parent = 9999;
+    return character;
+  };
+  const Recipe recipe{.model = in_memory("a.bvh", kSlide), .foot_plants = true};
+  EXPECT_THAT(error_from([&] { convert(recipe, {.import = spoil}); }), StartsWith("a.bvh: joint"));
+}
+
+TEST(Convert, RecipesDifferIfTheirBytesInMemoryDo) {
+  const std::string copy(kSlide);
+  EXPECT_EQ(Recipe{.model = in_memory("a", kSlide)}, Recipe{.model = in_memory("a", copy)});
+  EXPECT_NE(Recipe{.model = in_memory("a", kSlide)}, Recipe{.model = in_memory("a", kTriangle)});
+  EXPECT_NE(Recipe{.model = in_memory("a", kSlide)}, Recipe{.model = "a"});
+}
+
 TEST(Convert, ReadsEventsThatWereSavedAsUtf16) {
   constexpr std::u16string_view kText =
       u"\ufeff{\"a\": {\"name\": \"pas \U0001f463\", \"time\": 0}}";

@@ -14,7 +14,7 @@
 namespace osteon::cli {
 namespace {
 
-/// A file whose clips were retargeted, and the text of the joint map that did it.
+/// A file whose clips were retargeted, and the text of the rig map that did it.
 struct Retargeted {
   std::filesystem::path clip_file;
   std::string map;
@@ -107,7 +107,7 @@ class ConvertCommand final : public Command {
          store(output_, parse_path), Occurs::kOnce},
         {"--depfile", "OUT.d", "List the files read, for Make or Ninja",
          store(depfile_, parse_path)},
-        {"--save-map", "OUT.map", "Write the joint map used in retargeting, to edit for --map",
+        {"--save-map", "OUT.map", "Write the rig map used in retargeting, to edit for --map",
          store(saved_map_, parse_path)},
         {"-j,--jobs", "N", "Models of a folder to convert at once (default: one a processor)",
          store(jobs_, parse_whole_number)},
@@ -175,7 +175,7 @@ class ConvertCommand final : public Command {
     if (input != model_) {
       if (!retargeted.empty() && !settings_.map_file) {
         print_warning(input.string() +
-                      ": clips were retargeted; convert it alone to see the joint map");
+                      ": clips were retargeted; convert it alone to see the rig map");
       }
       std::error_code shows_when_writing;
       std::filesystem::create_directories(job.output.parent_path(), shows_when_writing);

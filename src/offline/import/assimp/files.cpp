@@ -39,6 +39,12 @@ Assimp::IOStream* ModelFolder::Open(const char* path, const char* /*mode*/) {
 
 void ModelFolder::Close(Assimp::IOStream* stream) { delete stream; }
 
+void ModelFolder::rethrow_interruption() const {
+  if (interruption_) {
+    std::rethrow_exception(interruption_);
+  }
+}
+
 void ModelFolder::warn_of_failures() const {
   for (const auto& [name, cause] : failures_) {
     // Assimp always looks for clips beside an MD5 or SMD mesh.
@@ -60,6 +66,9 @@ std::optional<std::string_view> ModelFolder::find(const std::string& path) const
       failures_[name].clear();
     } catch (const Error& error) {
       failures_.try_emplace(name, error.what());
+      return std::nullopt;
+    } catch (...) {
+      interruption_ = std::current_exception();
       return std::nullopt;
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <assimp/IOSystem.hpp>
+#include <exception>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,6 +22,8 @@ class ModelFolder final : public Assimp::IOSystem {
   Assimp::IOStream* Open(const char* path, const char* mode) override;
   void Close(Assimp::IOStream* stream) override;
 
+  /// Throws what a callback threw, which Assimp would have taken for a corrupt file.
+  void rethrow_interruption() const;
   /// Warns of each file that Assimp wanted and went on without.
   void warn_of_failures() const;
 
@@ -33,6 +36,7 @@ class ModelFolder final : public Assimp::IOSystem {
   mutable std::map<std::string, std::string> loaded_;
   /// Why a file could not be loaded, by its bare name, since Assimp tries several spellings.
   mutable std::map<std::string, std::string> failures_;
+  mutable std::exception_ptr interruption_;
 };
 
 }  // namespace osteon::assimp

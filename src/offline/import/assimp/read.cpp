@@ -55,6 +55,7 @@ const aiScene& load_scene(const ModelFile& file, std::string_view format, std::s
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
 
   const aiScene* scene = importer.ReadFile(name, 0);
+  folder->rethrow_interruption();
   if (scene) {
     check_faces(*scene, format);
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
