@@ -5,7 +5,7 @@
 // With a folder, it saves four frames there, 0.6 s apart, and ends.
 
 // Irrlicht 1.8's XML header is not valid C++20. This skips it, and declares what the rest needs.
-#define __IRR_XML_H_INCLUDED__  // NOLINT(readability-identifier-naming)
+#define __IRR_XML_H_INCLUDED__  // NOLINT(bugprone-reserved-*,readability-identifier-*)
 namespace irr::io {
 template <class Char, class Base>
 class IIrrXMLReader;

@@ -55,6 +55,7 @@ AnimatorOptions copy_options(const osteon_animator_options& options, Arena& aren
   const std::span room = arena.take<std::byte>(options.clip_library_count * sizeof(Asset));
   const std::span libraries(reinterpret_cast<Asset*>(room.data()), room.size() / sizeof(Asset));
   for (size_t index = 0; index < libraries.size(); ++index) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): with no libraries, `room` is empty.
     new (&libraries[index]) Asset(options.clip_libraries[index]->view);
   }
   const bool poses = (options.flags & OSTEON_ANIMATOR_NO_POSE) == 0;

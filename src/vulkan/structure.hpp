@@ -10,7 +10,7 @@ struct Blank {
 
   template <class T>
   operator T() const noexcept {
-    T value{};
+    T value{};  // NOLINT(bugprone-invalid-enum-default-initialization): the caller fills it in.
     value.sType = type;
     return value;
   }

@@ -7,7 +7,7 @@ namespace {
 thread_local std::size_t allocations = 0;
 }
 
-// NOLINTBEGIN(readability-identifier-naming)
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 #ifdef __has_feature
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
 #define OSTEON_SANITIZED_HEAP
@@ -70,6 +70,6 @@ bool osteon::test::can_count_allocations() { return true; }
 #else
 bool osteon::test::can_count_allocations() { return false; }
 #endif
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 std::size_t osteon::test::allocation_count() { return allocations; }

@@ -84,15 +84,14 @@ RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options
 
 RawCharacter import_model(const InputFile& file, const ImportOptions& options) {
   const InputBytes content(file);
-  return naming_file(file.path, [&] {
-    return read_and_finish({.path = file.path,
-                            .bytes = content.bytes(),
-                            .warn = warnings_about(file.path, options.on_warning),
-                            .allow_outside_files = options.allow_outside_files,
-                            .on_file_read = options.on_file_read,
-                            .companions = file.bytes ? &file.companions : nullptr},
-                           options);
-  });
+  const WarningHandler warn = warnings_about(file.path, options.on_warning);
+  const ModelFile model{.path = file.path,
+                        .bytes = content.bytes(),
+                        .warn = warn,
+                        .allow_outside_files = options.allow_outside_files,
+                        .on_file_read = options.on_file_read,
+                        .companions = file.bytes ? &file.companions : nullptr};
+  return naming_file(file.path, [&] { return read_and_finish(model, options); });
 }
 
 RigMap read_rig_map(const InputFile& file, const RawCharacter& source, const RawCharacter& target) {

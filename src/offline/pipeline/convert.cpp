@@ -134,6 +134,7 @@ RawCharacter assemble(const Recipe& recipe, const ConvertCallbacks& callbacks) {
 
 Conversion bake_assembled(const RawCharacter& character, const Recipe& recipe,
                           const ConvertCallbacks& callbacks) {
+  const WarningHandler warn = warnings_about(recipe.model.path, callbacks.on_warning);
   return naming_file(recipe.model.path, [&] {
     const double unit = recipe.units_per_metre;
     const BakeOptions options{.max_error = recipe.max_error_mm / 1000 * unit,
@@ -141,7 +142,7 @@ Conversion bake_assembled(const RawCharacter& character, const Recipe& recipe,
                               .units_per_metre = unit,
                               .clips_only = recipe.clips_only,
                               .quick = recipe.quick,
-                              .on_warning = warnings_about(recipe.model.path, callbacks.on_warning),
+                              .on_warning = warn,
                               .on_progress = callbacks.on_progress};
     Buffer file = bake(character, options);
     const Asset asset = value_or_throw(Asset::open(file.bytes()));

@@ -39,11 +39,12 @@ Basis fbx_basis(const aiMetadata* settings) {
 /// The same change as a Basis, if `matrix` only swaps axes and scales them evenly.
 std::optional<Basis> to_basis(const aiMatrix4x4& matrix) {
   const float scale = std::abs(matrix.a1 + matrix.a2 + matrix.a3);
+  const Mat3x4 affine = to_mat3x4(matrix);
   std::array<Axis, 3> axes{};
   for (unsigned int row = 0; row < 3; ++row) {
     int entries = 0;
     for (int column = 0; column < 4; ++column) {
-      const float value = matrix[row][column];
+      const float value = affine.rows[row][column];
       if (value == 0) {
         continue;
       }

@@ -23,13 +23,14 @@ glm::dvec3 to_euler(const glm::dquat& rotation, const RotationOrder& order) {
   const auto [i, j, k] = order;
   const double sign = (i + 1) % 3 == j ? 1 : -1;
   const glm::dmat3 m = glm::mat3_cast(rotation);
-  const double cosine = std::hypot(m[i][i], m[i][j]);
+  const auto [first, second, third] = std::array{m[i], m[j], m[k]};
+  const double cosine = std::hypot(first[i], first[j]);
   const bool is_locked = cosine < 1e-8;
   glm::dvec3 radians(0);
   radians[i] =
-      is_locked ? std::atan2(-sign * m[k][j], m[j][j]) : std::atan2(sign * m[j][k], m[k][k]);
-  radians[j] = std::atan2(-sign * m[i][k], cosine);
-  radians[k] = is_locked ? 0 : std::atan2(sign * m[i][j], m[i][i]);
+      is_locked ? std::atan2(-sign * third[j], second[j]) : std::atan2(sign * second[k], third[k]);
+  radians[j] = std::atan2(-sign * first[k], cosine);
+  radians[k] = is_locked ? 0 : std::atan2(sign * first[j], first[i]);
   return glm::degrees(radians);
 }
 
