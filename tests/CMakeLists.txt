@@ -21,6 +21,8 @@ function(osteon_add_test name)
   osteon_prefer_one_unit(test-${name})
   target_compile_options(test-${name} PRIVATE
     $<$<CXX_COMPILER_ID:GNU,Clang>:$<IF:$<CONFIG:Debug>,-O0,-O1>>)
+  # g++ 13 and later take a loop over a list of calls' results for a dangling reference.
+  target_compile_options(test-${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
   add_test(NAME ${name} COMMAND test-${name})
 endfunction()
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "rig.hpp"
 
 namespace osteon::test {
