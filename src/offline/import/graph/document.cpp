@@ -69,7 +69,7 @@ class Builder {
     };
     const Value& inner = open_.back().value;
     const bool in_array = inner.kind == Kind::kArray;
-    if (says("unexpected end of input")) {
+    if (says("unexpected end of input") || says("an empty input")) {
       return open_.size() == 1 ? "the file has nothing in it"
                                : fmt::format("the '{}' of line {} is never closed",
                                              in_array ? '[' : '{', inner.line);
