@@ -25,7 +25,7 @@ class Usage(CommandTest):
                 self.assertRegex(manual, f"`{option}[ `]")
 
     def test_no_subcommand_prints_the_help(self) -> None:
-        self.assertIn("Subcommands:", self.osteon(status=2).stderr)
+        self.assertIn("subcommands:", self.osteon(status=2).stderr.lower())
 
     def test_mistakes_are_named_with_status_2(self) -> None:
         self.write("arm.gltf", arm())

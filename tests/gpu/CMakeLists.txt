@@ -12,4 +12,7 @@ if(TARGET osteon_gl)
 endif()
 if(TARGET osteon_vulkan)
   target_sources(test-gpu PRIVATE vulkan_test.cpp)
+  # Without this, recent validation layers ignore what a shader reads and writes.
+  set_tests_properties(gpu PROPERTIES
+    ENVIRONMENT VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1)
 endif()

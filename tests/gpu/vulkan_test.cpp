@@ -154,7 +154,7 @@ TEST_F(Vulkan, ValidationReportsAMissingBarrier) {
     OSTEON_VK(renderer_, vkCmdCopyBuffer)(commands, output.handle, copy.handle, 1, &all);
   });
   renderer_.wait();
-  EXPECT_THAT(renderer_.take_messages(), testing::Contains(testing::HasSubstr("SYNC-HAZARD")));
+  EXPECT_THAT(renderer_.take_messages(), testing::Contains(testing::HasSubstr("READ_AFTER_WRITE")));
 }
 
 TEST_F(Vulkan, ValidationReportsALeak) {
