@@ -41,6 +41,8 @@ struct BakeOptions {
   double sample_rate_hz = 0;
   /// Keeps each mesh's vertex order, at some cost in skinning speed.
   bool keep_vertex_order = false;
+  /// Otherwise a vertex keeps more than four bones only where four could break the bound.
+  bool keep_all_influences = false;
   /// The model's unit: 100 for centimetres. It sizes those 3 cm and the default bound.
   double units_per_metre = 1;
   /// Writes only the skeleton and the clips. They play on the poses of any asset that was baked

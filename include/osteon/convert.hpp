@@ -51,7 +51,6 @@ struct Recipe {
   bool clips_only = false;
 
   // How each of those models is read. See ImportOptions and `basis_from`.
-  std::uint32_t max_influences = ImportOptions{}.max_influences;
   bool allow_outside_files = false;
   Importer importer = Importer::kAuto;
   double source_scale = 1;
@@ -65,6 +64,8 @@ struct Recipe {
   std::vector<std::string> paced_clips{};  ///< See `pace_clip`.
   std::vector<ClipName> renames{};
   std::vector<std::string> dropped_meshes{};
+  /// See `limit_influences`. With zero, a vertex keeps as many bones as the error bound needs.
+  std::uint32_t max_influences = 0;
   /// Lets those names match nothing, for a recipe that serves many models.
   bool names_may_be_absent = false;
 

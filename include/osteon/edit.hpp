@@ -38,8 +38,9 @@ OSTEON_API Basis basis_from(Axis up, double metres_per_unit = 1);
 /// handedness also reverses each triangle. Throws unless the axes differ and the scale is positive.
 OSTEON_API void change_basis(const Basis& basis, RawCharacter& character);
 
-/// Keeps each vertex's `max_influences` heaviest bones and normalises their weights.
-/// Returns the farthest that this moves a vertex, at rest and at times spread over the clips.
+/// Keeps each vertex's `max_influences` heaviest bones, and normalises its weights. Those of a
+/// vertex that loses bones are refitted, by least squares over the clips. Returns the farthest that
+/// this moves a vertex, at rest and at times spread over the clips.
 OSTEON_API double limit_influences(std::uint32_t max_influences, RawCharacter& character);
 
 /// Keeps the part of `clip` between two times, exactly, and starts it at 0. An end past the clip's

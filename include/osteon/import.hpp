@@ -61,8 +61,9 @@ enum class Importer : std::uint8_t {
 
 /// How `import_model` reads a file.
 struct ImportOptions {
-  /// The most bones that a vertex keeps. A warning says how far dropping the rest moves it.
-  std::uint32_t max_influences = 4;
+  /// A cap, for an engine that needs one: see `limit_influences`. A warning says how far it moves
+  /// a vertex.
+  std::uint32_t max_influences = kAllInfluences;
   /// Lets the model use buffers and images that are not in its own folder or below it.
   bool allow_outside_files = false;
   /// Applied after the file's own unit and axes, where those are wrong or unstated: see

@@ -64,7 +64,7 @@ class OSTEON_API Mesh {
   /// The most bones that any one vertex has.
   [[nodiscard]] std::uint32_t max_influences() const noexcept;
   /// Fills `out` with a vertex's heaviest influences, heaviest first, and then with zeros.
-  /// Bones index the palette.
+  /// Their weights sum to 1, even if `out` is too short for them all. Bones index the palette.
   void influences(std::uint32_t vertex, std::span<Influence> out) const noexcept;
 
   [[nodiscard]] std::uint32_t morph_target_count() const noexcept;

@@ -265,8 +265,8 @@ typedef struct osteon_influence {
   float weight;
 } osteon_influence;
 
-/// Writes `per_vertex` influences for each vertex: its heaviest first, and then zeros. With fewer
-/// than the mesh's `max_influences`, weights may add up to less than 1.
+/// Writes `per_vertex` influences for each vertex: its heaviest first, and then zeros. Its weights
+/// sum to 1, even with fewer than the mesh's `max_influences`.
 OSTEON_C_API osteon_status osteon_asset_get_influences(const osteon_asset* asset, uint32_t mesh,
                                                        uint32_t per_vertex,
                                                        osteon_influence* influences, size_t count);

@@ -82,7 +82,8 @@ Store store_axis(Axis& target) {
 std::vector<Option> options_of(ImportSettings& to) {
   constexpr Occurs kMany = Occurs::kAnyNumber;
   return {
-      {"--max-influences", "N|all", "The most bones that a vertex keeps (default: 4)",
+      {"--max-influences", "N|all",
+       "The most bones that a vertex keeps\n(default: 4, or more where the error bound needs them)",
        store(to.max_influences, parse_influences)},
       {"--max-error", "MM",
        "How far compression may move a point, in millimetres\n"

@@ -9,6 +9,7 @@
 #include "offline/bake/graph/graph_baker.hpp"
 #include "offline/bake/mesh/mesh_baker.hpp"
 #include "offline/bake/sections.hpp"
+#include "offline/edit/influences.hpp"
 #include "offline/rig/size.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/rig_format.hpp"
@@ -19,6 +20,8 @@ namespace {
 using format::SectionType;
 
 constexpr double kShellMetres = 0.03;
+/// The share of the bound that dropping light influences may take from the clips.
+constexpr double kSkinShare = 0.25;
 
 double max_error_for_size(double size_in_units, double units_per_metre) {
   constexpr double kHumanError = 1e-4;
@@ -46,11 +49,8 @@ void check_options(const BakeOptions& options) {
   }
 }
 
-void bake_clips(const RawCharacter& character, const Bytes& skeleton, const BakeOptions& options,
-                std::vector<BakedSection>& sections) {
-  const double max_error = options.max_error > 0
-                               ? options.max_error
-                               : max_error_for_size(rest_size(character), options.units_per_metre);
+void bake_clips(const RawCharacter& character, const Bytes& skeleton, double max_error,
+                const BakeOptions& options, std::vector<BakedSection>& sections) {
   const double millimetres = 1000 / options.units_per_metre;
   const Rig rig{character,
                 Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
@@ -88,11 +88,22 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
   check_options(options);
   validate(character);
   const Bytes skeleton = bake_skeleton(character);
-  BakedSkin skin = options.clips_only ? bake_skin({}) : bake_skin(character.meshes);
+  double max_error = options.max_error > 0 ? options.max_error
+                                           : default_max_error(character, options.units_per_metre);
+  std::vector<RawMesh> lightened;
+  const auto is_wide = [](const RawMesh& mesh) {
+    return mesh.influences_per_vertex > kFastInfluences;
+  };
+  if (!options.keep_all_influences && std::ranges::any_of(character.meshes, is_wide)) {
+    lightened = character.meshes;
+    max_error -= drop_light_influences(kSkinShare * max_error, character, lightened);
+  }
+  const std::span<const RawMesh> meshes = lightened.empty() ? character.meshes : lightened;
+  BakedSkin skin = options.clips_only ? bake_skin({}) : bake_skin(meshes);
   std::vector<BakedSection> sections = {{SectionType::kSkeleton, skeleton},
                                         {SectionType::kSkin, std::move(skin.section)}};
   if (!character.clips.empty()) {
-    bake_clips(character, skeleton, options, sections);
+    bake_clips(character, skeleton, max_error, options, sections);
   }
   if (!character.graph.layers.empty()) {
     sections.push_back(
@@ -101,10 +112,9 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
   if (options.clips_only) {
     return write_container(sections);
   }
-  for (std::size_t mesh = 0; mesh < character.meshes.size(); ++mesh) {
-    sections.push_back(
-        {SectionType::kMesh,
-         bake_mesh(character.meshes[mesh], skin.palette_indices[mesh], options.keep_vertex_order)});
+  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+    sections.push_back({SectionType::kMesh, bake_mesh(meshes[mesh], skin.palette_indices[mesh],
+                                                      options.keep_vertex_order)});
   }
   for (const RawMaterial& material : character.materials) {
     sections.push_back({SectionType::kMaterial, bake_material(material)});

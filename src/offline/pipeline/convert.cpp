@@ -80,8 +80,7 @@ class Assembler {
       const std::size_t models = 1 + recipe_.outfit_files.size() + recipe_.clip_files.size();
       callbacks_.on_progress({Progress::Stage::kReading, file.path.string(), done_++, models});
     }
-    const ImportOptions options{.max_influences = recipe_.max_influences,
-                                .allow_outside_files = recipe_.allow_outside_files,
+    const ImportOptions options{.allow_outside_files = recipe_.allow_outside_files,
                                 .correction = basis_from(recipe_.source_up, recipe_.source_scale),
                                 .importer = recipe_.importer,
                                 .on_warning = callbacks_.on_warning,
@@ -139,6 +138,7 @@ Conversion bake_assembled(const RawCharacter& character, const Recipe& recipe,
     const double unit = recipe.units_per_metre;
     const BakeOptions options{.max_error = recipe.max_error_mm / 1000 * unit,
                               .sample_rate_hz = recipe.sample_rate_hz,
+                              .keep_all_influences = recipe.max_influences > 0,
                               .units_per_metre = unit,
                               .clips_only = recipe.clips_only,
                               .quick = recipe.quick,

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "offline/import/mesh/weights.hpp"
+
 namespace osteon {
 namespace {
 
@@ -160,6 +162,9 @@ void find_locomotion(const Recipe& recipe, const WarningHandler& on_warning,
 void apply_edits(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
   edit_clips(recipe, on_warning, character);
   drop_meshes(recipe, character);
+  if (recipe.max_influences > 0) {
+    limit_weights(recipe.max_influences, on_warning, character);
+  }
   if (recipe.clips_only && character.clips.empty()) {
     throw Error("there is no clip to bake");
   }

@@ -91,14 +91,25 @@ void Mesh::influences(std::uint32_t vertex, std::span<Influence> out) const noex
     return;
   }
   const format::Run& run = run_of(*data_, vertex);
+  std::size_t count = 0;
   for (std::uint32_t slot = 0; slot < run.slot_count; ++slot) {
     const Influence influence = influence_in_slot(*data_, run, vertex, slot);
+    count += influence.weight > 0 ? 1 : 0;
     const auto lighter = std::find_if(out.begin(), out.end(), [&](const Influence& kept) {
       return kept.weight < influence.weight;
     });
     if (lighter != out.end()) {
       std::copy_backward(lighter, out.end() - 1, out.end());
       *lighter = influence;
+    }
+  }
+  if (count > out.size()) {
+    float sum = 0;
+    for (const Influence& kept : out) {
+      sum += kept.weight;
+    }
+    for (Influence& kept : out) {
+      kept.weight /= sum;
     }
   }
 }

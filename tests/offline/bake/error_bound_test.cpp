@@ -108,7 +108,7 @@ TEST(ErrorBound, WithASampleRateItHoldsToLinesBetweenTheSamples) {
 
 void expect_model_within_bound(const std::filesystem::path& path) {
   SCOPED_TRACE(path);
-  const RawCharacter raw = import_model(path, {.max_influences = kAllInfluences});
+  const RawCharacter raw = import_model(path);
   const Baked baked(raw);
   const double bound = default_max_error(raw);
   EXPECT_THAT(baked.warnings, testing::IsEmpty());

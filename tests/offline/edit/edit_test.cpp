@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "support/baked.hpp"
 #include "support/build.hpp"
 #include "support/random.hpp"
 #include "support/reference.hpp"
@@ -75,6 +76,50 @@ TEST(LimitInfluences, KeepsTheHeaviestAndSaysHowFarAVertexMoves) {
   EXPECT_EQ(kept[0].bone, 2);
   EXPECT_FLOAT_EQ(kept[0].weight, 0.625F);
   EXPECT_FLOAT_EQ(kept[1].weight, 0.375F);
+}
+
+/// One vertex, 1 m from a joint for each weight. In the clip, joint `n` rises by `rises[n]`.
+RawCharacter pulled_vertex(const std::vector<float>& weights, const std::vector<float>& rises) {
+  RawCharacter character{.clips = {{"pull", 1}}, .meshes = {{.positions = {kAxisX}}}};
+  RawMesh& mesh = character.meshes[0];
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    const auto joint = static_cast<JointIndex>(index);
+    character.joints.emplace_back();
+    character.clips[0].joints.push_back(
+        {joint, {.times = {0, 1}, .values = {{}, {0, rises[index], 0}}}});
+    mesh.bones.push_back({joint});
+    mesh.influences.push_back({mesh.influences_per_vertex++, weights[index]});
+  }
+  return character;
+}
+
+TEST(LimitInfluences, HandsALostBonesWeightToOneThatMovesLikeIt) {
+  RawCharacter character = pulled_vertex({0.5F, 0.3F, 0.2F}, {0, 1, 1});
+  // Dividing by the sum alone would give 0.375, and miss by 125 mm.
+  EXPECT_LT(limit_influences(2, character), 1e-3);
+  for (const Influence& influence : character.meshes[0].influences) {
+    EXPECT_NEAR(influence.weight, 0.5, 1e-3);
+  }
+}
+
+TEST(Influences, MoreThanFourStayOnlyWhereTheBoundNeedsThem) {
+  const auto kept = [](float fifth, float rise, bool keep_all = false) {
+    const Baked baked(pulled_vertex({0.25F, 0.25F, 0.25F, 0.25F, fifth}, {0, 0, 0, 0, rise}),
+                      {.max_error = 1e-4, .keep_all_influences = keep_all});
+    return baked.asset.mesh(0).max_influences();
+  };
+  EXPECT_EQ(kept(1e-6F, 1), 4U);
+  EXPECT_EQ(kept(1e-6F, 1, true), 5U);
+  EXPECT_EQ(kept(1e-6F, 200), 5U);  // The clip would show the loss.
+  EXPECT_EQ(kept(1e-3F, 0), 5U);    // So might a later one.
+}
+
+TEST(Influences, FewerThanAVertexHasStillSumToOne) {
+  const Baked baked(pulled_vertex({0.3F, 0.5F, 0.2F}, {0, 0, 0}));
+  Influence two[2];
+  baked.asset.mesh(0).influences(0, two);
+  EXPECT_FLOAT_EQ(two[0].weight, 0.625F);
+  EXPECT_FLOAT_EQ(two[1].weight, 0.375F);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <limits>
 #include <span>
 
+#include "offline/edit/influences.hpp"
 #include "offline/raw/maths.hpp"
 #include "osteon/edit.hpp"
 
@@ -44,15 +45,6 @@ std::uint32_t nearest_bone(std::span<const RawBone> bones, const Vec3& position)
   return nearest;
 }
 
-void narrow(std::size_t width, RawMesh& mesh) {
-  for (std::size_t slot = 0; slot < width * mesh.positions.size(); ++slot) {
-    mesh.influences[slot] =
-        mesh.influences[slot / width * mesh.influences_per_vertex + slot % width];
-  }
-  mesh.influences.resize(width * mesh.positions.size());
-  mesh.influences_per_vertex = static_cast<std::uint32_t>(width);
-}
-
 }  // namespace
 
 void repair_weights(const WarningHandler& warn, RawMesh& mesh) {
@@ -76,7 +68,7 @@ void repair_weights(const WarningHandler& warn, RawMesh& mesh) {
     }
     widest = std::max(widest, count);
   }
-  narrow(widest, mesh);
+  narrow_influences(static_cast<std::uint32_t>(widest), mesh);
   if (unweighted > 0) {
     warn(fmt::format("mesh '{}': vertices with no weight follow their nearest bone ({} of {})",
                      mesh.name, unweighted, mesh.positions.size()));
@@ -91,10 +83,10 @@ void limit_weights(std::uint32_t max_influences, const WarningHandler& warn,
   }
   const double metres = limit_influences(max_influences, character);
   if (widest > max_influences) {
-    warn(fmt::format(
-        "vertices have up to {} influences; keeping the largest {} moves a vertex by up to {:.2f} "
-        "mm (--max-influences keeps more)",
-        widest, max_influences, metres * 1000));
+    warn(
+        fmt::format("vertices have up to {} influences; keeping the largest {} moves a vertex by "
+                    "up to {:.2f} mm",
+                    widest, max_influences, metres * 1000));
   }
 }
 
