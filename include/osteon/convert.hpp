@@ -53,6 +53,7 @@ struct Recipe {
   // How each of those models is read. See ImportOptions and `basis_from`.
   bool allow_outside_files = false;
   Importer importer = Importer::kAuto;
+  bool exact_curves = false;
   double source_scale = 1;
   Axis source_up = Axis::kY;
 

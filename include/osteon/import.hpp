@@ -70,6 +70,9 @@ struct ImportOptions {
   /// `basis_from`.
   Basis correction{};
   Importer importer = Importer::kAuto;
+  /// Keeps the curves between the frames of a take that is keyed on every frame. Otherwise such a
+  /// take is its frames, with slerp between them.
+  bool exact_curves = false;
   /// Each warning starts with the file's name.
   WarningHandler on_warning{};
   /// Told of each file that is read from disk besides the model, such as a buffer or an image.

@@ -89,8 +89,13 @@ std::vector<Option> options_of(ImportSettings& to) {
        "How far compression may move a point, in millimetres\n"
        "(default: 0.1 at human size, in proportion otherwise)",
        store(to.max_error_mm, parse_positive_number)},
-      {"--sample-rate", "HZ", "Treat the source's clips as keyed at this rate",
-       store(to.sample_rate_hz, parse_positive_number)},
+      {"--sample-rate", "HZ|exact",
+       "Treat the source's clips as keyed at this rate, or follow their curves\n"
+       "between frames (default: a take that is keyed on every frame is its frames)",
+       [&to](const std::string& text) {
+         to.exact_curves = text == "exact";
+         to.sample_rate_hz = to.exact_curves ? 0 : parse_positive_number(text);
+       }},
       {"--allow-outside-files", "", "Read buffers and images that are outside the model's folder",
        store_true(to.allow_outside_files)},
       {"--importer", "auto|assimp", "assimp reads every format with Assimp (default: auto)",

@@ -23,6 +23,7 @@ target_sources(osteon_import PRIVATE
   fbx/textures.cpp
   fbx/transform.cpp
   format.cpp
+  frames.cpp
   gltf/accessor.cpp
   gltf/animations.cpp
   gltf/container.cpp

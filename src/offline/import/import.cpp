@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "offline/import/format.hpp"
+#include "offline/import/frames.hpp"
 #include "offline/import/input.hpp"
 #include "offline/import/mesh/normals.hpp"
 #include "offline/import/mesh/tangents.hpp"
@@ -70,6 +71,9 @@ RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options
     repair_weights(file.warn, mesh);
   }
   validate(character);
+  if (is_gltf && !options.exact_curves) {
+    std::ranges::for_each(character.clips, straighten_frames);
+  }
   // glTF prescribes flat shading for a mesh that has no normals.
   finish_geometry(is_gltf ? Shading::kFlat : Shading::kSmooth, character);
   change_basis(options.correction, character);
@@ -90,7 +94,8 @@ RawCharacter import_model(const InputFile& file, const ImportOptions& options) {
                         .warn = warn,
                         .allow_outside_files = options.allow_outside_files,
                         .on_file_read = options.on_file_read,
-                        .companions = file.bytes ? &file.companions : nullptr};
+                        .companions = file.bytes ? &file.companions : nullptr,
+                        .exact_curves = options.exact_curves};
   return naming_file(file.path, [&] { return read_and_finish(model, options); });
 }
 

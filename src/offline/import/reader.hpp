@@ -25,6 +25,7 @@ struct ModelFile {
   std::function<void(const std::filesystem::path&)> on_file_read{};
   /// For a model in memory, the only files that it can refer to.
   const std::vector<InputFile>* companions = nullptr;
+  bool exact_curves = false;  ///< See ImportOptions.
 };
 
 RawCharacter read_bvh(const ModelFile& file);

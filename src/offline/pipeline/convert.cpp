@@ -83,6 +83,7 @@ class Assembler {
     const ImportOptions options{.allow_outside_files = recipe_.allow_outside_files,
                                 .correction = basis_from(recipe_.source_up, recipe_.source_scale),
                                 .importer = recipe_.importer,
+                                .exact_curves = recipe_.exact_curves || recipe_.sample_rate_hz > 0,
                                 .on_warning = callbacks_.on_warning,
                                 .on_file_read = callbacks_.on_file_read};
     announce(file);

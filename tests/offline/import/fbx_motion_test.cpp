@@ -94,6 +94,49 @@ TEST_F(FbxMotion, FollowsTheRotationOrder) {
   EXPECT_TRUE(is_near(hand_at(rig, 1), {0, 0, 1}));
 }
 
+/// The arm rises by 1 m and falls again from each key to the next, on cubic curves with flat ends.
+std::string zigzag(int keys_a_second, std::string_view settings = "") {
+  std::string times = "0";
+  std::string values = "0";
+  for (int key = 1; key <= 2 * keys_a_second; ++key) {
+    times += fmt::format(",{}", key * kSecond / keys_a_second);
+    values += fmt::format(",{}", key % 2);
+  }
+  Rig rig{.objects = fmt::format(
+              "AnimationCurveNode: 10, \"\", \"\"\nAnimationCurve: 11, \"\", \"\" {{\n"
+              "KeyTime: *{0} {{ a: {1} }}\nKeyValueFloat: *{0} {{ a: {2} }}\nKeyAttrFlags: *1 {{ "
+              "a: 1032 }}\n"
+              "KeyAttrDataFloat: *4 {{ a: 0,0,0,0 }}\nKeyAttrRefCount: *1 {{ a: {0} }}\n}}\n",
+              2 * keys_a_second + 1, times, values),
+          .connections =
+              "C: \"OO\",10,4\nC: \"OP\",10,1,\"Lcl Translation\"\nC: \"OP\",11,10,\"d|Y\"\n"};
+  // A sparse curve beside it.
+  std::string text = rig.animate("Lcl Rotation", 'Y', "0,90", key_attributes(0x408)).text();
+  return text.insert(text.find("P: \"UnitScaleFactor"), settings);
+}
+
+TEST_F(FbxMotion, ATakeWithAKeyOnEveryFrameIsItsFrames) {
+  constexpr double kOnTheCurve = 0.15625;
+  const auto a_quarter_up = [&](int rate, const std::string& settings = "", bool exact = false) {
+    return joint_at(load("a.fbx", zigzag(rate, settings), {.exact_curves = exact}), "arm",
+                    0.25 / rate)
+        .y;
+  };
+  EXPECT_NEAR(a_quarter_up(30), 0.25, 1e-5);
+  EXPECT_NEAR(a_quarter_up(60, property("TimeMode", "11")), 0.25, 1e-5);
+  EXPECT_NEAR(a_quarter_up(30, "", true), kOnTheCurve, 1e-5);
+  EXPECT_NEAR(a_quarter_up(12), kOnTheCurve, 1e-5);
+  EXPECT_NEAR(a_quarter_up(12, property("TimeMode", "11")), kOnTheCurve, 1e-5);
+  EXPECT_NEAR(a_quarter_up(12, property("TimeMode", "14") + property("CustomFrameRate", "12")),
+              0.25, 1e-5);
+
+  const RawCharacter take = load("a.fbx", zigzag(30));
+  EXPECT_EQ(take.clips.at(0).joints.at(0).translation.times.size(), 61);
+  const double time = 0.05;  // Between two frames, where the sparse curve stays exact.
+  const double angle = time * time * (3 - 2 * time) * std::numbers::pi / 2;
+  EXPECT_NEAR(joint_at(take, "hand", time).z, -std::sin(angle), 2e-5);
+}
+
 TEST_F(FbxMotion, FollowsEachKindOfKey) {
   const auto slide = [&](const std::string& extra, double time) {
     return hand_at(Rig().animate("Lcl Translation", 'Y', "0,1", extra), time).y;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "offline/import/frames.hpp"
 #include "offline/import/mesh/normals.hpp"
 #include "offline/import/mesh/tangents.hpp"
 #include "offline/import/mesh/vertices.hpp"
@@ -114,6 +115,19 @@ TEST(Normals, AMorphTurnsGeneratedNormalsAndTangents) {
   EXPECT_TRUE(is_near(kAxisZ, skin.normals[mesh.indices[1]]));
   EXPECT_TRUE(is_near({-half, 0, half}, skin.normals[mesh.indices[6]]));
   EXPECT_TRUE(is_near({half, 0, half}, skin.tangents[mesh.indices[6]]));
+}
+
+TEST(Frames, OnlyACubicTrackWithAKeyOnEveryFrameBecomesLinear) {
+  const auto after = [](std::vector<float> frames, float rate_hz) {
+    const std::vector<float> zeros(frames.size());
+    std::ranges::for_each(frames, [&](float& time) { time /= rate_hz; });
+    RawClip clip{.channels = {{0, {Interpolation::kCubic, frames, zeros, zeros, zeros}}}};
+    straighten_frames(clip);
+    return clip.channels[0].value.interpolation;
+  };
+  EXPECT_EQ(after({0, 1, 2, 3, 4, 5}, 24), Interpolation::kLinear);
+  EXPECT_EQ(after({0, 1, 2, 3, 4, 5}, 4), Interpolation::kCubic);
+  EXPECT_EQ(after({0, 1, 2, 3, 4, 20}, 24), Interpolation::kCubic);
 }
 
 TEST(Normals, ZeroAndLongOnesAreRepaired) {

@@ -187,8 +187,8 @@ class ConvertCommand final : public Command {
     job.dependency_rule = rule;
     job.output_bytes = model.file.bytes().size();
     return retargeting_report(retargeted) + clip_report(model, recipe.units_per_metre) +
-           (recipe.sample_rate_hz > 0 ? "" : size_advice(model.asset)) + '\n' +
-           format_table(size_table(model));
+           (recipe.sample_rate_hz > 0 || recipe.exact_curves ? "" : size_advice(model.asset)) +
+           '\n' + format_table(size_table(model));
   }
 
   void convert_folder() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "cli/gpu_backends.hpp"
 #include "cli/json.hpp"
@@ -115,7 +116,16 @@ class PoseCommand final : public Command {
                        [&] { return find_clip(clips, clip_name_, clip_index_); });
   }
 
-  [[nodiscard]] Conversion bake_chosen_clip() const {
+  /// Cuts `clip` down to the moment that is wanted, or to the two samples around it.
+  void keep_moment(double sample_rate_hz, RawClip& clip) {
+    const double time = std::clamp<double>(time_seconds_.value_or(0), 0, clip.duration_seconds);
+    const bool is_sampled = sample_rate_hz > 0;
+    const double start = is_sampled ? std::floor(time * sample_rate_hz) / sample_rate_hz : time;
+    trim_clip(start, is_sampled ? start + 1 / sample_rate_hz : start, clip);
+    time_seconds_ = time - start;
+  }
+
+  [[nodiscard]] Conversion bake_chosen_clip() {
     Recipe recipe = settings_.recipe_for(file_);
     RawCharacter character = assemble(recipe, console_callbacks());
     if (recipe.max_error_mm == 0) {
@@ -129,6 +139,7 @@ class PoseCommand final : public Command {
       std::vector<std::string_view> names(clips.size());
       std::ranges::transform(clips, names.begin(), &RawClip::name);
       character.clips.push_back(std::move(clips[choose_clip(names)]));
+      keep_moment(recipe.sample_rate_hz, character.clips[0]);
     }
     return bake_assembled(character, recipe, console_callbacks());
   }

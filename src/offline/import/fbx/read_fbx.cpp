@@ -34,7 +34,7 @@ RawCharacter read_fbx(const ModelFile& file) {
   const std::vector<fbx::ChannelDriver> drivers =
       fbx::read_meshes(file, graph, hierarchy, character);
   fbx::KeyBudget budget(file.bytes.size());
-  fbx::for_each_take(graph, budget, [&](const fbx::Take& take) {
+  fbx::for_each_take(graph, file.exact_curves, budget, [&](const fbx::Take& take) {
     character.clips.push_back(fbx::make_clip(take, hierarchy, drivers, budget));
   });
   simplify_inheritance(character.clips, character.joints);

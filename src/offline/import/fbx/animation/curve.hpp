@@ -12,6 +12,7 @@ struct TimeSpan {
   double begin = 0;
   double end = 0;
   double ticks_per_second = 0;
+  double frame_ticks = 0;  ///< If the take is keyed on every frame, the time between two.
 };
 
 /// Counts the keys read and made, so that a small file cannot ask for endless work.

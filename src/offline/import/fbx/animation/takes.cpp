@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "offline/import/frames.hpp"
 #include "osteon/error.hpp"
 
 namespace osteon::fbx {
@@ -22,6 +23,19 @@ double tick_rate(const Document& document) {
   const bool is_coarse =
       version != nullptr && version->integer() >= 1004 && definition->integer() != 127;
   return is_coarse ? 141120000.0 : 46186158000.0;
+}
+
+/// Frames a second, or 0 if the file does not say.
+double stated_rate(const Object& settings) {
+  constexpr double kNtsc = 1000.0 / 1001;
+  const double by_mode[] = {0,  120, 100,        60,         50,
+                            48, 30,  30,         30 * kNtsc, 30 * kNtsc,
+                            25, 24,  0,          24 * kNtsc, settings.number("CustomFrameRate", 0),
+                            96, 72,  60 * kNtsc, 120 * kNtsc};
+  const double mode = settings.number("TimeMode", 0);
+  return mode >= 0 && mode < static_cast<double>(std::size(by_mode))
+             ? by_mode[static_cast<std::size_t>(mode)]
+             : 0;
 }
 
 /// The component that a name such as "d|Y" or "Y" stands for.
@@ -64,7 +78,7 @@ class TakeReader {
   }
 
   /// `listed` is the take's entry under "Takes", if any. Gives null if there are no keys.
-  const Take* finish(const Node* listed) {
+  const Take* finish(const Node* listed, bool exact_curves) {
     for (const std::string_view name : {"LocalTime", "ReferenceTime"}) {
       if (const Node* span = listed ? listed->find(name) : nullptr) {
         offer_span(span->number(0), span->number(1));
@@ -76,6 +90,10 @@ class TakeReader {
     offer_span(first_key_, last_key_);
     if (take_.span.end - take_.span.begin > kMaxSeconds * take_.span.ticks_per_second) {
       throw Error(fmt::format("clip '{}' is longer than the limit of 24 hours", take_.name));
+    }
+    if (!exact_curves) {
+      take_.span.frame_ticks =
+          frame_seconds(most_keys_, stated_rate(graph_.settings)) * take_.span.ticks_per_second;
     }
     return &take_;
   }
@@ -95,6 +113,12 @@ class TakeReader {
     if (!result.empty()) {
       first_key_ = std::min(first_key_, result.keys().front().time);
       last_key_ = std::max(last_key_, result.keys().back().time);
+    }
+    if (result.keys().size() > most_keys_.size()) {
+      most_keys_.clear();
+      for (const Key& key : result.keys()) {
+        most_keys_.push_back(key.time / take_.span.ticks_per_second);
+      }
     }
     return result;
   }
@@ -190,6 +214,7 @@ class TakeReader {
   const ObjectGraph& graph_;
   KeyBudget& budget_;
   Take take_;
+  std::vector<double> most_keys_;  // The times, in seconds, of the curve that has the most.
   double first_key_ = std::numeric_limits<double>::infinity();
   double last_key_ = -std::numeric_limits<double>::infinity();
 };
@@ -204,11 +229,11 @@ glm::dvec3 CurveSet::at(double time, Side side) const {
           component(curves[2], fixed.z)};
 }
 
-void for_each_take(const ObjectGraph& graph, KeyBudget& budget,
+void for_each_take(const ObjectGraph& graph, bool exact_curves, KeyBudget& budget,
                    const std::function<void(const Take&)>& visit) {
   const double ticks_per_second = tick_rate(graph.document);
   const auto finish = [&](TakeReader& reader, const Node* listed) {
-    if (const Take* take = reader.finish(listed)) {
+    if (const Take* take = reader.finish(listed, exact_curves)) {
       visit(*take);
     }
   };

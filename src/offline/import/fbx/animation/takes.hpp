@@ -40,8 +40,8 @@ struct Take {
   std::map<std::pair<std::size_t, std::string_view>, std::vector<LayerCurves>> properties{};
 };
 
-/// Visits each take that has keys, in the file's order.
-void for_each_take(const ObjectGraph& graph, KeyBudget& budget,
+/// Visits each take that has keys, in the file's order. With `exact_curves`, none has frames.
+void for_each_take(const ObjectGraph& graph, bool exact_curves, KeyBudget& budget,
                    const std::function<void(const Take&)>& visit);
 
 }  // namespace osteon::fbx

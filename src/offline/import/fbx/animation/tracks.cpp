@@ -13,6 +13,11 @@ constexpr double kNearEdge = 0.0955;
 constexpr int kMaxHalvings = 16;
 constexpr double kShortestSeconds = 1e-4;
 
+/// A curve with a key on fewer frames than this share is sparse, even in a take of frames.
+constexpr double kDenseShare = 1.0 / 3;
+
+enum class Fit : std::uint8_t { kLines, kFrames, kCubics };
+
 struct FittedKey {
   double time = 0;
   Sample value{};
@@ -25,8 +30,8 @@ class Fitter {
   Fitter(const Signal& signal, const TimeSpan& span, bool is_rotation, KeyBudget& budget)
       : signal_(signal), span_(span), is_rotation_(is_rotation), budget_(budget) {}
 
-  /// Fails only if it may not use cubic segments and needs one.
-  bool fit(bool is_cubic) {
+  /// Fails only with kLines, where those do not follow the signal.
+  bool fit(Fit kind) {
     keys_.clear();
     keys_.reserve(signal_.corners.size() + 2);
     keys_.push_back({span_.begin, signal_.at(span_.begin, Side::kAfter)});
@@ -36,8 +41,10 @@ class Fitter {
     for (std::size_t i = 0; i <= signal_.corners.size(); ++i) {
       const double time = i < signal_.corners.size() ? signal_.corners[i] : span_.end;
       const Sample value = signal_.at(time, Side::kBefore);
-      if (is_cubic) {
+      if (kind == Fit::kCubics) {
         add_cubic(time, value, 0);
+      } else if (kind == Fit::kFrames) {
+        add_frames(time, value);
       } else if (!add_line(time, aligned(value))) {
         return false;
       }
@@ -89,6 +96,20 @@ class Fitter {
     return true;
   }
 
+  void add_frames(double time, const Sample& value) {
+    const double start = keys_.back().time;
+    const double frames = std::round((time - start) / span_.frame_ticks);
+    if (frames > 1 && add_line(time, aligned(value))) {
+      return;
+    }
+    budget_.spend(std::max(frames - 1, 0.0));
+    for (std::int64_t frame = 1; static_cast<double>(frame) < frames; ++frame) {
+      const double inner = std::lerp(start, time, static_cast<double>(frame) / frames);
+      keys_.push_back({inner, aligned(signal_.at(inner, Side::kAfter))});
+    }
+    keys_.push_back({time, aligned(value)});
+  }
+
   void add_cubic(double time, const Sample& value, int halvings) {
     const Sample start = keys_.back().value;
     const Sample end = aligned(value);
@@ -124,6 +145,13 @@ class Fitter {
   std::vector<FittedKey> keys_;
 };
 
+bool is_keyed_on_frames(const Signal& signal, const TimeSpan& span) {
+  const std::vector<double>& corners = signal.corners;
+  return span.frame_ticks > 0 && corners.size() > 1 &&
+         static_cast<double>(corners.size() - 1) * span.frame_ticks >=
+             kDenseShare * (corners.back() - corners.front());
+}
+
 }  // namespace
 
 void Signal::follow(const Curve& curve, const TimeSpan& span, KeyBudget& budget) {
@@ -142,7 +170,9 @@ void Signal::follow(const Curve& curve, const TimeSpan& span, KeyBudget& budget)
 template <class T>
 RawTrack<T> fit_track(const Signal& signal, const TimeSpan& span, KeyBudget& budget) {
   Fitter fitter(signal, span, std::is_same_v<T, Quat>, budget);
-  const bool is_cubic = !fitter.fit(false) && fitter.fit(true);
+  const bool is_cubic =
+      !fitter.fit(is_keyed_on_frames(signal, span) ? Fit::kFrames : Fit::kLines) &&
+      fitter.fit(Fit::kCubics);
   const std::size_t count = fitter.keys().size();
   RawTrack<T> track{.interpolation = is_cubic ? Interpolation::kCubic : Interpolation::kLinear};
   track.times.resize(count);

@@ -41,7 +41,8 @@ struct Signal {
 };
 
 /// Keys the signal at its corners: linearly where that is exact, or else with cubic segments, each
-/// halved until it is within 1e-5 radians, or 2e-6 of the value. `T` is float, Vec3 or Quat.
+/// halved until it is within 1e-5 radians, or 2e-6 of the value. A signal that has a key on
+/// most of the span's frames is keyed linearly at those frames. `T` is float, Vec3 or Quat.
 template <class T>
 RawTrack<T> fit_track(const Signal& signal, const TimeSpan& span, KeyBudget& budget);
 
