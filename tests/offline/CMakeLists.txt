@@ -1,6 +1,7 @@
 osteon_add_test(bake
   bake/bake_test.cpp
   bake/compression_test.cpp
+  edit/binding_test.cpp
   edit/edit_test.cpp
   bake/error_bound_test.cpp
   raw/file_test.cpp

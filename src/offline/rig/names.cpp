@@ -46,20 +46,24 @@ std::vector<JointIndex> match_joints(std::span<const RawJoint> source,
   std::multimap<std::pair<JointIndex, std::string_view>, JointIndex> unpaired;
   for (std::size_t joint = 0; joint < target.size(); ++joint) {
     if (!taken[joint]) {
-      unpaired.emplace(std::pair(target[joint].parent, std::string_view(target[joint].name)),
+      unpaired.emplace(std::pair(target[joint].parent, without_namespace(target[joint].name)),
                        joint);
     }
   }
   for (std::size_t joint = 0; joint < source.size(); ++joint) {
     const JointIndex parent = source[joint].parent;
-    if (twins[joint] != kNoJoint || (parent != kNoJoint && twins[parent] == kNoJoint)) {
+    const JointIndex above = parent == kNoJoint ? kNoJoint : twins[parent];
+    const bool is_in_place = twins[joint] != kNoJoint && target[twins[joint]].parent == above;
+    if (is_in_place || (parent != kNoJoint && above == kNoJoint)) {
       continue;
     }
-    const std::pair key(parent == kNoJoint ? kNoJoint : twins[parent],
-                        std::string_view(source[joint].name));
-    if (const auto first = unpaired.lower_bound(key);
-        first != unpaired.end() && first->first == key) {
-      twins[joint] = unpaired.extract(first).mapped();
+    // Under the right parent, a namesake beats a mesh node elsewhere that has the very name.
+    const auto [first, end] = unpaired.equal_range({above, without_namespace(source[joint].name)});
+    const auto same = std::find_if(first, end, [&](const auto& each) {
+      return target[each.second].name == source[joint].name;
+    });
+    if (same != end || (first != end && (parent != kNoJoint || twins[joint] == kNoJoint))) {
+      twins[joint] = unpaired.extract(same != end ? same : first).mapped();
     }
   }
   return twins;

@@ -14,6 +14,7 @@ JointIndex require_joint(const RawCharacter& character, std::string_view name);
 
 /// For each joint of `source`, its twin in `target` or kNoJoint. Names that are unique pair up
 /// first, whole and then without their namespace; the others pair up in order under twin parents.
+/// A namesake under the twin of a joint's parent beats one elsewhere.
 std::vector<JointIndex> match_joints(std::span<const RawJoint> source,
                                      std::span<const RawJoint> target);
 

@@ -16,6 +16,8 @@ namespace {
 /// rig's size.
 constexpr double kOffsetTolerance = 0.005;
 constexpr double kRounding = 1e-4;
+/// A root may rest this share of the rig's size from the origin.
+constexpr double kRootSlack = 0.02;
 
 bool is_same_turn(const glm::dquat& a, const glm::dquat& b) {
   return std::abs(glm::dot(a, b)) > 1 - kRounding;
@@ -57,7 +59,7 @@ struct RestRig {
     }
     for (std::size_t joint = 0; joint < joints.size(); ++joint) {
       is_stage[joint] = is_stage[joint] && on_stage(joints[joint].parent) &&
-                        glm::length(model[joint].translation) <= kRounding * size;
+                        glm::length(model[joint].translation) <= kRootSlack * size;
     }
   }
 
@@ -236,7 +238,8 @@ class Binder {
            });
   }
 
-  /// The median ratio of the bones' lengths.
+  /// The median ratio of the bones' lengths. A joint that slides as far as the two differ may rest
+  /// anywhere on its way, so it speaks for one size.
   [[nodiscard]] double unit_ratio() const {
     std::vector<double> ratios;
     for (const Pair& pair : pairs_) {
@@ -245,7 +248,9 @@ class Binder {
       const double other = glm::distance(target_.model[pair.twin].translation,
                                          target_.frame(twin_of(pair.above)).translation);
       if (pair.is_bone && own > kRounding * source_.size && other > kRounding * target_.size) {
-        ratios.push_back(other / own);
+        const double slide =
+            travel_[pair.joint] * source_.frame(source_.joints[pair.joint].parent).scale;
+        ratios.push_back(std::abs(other - own) <= slide ? 1 : other / own);
       }
     }
     std::ranges::sort(ratios);

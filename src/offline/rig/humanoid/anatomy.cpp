@@ -167,6 +167,12 @@ class Anatomist {
     if (!is_within_angle(up, kBodyUp, 45) && is_within_angle(usual_up, kBodyUp, 45)) {
       result_.stage = aimed(standing_, kBodyUp, kBodyUp);
     }
+    // A clip file rests in any frame. One that faces along no axis is in a stance, and not turned.
+    const glm::dvec3 forward = result_.stage * kBodyForward;
+    if (rig_.character.meshes.empty() && !rig_.character.clips.empty() &&
+        is_within_angle(up, kBodyUp, 1) && !is_within_angle(forward, nearest_axis(forward), 1)) {
+      result_.stage = upright_frame(kBodyUp, forward.z > 0 ? kBodyLeft : -kBodyLeft);
+    }
   }
 
   void measure_torso() {

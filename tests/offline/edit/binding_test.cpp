@@ -1,0 +1,95 @@
+// A clip file rests in whatever pose its exporter left, and that must not decide how it binds.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "osteon/combine.hpp"
+#include "osteon/import.hpp"
+#include "support/build.hpp"
+#include "support/reference.hpp"
+
+namespace osteon::test {
+namespace {
+
+/// Adds the clips of `source`, and fails the test if they are retargeted or draw a warning.
+void bind_quietly(const RawCharacter& source, RawCharacter& model) {
+  add_clips(source, model, [](const std::string& message) { ADD_FAILURE() << message; },
+            {.on_map = [](const RigMap&) { ADD_FAILURE() << "retargeted"; }});
+}
+
+reference::Point last_place(const RawCharacter& character, std::size_t joint) {
+  return reference::pose(character, character.clips.back(), 1).position(joint);
+}
+
+TEST(Binding, JointsThatSlideSayNothingOfSize) {
+  RawCharacter model{.joints = {{"core", kNoJoint, {{0, 0.5F, 0}}}}};
+  RawCharacter burst{.joints = model.joints, .clips = {{"gather", 1}}};
+  for (const Vec3& whole : {kAxisX, kAxisY, kAxisZ}) {
+    const Vec3 apart{3 * whole.x, 3 * whole.y, 3 * whole.z + 0.1F};
+    const auto joint = static_cast<JointIndex>(model.joints.size());
+    model.joints.push_back({"piece" + std::to_string(joint), 0, {whole}});
+    burst.joints.push_back({model.joints.back().name, 0, {apart}});
+    burst.clips[0].joints.push_back({joint, {.times = {0, 1}, .values = {apart, whole}}});
+  }
+  bind_quietly(burst, model);
+  EXPECT_LT(reference::distance(last_place(model, 1), Vec3{1, 0.5F, 0}), 1e-6);
+}
+
+TEST(Binding, AMeshNodeDoesNotTakeABonesPlace) {
+  const auto rig = [](const std::string& prefix) {
+    return RawCharacter{.joints = {{prefix + "Neck", kNoJoint, {kAxisY}},
+                                   {prefix + "Head", 0, {kAxisY}},
+                                   {prefix + "Chin", 1, {kAxisZ}}}};
+  };
+  for (const char* prefix : {"", "mixamorig:", "mixamorig1:"}) {
+    RawCharacter model = rig("mixamorig:");
+    model.joints.push_back({"Head"});
+    RawCharacter nod = rig(prefix);
+    nod.clips = {{"nod",
+                  1,
+                  {{.joint = 1, .rotation = {.times = {0, 1}, .values = {{}, turn(kAxisX, 90)}}}}}};
+    bind_quietly(nod, model);
+    EXPECT_LT(reference::distance(last_place(model, 2), Vec3{0, 1, 0}), 1e-6) << prefix;
+  }
+}
+
+/// The sample character's rig, with its root 2 mm off, and a clip file that rests in a stance.
+class Stance : public testing::Test {
+ protected:
+  Stance() {
+    model_.joints[joint("Root")].rest.translation.z = -0.002F;
+    source_.joints = model_.joints;
+    Transform& hips = source_.joints[joint("Hips")].rest;
+    hips.translation.y -= 0.1F;
+    hips.rotation = turn(kAxisY, 45);
+    source_.clips = {
+        {"advance", 1, {{joint("Root"), {.times = {0, 1}, .values = {{}, {0, 0, 2}}}}}}};
+  }
+
+  [[nodiscard]] JointIndex joint(std::string_view name) const {
+    return static_cast<JointIndex>(std::ranges::find(model_.joints, name, &RawJoint::name) -
+                                   model_.joints.begin());
+  }
+
+  RawCharacter model_ = import_model(OSTEON_DATA_DIR "/character.glb");
+  RawCharacter source_;
+};
+
+TEST_F(Stance, BindsToItsOwnRig) {
+  bind_quietly(source_, model_);
+  const reference::Point wanted = last_place(source_, joint("LeftHand"));
+  const reference::Point found = last_place(model_, joint("LeftHand"));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    EXPECT_NEAR(found[axis], wanted[axis], 1e-5);
+  }
+}
+
+TEST_F(Stance, TravelsStraightOnAnotherRig) {
+  add_clips(source_, model_, {}, {.map = find_rig_map(source_, model_)});
+  const reference::Point hips = last_place(model_, joint("Hips"));
+  EXPECT_NEAR(hips[0], 0, 0.05);
+  EXPECT_NEAR(hips[2], 2, 0.05);
+}
+
+}  // namespace
+}  // namespace osteon::test
