@@ -7,6 +7,7 @@ target_sources(osteon_bake PRIVATE
   influences.cpp
   locomotion/extract.cpp
   locomotion/foot_plants.cpp
+  locomotion/heading.cpp
   mirror/mirror.cpp
   retarget/carriers.cpp
   retarget/feet.cpp

@@ -4,6 +4,7 @@
 
 #include "osteon/combine.hpp"
 #include "osteon/edit.hpp"
+#include "osteon/vector_math.hpp"
 #include "support/baked.hpp"
 #include "support/build.hpp"
 
@@ -90,6 +91,74 @@ TEST(RootMotionExtraction, SurvivesEdits) {
   EXPECT_LE(reference::distance({found.x, found.y, found.z}, expected), 1e-4);
   ASSERT_EQ(part.asset.clip(0).event_count(), 1U);
   EXPECT_EQ(part.asset.clip(0).event(0).time_seconds, 0.125F);
+}
+
+/// A root on the floor, and hips with a chest and two legs.
+RawCharacter figure(std::vector<RawClip> clips) {
+  RawCharacter character{.joints = {{"root"}, {"hips", 0, {kAxisY}}}, .clips = std::move(clips)};
+  for (const Vec3& bone : {Vec3{0, 0.2F, 0}, Vec3{0.1F, -0.3F, 0}, Vec3{-0.1F, -0.3F, 0}}) {
+    for (int link = 0; link < 3; ++link) {
+      const auto parent = static_cast<JointIndex>(link == 0 ? 1 : character.joints.size() - 1);
+      character.joints.push_back({"", parent, {bone}});
+    }
+  }
+  return character;
+}
+
+RawClip slide(JointIndex joint, const Vec3& from, const Vec3& to) {
+  return {"slide", 1, {{joint, {.times = {0, 1}, .values = {from, to}}}}};
+}
+
+Vec3 hips_at(const RawCharacter& character, std::size_t clip, double time) {
+  const auto [x, y, z] = reference::pose(character, character.clips[clip], time).position(1);
+  return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+}
+
+TEST(RootMotionExtraction, ARollKeepsItsHeadingAndATurnAfterItCounts) {
+  for (const Vec3& axis : {kAxisX, kAxisZ}) {
+    RawClip roll = slide(1, kAxisY, {0, 1, 3});
+    RawTrack<Quat>& turns = roll.joints[0].rotation;
+    for (int frame = 0; frame <= 30; ++frame) {
+      const Quat lean = turn(cross(axis, kAxisY), frame < 20 ? 5 * std::sin(frame * 0.157) : 0);
+      turns.times.push_back(static_cast<float>(frame) / 30);
+      turns.values.push_back(frame <= 20 ? lean * turn(axis, 18 * frame)
+                                         : turn(kAxisY, 9 * (frame - 20)));
+    }
+    RawCharacter character = figure({roll});
+    extract_root_motion({}, character);
+    expect_reproduces(figure({roll}), character);
+    const Baked baked(character);
+    for (int step = 0; step <= 80; ++step) {
+      EXPECT_LT(std::abs(motion_until(baked.asset.clip(0), step / 120.0).rotation.y),
+                turn(kAxisY, 12).y)
+          << step;
+    }
+    EXPECT_NEAR(std::abs(motion_until(baked.asset.clip(0), 1).rotation.y), turn(kAxisY, 90).y,
+                1e-3);
+  }
+}
+
+TEST(RootMotionExtraction, AClipFromTheMiddleOfATakeStandsOnTheOrigin) {
+  RawCharacter character = figure({slide(1, kAxisY, {4, 1, 8})});
+  trim_clip(0.5, 0.75, character.clips[0]);
+  extract_root_motion({}, character);
+  EXPECT_LT(distance(hips_at(character, 0, 0.1), kAxisY), 1e-5);
+  EXPECT_LT(distance(motion_until(Baked(character).asset.clip(0), 0.25).translation, {1, 0, 2}),
+            1e-4);
+}
+
+TEST(RootMotionExtraction, ClipsThatJoinedStillJoin) {
+  constexpr Vec3 kSeat{0, 0.5F, -0.4F};
+  for (const bool root_moves : {false, true}) {
+    RawCharacter character =
+        figure({slide(1, kAxisY, kSeat), slide(1, kSeat, kSeat), slide(1, kSeat, kAxisY),
+                slide(1, kAxisY, {0, 1, 2}), slide(0, {}, root_moves ? kAxisX : Vec3{})});
+    extract_root_motion({}, character);
+    for (std::size_t clip = 0; clip < 4; ++clip) {
+      EXPECT_LT(distance(hips_at(character, clip, 1), hips_at(character, clip + 1, 0)), 1e-5)
+          << clip << root_moves;
+    }
+  }
 }
 
 TEST(Validate, RefusesAnEventOutsideItsClip) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "offline/edit/locomotion/heading.hpp"
 #include "offline/raw/chain.hpp"
 #include "offline/raw/root_track.hpp"
 #include "offline/rig/landmarks.hpp"
@@ -18,6 +19,8 @@ constexpr double kMotionTolerance = 1e-3;
 constexpr double kPoseTolerance = 2e-6;
 /// A joint that ends this share of the skeleton's size from its start has gone somewhere.
 constexpr double kTravel = 0.1;
+/// One that starts this share from its place at rest is off centre, and not just in a stance.
+constexpr double kOffCentre = 0.05;
 /// Hips that turn no further than this, and end as they began, only swing with the stride. Radians.
 constexpr double kWidestSwing = 0.5;
 constexpr double kSameHeading = 0.02;
@@ -27,22 +30,11 @@ glm::dquat within(const glm::dmat3& frame, const glm::dquat& rotation) {
   return glm::normalize(glm::quat_cast(glm::inverse(frame) * glm::mat3_cast(rotation) * frame));
 }
 
-/// The model-space turn of a joint since `start`, about Y alone.
-glm::dquat yaw_between(const Chain::Sample& start, const Chain::Sample& now) {
-  const auto axes = [](const Chain::Sample& sample) {
-    return glm::dmat3(sample.parent) * glm::mat3_cast(sample.local.rotation);
-  };
-  const glm::dmat3 change = axes(now) * glm::inverse(axes(start));
-  const double angle = std::atan2(change[2].x - change[0].z, change[0].x + change[2].z);
-  return glm::angleAxis(angle, glm::dvec3(0, 1, 0));
-}
-
 /// As root motion, such a swing would leave a character off course whenever a blend or a fade
 /// joined the clip in mid-stride.
-bool only_swings(const Chain& hips, float duration) {
-  const Chain::Sample start = hips.at(0);
+bool only_swings(const Chain& hips, const Heading& heading, float duration) {
   const auto is_within = [&](float time, double radians) {
-    const glm::dquat yaw = yaw_between(start, hips.at(std::clamp(time, 0.0F, duration)));
+    const glm::dquat yaw = heading.at(std::clamp(time, 0.0F, duration));
     return std::abs(yaw.y) <= std::sin(radians / 2);
   };
   return is_within(duration, kSameHeading) &&
@@ -53,7 +45,10 @@ bool only_swings(const Chain& hips, float duration) {
 class Extractor {
  public:
   Extractor(const RawCharacter& character, const RootMotionOptions& options)
-      : character_(character), axes_(options.axes), size_(skeleton_size(character)) {
+      : character_(character),
+        rest_(rest_matrices(character.joints)),
+        axes_(options.axes),
+        size_(skeleton_size(character)) {
     const JointIndex chosen =
         options.joint.empty() ? kNoJoint : require_joint(character, options.joint);
     const Trunk trunk = chosen == kNoJoint ? find_trunk(character) : Trunk{{chosen}, chosen};
@@ -64,6 +59,11 @@ class Extractor {
       if (mover != trunk_.end() && *mover <= trunk.lowest_swayer) {
         highest_mover_ = std::min(highest_mover_, *mover);
       }
+      const glm::dvec3 place = Chain(character_, clip, trunk_.back()).at(0).position();
+      if (travel(clip, trunk_.back()) <= kTravel * size_ &&
+          glm::length(level(place - glm::dvec3(rest_[trunk_.back()][3]))) > kOffCentre * size_) {
+        seats_.push_back(place);
+      }
     }
   }
 
@@ -72,10 +72,11 @@ class Extractor {
     if (carrier == kNoJoint) {
       return clip;
     }
-    clip.root_motion = find_motion(clip, carrier);
-    if (!clip.root_motion.empty()) {
-      for (const JointIndex joint : find_travellers(clip, carrier)) {
-        hold_back(joint, clip);
+    const glm::dvec3 off_centre = find_off_centre(clip, carrier);
+    clip.root_motion = find_motion(clip, carrier, off_centre);
+    if (!clip.root_motion.empty() || off_centre != glm::dvec3(0)) {
+      for (const JointIndex joint : find_travellers(clip, carrier, off_centre != glm::dvec3(0))) {
+        hold_back(joint, off_centre, clip);
       }
     }
     return clip;
@@ -99,15 +100,32 @@ class Extractor {
     });
   }
 
+  [[nodiscard]] double travel(const RawClip& clip, JointIndex joint) const {
+    const Chain chain(character_, clip, joint);
+    return glm::length(masked(chain.at(clip.duration_seconds).position() - chain.at(0).position()));
+  }
+
+  /// Whether the hips start or end where another clip holds them, away from their place at rest.
+  [[nodiscard]] bool joins_a_seat(const RawClip& clip) const {
+    const Chain hips(character_, clip, trunk_.back());
+    const glm::dvec3 first = hips.at(0).position();
+    const glm::dvec3 last = hips.at(clip.duration_seconds).position();
+    return std::ranges::any_of(seats_, [&](const glm::dvec3& seat) {
+      return std::min(glm::distance(seat, first), glm::distance(seat, last)) <
+             kOffCentre * size_ / 2;
+    });
+  }
+
   [[nodiscard]] JointIndex find_carrier(const RawClip& clip) const {
-    const auto travel = [&](JointIndex joint) {
-      const Chain chain(character_, clip, joint);
-      return glm::length(
-          masked(chain.at(clip.duration_seconds).position() - chain.at(0).position()));
-    };
-    const double hips_travel = travel(trunk_.back());
+    const double hips_travel = travel(clip, trunk_.back());
     if (hips_travel > kTravel * size_) {
-      return *std::ranges::find_if(trunk_, [&](auto j) { return travel(j) >= hips_travel / 2; });
+      const JointIndex highest =
+          *std::ranges::find_if(trunk_, [&](auto j) { return travel(clip, j) >= hips_travel / 2; });
+      // Where a root carries the other clips, sitting down must leave the hips where sitting has
+      // them.
+      if (highest <= highest_mover_ || !joins_a_seat(clip)) {
+        return highest;
+      }
     }
     // Where other clips move a root, hips that only sway are part of the pose.
     return highest_mover_;
@@ -117,20 +135,34 @@ class Extractor {
     return {axes_.x ? v.x : 0, axes_.y ? v.y : 0, axes_.z ? v.z : 0};
   }
 
-  [[nodiscard]] RawRootMotion find_motion(const RawClip& clip, JointIndex carrier) const {
+  /// Masked, and along the ground.
+  [[nodiscard]] glm::dvec3 level(const glm::dvec3& v) const {
+    return masked(v) * glm::dvec3(1, 0, 1);
+  }
+
+  /// How far from its place at rest the carrier starts, as in a clip cut from a longer take.
+  [[nodiscard]] glm::dvec3 find_off_centre(const RawClip& clip, JointIndex carrier) const {
+    const glm::dvec3 offset =
+        level(Chain(character_, clip, carrier).at(0).position() - glm::dvec3(rest_[carrier][3]));
+    return glm::length(offset) > kOffCentre * size_ ? offset : glm::dvec3(0);
+  }
+
+  [[nodiscard]] RawRootMotion find_motion(const RawClip& clip, JointIndex carrier,
+                                          const glm::dvec3& off_centre) const {
     const Chain chain(character_, clip, carrier);
-    const Chain::Sample start = chain.at(0);
+    const Heading heading(chain, clip.duration_seconds);
+    const glm::dvec3 start = chain.at(0).position();
     const bool turns =
-        axes_.yaw && (carrier != hips_ || !only_swings(chain, clip.duration_seconds));
+        axes_.yaw && (carrier != hips_ || !only_swings(chain, heading, clip.duration_seconds));
     const auto path = [&](double time, Side side) {
       const Chain::Sample now = chain.at(time, side);
       if (!std::isnormal(glm::determinant(now.parent))) {
         throw Error("joint '" + character_.joints[carrier].name + "' has a parent of zero scale");
       }
-      const glm::dquat yaw = turns ? yaw_between(start, now) : RigidTransform{}.rotation;
+      const glm::dquat yaw = turns ? heading.at(time, side) : RigidTransform{}.rotation;
       // The turn is about the joint, wherever it starts.
-      const glm::dvec3 pivot = start.position();
-      return RigidTransform{pivot + masked(now.position() - pivot) - yaw * pivot, yaw};
+      const glm::dvec3 pivot = start - off_centre;
+      return RigidTransform{pivot + masked(now.position() - start) - yaw * pivot, yaw};
     };
     const std::vector<RigidKey> keys = fit_keys(path, chain.key_times(), clip.duration_seconds,
                                                 {kMotionTolerance * size_, kMotionTolerance});
@@ -142,9 +174,14 @@ class Extractor {
     return motion;
   }
 
-  /// The carrier, and the top of each other branch that moves, such as a foot's IK target.
-  [[nodiscard]] std::vector<JointIndex> find_travellers(const RawClip& clip,
-                                                        JointIndex carrier) const {
+  /// The carrier, and the top of each other branch that moves, such as a foot's IK target. In a
+  /// clip that is off centre, so is a branch that the clip holds away from its rest.
+  [[nodiscard]] std::vector<JointIndex> find_travellers(const RawClip& clip, JointIndex carrier,
+                                                        bool is_off_centre) const {
+    const auto is_away = [&](JointIndex joint) {
+      const glm::dvec3 place = Chain(character_, clip, joint).at(0).position();
+      return is_off_centre && glm::distance(place, glm::dvec3(rest_[joint][3])) > kNoise * size_;
+    };
     const std::vector<RawJoint>& joints = character_.joints;
     std::vector<bool> is_ancestor(joints.size());
     for (JointIndex up = joints[carrier].parent; up != kNoJoint; up = joints[up].parent) {
@@ -155,7 +192,8 @@ class Extractor {
     for (JointIndex joint = 0; joint < static_cast<JointIndex>(joints.size()); ++joint) {
       if (joints[joint].parent != kNoJoint && is_held[joints[joint].parent]) {
         is_held[joint] = true;
-      } else if (joint == carrier || (!is_ancestor[joint] && moves(clip, joint))) {
+      } else if (joint == carrier ||
+                 (!is_ancestor[joint] && (moves(clip, joint) || is_away(joint)))) {
         is_held[joint] = true;
         travellers.push_back(joint);
       }
@@ -163,13 +201,13 @@ class Extractor {
     return travellers;
   }
 
-  /// Takes the clip's root motion out of the tracks of `joint`.
-  void hold_back(JointIndex joint, RawClip& clip) const {
+  /// Takes the clip's root motion, and the offset at which it starts, out of the tracks of `joint`.
+  void hold_back(JointIndex joint, const glm::dvec3& off_centre, RawClip& clip) const {
     const Chain chain(character_, clip, joint);
     const auto path = [&](double time, Side side) {
       const Chain::Sample now = chain.at(time, side);
       const RigidTransform undo = evaluate(clip.root_motion, time, side).inverse();
-      const glm::dvec3 position = undo.translation + undo.rotation * now.position();
+      const glm::dvec3 position = undo.translation + undo.rotation * (now.position() - off_centre);
       const glm::dmat3 frame(now.parent);
       const glm::dquat turn = within(frame, undo.rotation);
       const glm::dvec3 probe(1, 2, 3);
@@ -192,11 +230,13 @@ class Extractor {
   }
 
   const RawCharacter& character_;
+  std::vector<glm::dmat4> rest_;
   RootAxes axes_;
   double size_;
   std::vector<JointIndex> trunk_;
   JointIndex hips_ = kNoJoint;           // None if the caller chose the joint.
   JointIndex highest_mover_ = kNoJoint;  // Of the trunk, in any clip.
+  std::vector<glm::dvec3> seats_;        // Where clips that go nowhere hold the hips off centre.
 };
 
 }  // namespace
