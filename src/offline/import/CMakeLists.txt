@@ -40,6 +40,7 @@ target_sources(osteon_import PRIVATE
   graph/read_graph.cpp
   import.cpp
   input.cpp
+  mesh/morph_normals.cpp
   mesh/normals.cpp
   mesh/tangents.cpp
   mesh/vertices.cpp

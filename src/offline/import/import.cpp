@@ -5,6 +5,7 @@
 #include "offline/import/format.hpp"
 #include "offline/import/frames.hpp"
 #include "offline/import/input.hpp"
+#include "offline/import/mesh/morph_normals.hpp"
 #include "offline/import/mesh/normals.hpp"
 #include "offline/import/mesh/tangents.hpp"
 #include "offline/import/mesh/vertices.hpp"
@@ -34,13 +35,18 @@ std::size_t tangent_uv_set(const RawMesh& mesh, const RawCharacter& character) {
   return set < mesh.uv_sets.size() ? set : 0;
 }
 
-void finish_geometry(Shading shading, RawCharacter& character) {
+/// glTF prescribes flat shading for a mesh that has no normals, and no change of them for a morph
+/// target that has none.
+void finish_geometry(bool is_gltf, RawCharacter& character) {
   for (RawMesh& mesh : character.meshes) {
     remove_unused_vertices(mesh);
     if (mesh.normals.empty()) {
-      generate_normals(shading, mesh);
+      generate_normals(is_gltf ? Shading::kFlat : Shading::kSmooth, mesh);
     } else {
       repair_normals(mesh);
+      if (!is_gltf) {
+        generate_morph_normals(mesh);
+      }
     }
     if (mesh.tangents.empty() && !mesh.uv_sets.empty()) {
       generate_tangents(tangent_uv_set(mesh, character), mesh);
@@ -74,8 +80,7 @@ RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options
   if (is_gltf && !options.exact_curves) {
     std::ranges::for_each(character.clips, straighten_frames);
   }
-  // glTF prescribes flat shading for a mesh that has no normals.
-  finish_geometry(is_gltf ? Shading::kFlat : Shading::kSmooth, character);
+  finish_geometry(is_gltf, character);
   change_basis(options.correction, character);
   if (options.correction.scale > 1) {
     validate(character);  // A length may have overflowed.

@@ -43,6 +43,6 @@ glm::dvec3 direction(const ModelPose& pose, JointIndex from, JointIndex to);
 double distance(const ModelPose& pose, JointIndex from, JointIndex to);
 
 /// The least rotation between two directions of any length; none if either is zero.
-glm::dquat swing(const glm::dvec3& from, const glm::dvec3& to);
+OSTEON_API glm::dquat swing(const glm::dvec3& from, const glm::dvec3& to);
 
 }  // namespace osteon

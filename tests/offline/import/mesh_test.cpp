@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "offline/import/frames.hpp"
+#include "offline/import/mesh/morph_normals.hpp"
 #include "offline/import/mesh/normals.hpp"
 #include "offline/import/mesh/tangents.hpp"
 #include "offline/import/mesh/vertices.hpp"
@@ -136,6 +137,37 @@ TEST(Normals, ZeroAndLongOnesAreRepaired) {
   mesh.normals[1] = {0, 3, 0};
   repair_normals(mesh);
   EXPECT_THAT(mesh.normals, ElementsAre(kAxisZ, kAxisY, kAxisZ, kAxisZ, kAxisZ, kAxisZ));
+}
+
+TEST(Normals, AMorphWithoutAnyTurnsTheAuthoredOnesAndItsNeighbours) {
+  RawMesh mesh = open_book();
+  mesh.normals.assign(6, kAxisZ);
+  mesh.normals[4] = {0, 0.6F, 0.8F};
+  mesh.morph_targets = {{"fold", 0, {4, 5}, {kAxisZ, kAxisZ}}, {"own", 0, {0}, {kAxisZ}, {kAxisX}}};
+  generate_morph_normals(mesh);
+  const RawMorphTarget& fold = mesh.morph_targets[0];
+  ASSERT_THAT(fold.vertices, ElementsAre(2, 3, 4, 5));
+  EXPECT_THAT(fold.position_deltas, ElementsAre(Vec3{}, Vec3{}, kAxisZ, kAxisZ));
+  // The page turns by 45 degrees, and the crease by half of that.
+  EXPECT_TRUE(is_near(fold.normal_deltas[0], {-0.3826834F, 0, 0.9238795F - 1}));
+  EXPECT_TRUE(is_near(fold.normal_deltas[2], {-0.5656854F, 0, 0.5656854F - 0.8F}));
+  EXPECT_THAT(mesh.morph_targets[1].normal_deltas, ElementsAre(kAxisX));
+}
+
+TEST(Tangents, DoNotDependOnWhichCornersShareAnIndex) {
+  RawMesh shared = open_book();
+  shared.normals.assign(6, kAxisZ);
+  shared.uv_sets = {{{0, 1}, {0, 0}, {1, 1}, {1, 0}, {2, 1.5F}, {2, 0.5F}}};
+  RawMesh apart = shared;
+  std::vector<std::uint32_t> labels(apart.indices.size());
+  std::iota(labels.begin(), labels.end(), 0);
+  split_vertices(labels, apart);
+  generate_tangents(0, shared);
+  generate_tangents(0, apart);
+  ASSERT_EQ(apart.positions.size(), 12);
+  for (std::size_t corner = 0; corner < 12; ++corner) {
+    EXPECT_EQ(apart.tangents[apart.indices[corner]], shared.tangents[shared.indices[corner]]);
+  }
 }
 
 TEST(Tangents, AMirroredTextureSplitsItsSeam) {

@@ -1,8 +1,8 @@
 #include "offline/import/mesh/normals.hpp"
 
 #include <algorithm>
-#include <utility>
 
+#include "offline/import/mesh/morph_normals.hpp"
 #include "offline/import/mesh/triangle.hpp"
 #include "offline/import/mesh/vertices.hpp"
 
@@ -63,35 +63,16 @@ Indices split_sharp_corners(Shading shading, RawMesh& mesh) {
   return groups;
 }
 
-/// Moving a vertex also turns its neighbours' normals, so the target may gain vertices.
-void add_normal_deltas(const RawMesh& mesh, const Indices& groups, RawMorphTarget& target) {
-  std::vector<Vec3> positions = mesh.positions;
-  std::vector<Vec3> moves(positions.size());
-  for (std::size_t entry = 0; entry < target.vertices.size(); ++entry) {
-    const std::uint32_t vertex = target.vertices[entry];
-    moves[vertex] = target.position_deltas[entry];
-    positions[vertex] = from_glm(to_glm(positions[vertex]) + to_glm(moves[vertex]));
-  }
-  const std::vector<Vec3> normals = average_normals(positions, mesh.indices, groups);
-  target = {.name = std::move(target.name), .channel = target.channel};
-  for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
-    if (moves[vertex] != Vec3{} || normals[vertex] != mesh.normals[vertex]) {
-      target.vertices.push_back(vertex);
-      target.position_deltas.push_back(moves[vertex]);
-      target.normal_deltas.push_back(
-          from_glm(to_glm(normals[vertex]) - to_glm(mesh.normals[vertex])));
-    }
-  }
-}
-
 }  // namespace
 
 void generate_normals(Shading shading, RawMesh& mesh) {
   const Indices groups = split_sharp_corners(shading, mesh);
   mesh.normals = average_normals(mesh.positions, mesh.indices, groups);
   for (RawMorphTarget& target : mesh.morph_targets) {
-    add_normal_deltas(mesh, groups, target);
+    target.normal_deltas.clear();
+    target.tangent_deltas.clear();
   }
+  generate_morph_normals(groups, mesh);
 }
 
 void repair_normals(RawMesh& mesh) {

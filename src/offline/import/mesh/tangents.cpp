@@ -1,5 +1,7 @@
 #include "offline/import/mesh/tangents.hpp"
 
+#include <tuple>
+
 #include "offline/import/mesh/triangle.hpp"
 #include "offline/import/mesh/vertices.hpp"
 
@@ -80,19 +82,26 @@ void add_tangent_deltas(const RawMesh& mesh, RawMorphTarget& target) {
 void generate_tangents(std::size_t uv_set, RawMesh& mesh) {
   const std::vector<std::uint32_t> handedness =
       split_vertices(corner_handedness(mesh, uv_set), mesh);
+  // As in MikkTSpace, corners that agree share a tangent whether or not they share an index.
+  const std::vector<std::uint32_t> groups = first_alike(mesh, [&](std::uint32_t vertex) {
+    const auto [x, y, z] = mesh.normals[vertex];
+    const Vec2& uv = mesh.uv_sets[uv_set][vertex];
+    return std::tuple(x, y, z, uv.x, uv.y, handedness[vertex]);
+  });
   std::vector<glm::dvec3> sums(mesh.positions.size(), glm::dvec3(0));
   for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
     const Triangle triangle(mesh.positions, mesh.indices, first);
     const glm::dvec3 right = texture_axes(mesh, uv_set, first).right;
     for (std::size_t corner = 0; corner < 3; ++corner) {
       const std::uint32_t vertex = mesh.indices[first + corner];
-      sums[vertex] += in_plane(to_glm(mesh.normals[vertex]), right) * triangle.angle(corner);
+      sums[groups[vertex]] +=
+          in_plane(to_glm(mesh.normals[vertex]), right) * triangle.angle(corner);
     }
   }
   mesh.tangents.resize(sums.size());
   for (std::size_t vertex = 0; vertex < sums.size(); ++vertex) {
     const glm::dvec3 normal = to_glm(mesh.normals[vertex]);
-    const Vec3 axis = from_glm(tangent_near(normal, sums[vertex]));
+    const Vec3 axis = from_glm(tangent_near(normal, sums[groups[vertex]]));
     mesh.tangents[vertex] = {axis.x, axis.y, axis.z, handedness[vertex] == kLeft ? -1.0F : 1.0F};
   }
   for (RawMorphTarget& target : mesh.morph_targets) {

@@ -3,7 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "osteon/raw.hpp"
@@ -22,5 +25,19 @@ std::vector<std::uint32_t> split_vertices(std::span<const std::uint32_t> labels,
 
 /// For each vertex, the first one that is in the same place.
 std::vector<std::uint32_t> first_at_same_position(const RawMesh& mesh);
+
+/// For each vertex, the first one that is in the same place and has an equal `key(vertex)`.
+template <class Key>
+std::vector<std::uint32_t> first_alike(const RawMesh& mesh, const Key& key) {
+  std::vector<std::uint32_t> firsts = first_at_same_position(mesh);
+  std::map<std::pair<std::uint32_t, std::invoke_result_t<Key, std::uint32_t>>, std::uint32_t>
+      others;
+  for (std::uint32_t vertex = 0; vertex < firsts.size(); ++vertex) {
+    if (key(vertex) != key(firsts[vertex])) {
+      firsts[vertex] = others.try_emplace({firsts[vertex], key(vertex)}, vertex).first->second;
+    }
+  }
+  return firsts;
+}
 
 }  // namespace osteon
