@@ -49,6 +49,12 @@ std::string identify_format(const ModelFile& file) {
   if (extension == ".osteon" || text.starts_with(magic)) {
     throw Error("this is a baked .osteon file; give the model that it was made from");
   }
+  // Assimp opens some of these, but without their bones and clips.
+  constexpr std::string_view kScenes[] = {".blend", ".c4d", ".ma", ".max", ".mb"};
+  if (text.starts_with("BLENDER") || std::ranges::count(kScenes, extension) > 0) {
+    throw Error(
+        "the bones and clips of an editor's own scene cannot be read; export it as glTF or FBX");
+  }
   return extension == ".glb" || extension == ".vrm" ? ".gltf" : extension;
 }
 

@@ -117,6 +117,44 @@ TEST_F(GltfTest, PlacesGpuInstances) {
   EXPECT_EQ(character.meshes[2].bones.at(0).offset.translation(), (Vec3{0, 1, 0}));
 }
 
+TEST_F(GltfTest, RoundsJointNumbersThatWereQuantised) {
+  add<float>("VEC4", {1.002F, 0, 0, 0, 0.998F, 0, 0, 0, -0.002F, 0, 0, 0});
+  add<float>("VEC4", {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
+  const RawMesh mesh =
+      read(
+          "'nodes':[{'mesh':0,'skin':0},{}],'skins':[{'joints':[0,1]}],'meshes':[{'primitives':"
+          "[{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}]}]")
+          .meshes.at(0);
+  EXPECT_EQ(mesh.influences.at(0).bone, 1U);
+  EXPECT_EQ(mesh.influences.at(4).bone, 1U);
+  EXPECT_EQ(mesh.influences.at(8).bone, 0U);
+}
+
+TEST_F(GltfTest, AMorphAttributeOfMinusOneIsAbsent) {
+  const RawCharacter character = read(one_primitive(
+      "'attributes':{'POSITION':0,'NORMAL':0},'targets':[{'POSITION':0,'NORMAL':-1}]"));
+  EXPECT_EQ(character.meshes.at(0).morph_targets.at(0).position_deltas.size(), 2U);
+  EXPECT_TRUE(character.meshes.at(0).morph_targets.at(0).normal_deltas.empty());
+}
+
+TEST_F(GltfTest, APointerKeysOneMorphWeight) {
+  add<float>("SCALAR", {0, 1});
+  const auto keyed = [&](std::string_view weight) {
+    return read(one_primitive(
+                    "'attributes':{'POSITION':0},'targets':[{'POSITION':0},{'POSITION':0}]") +
+                ",'animations':[{'samplers':[{'input':1,'output':1}],'channels':[{'sampler':0,'"
+                "target':{'path':'pointer',"
+                "'extensions':{'KHR_animation_pointer':{'pointer':'/nodes/0/weights/" +
+                std::string(weight) + "'}}}}]}]")
+        .clips.at(0)
+        .channels;
+  };
+  EXPECT_EQ(keyed("1").at(0).channel, 1);
+  EXPECT_TRUE(warnings_.empty());
+  EXPECT_TRUE(keyed("2").empty());
+  EXPECT_EQ(warnings_.size(), 1U);
+}
+
 TEST_F(GltfTest, DecodesMeshoptAndRefusesABadStride) {
   const std::vector<float> positions = {1, 2, 3, 4, 5, 6, 7, 8, 9};
   std::vector<unsigned char> packed(meshopt_encodeVertexBufferBound(3, 12));
@@ -131,6 +169,11 @@ TEST_F(GltfTest, DecodesMeshoptAndRefusesABadStride) {
     return one_primitive("'attributes':{'POSITION':0}");
   };
   EXPECT_EQ(read(compress_view(12, packed.size())).meshes.at(0).positions[2], (Vec3{7, 8, 9}));
+  const std::string members = compress_view(12, packed.size());
+  views_[0].replace(views_[0].find("EXT"), 3, "KHR");
+  EXPECT_EQ(
+      read(members + ",'extensionsRequired':['KHR_meshopt_compression']").meshes.at(0).positions[2],
+      (Vec3{7, 8, 9}));
   EXPECT_THAT(refusal(compress_view(13, packed.size())), HasSubstr("stride"));
   EXPECT_THAT(refusal(compress_view(12, packed.size() - 1)), HasSubstr("corrupt"));
 }

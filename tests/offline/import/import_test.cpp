@@ -28,6 +28,8 @@ TEST_F(ImportModel, SaysWhyAFileIsNoModel) {
   EXPECT_THAT(refusal("a.md5mesh", ""), HasSubstr("empty"));
   EXPECT_THAT(refusal("a.fbx", "version https://git-lfs.github.com/spec/v1\n"), HasSubstr("LFS"));
   EXPECT_THAT(refusal("a.bin", "\x89OSTEON\n...."), HasSubstr("baked .osteon file"));
+  EXPECT_THAT(refusal("a.blend", "\x28\xb5\x2f\xfd"), HasSubstr("export it as glTF or FBX"));
+  EXPECT_THAT(refusal("a.blend1", "BLENDER-v402"), HasSubstr("export it as glTF or FBX"));
   EXPECT_THAT(refusal("a.txt", "Dear diary"), HasSubstr("not a model"));
   EXPECT_THAT(refusal("a.fbx", "Kaydara FBX Binary  "), HasSubstr("cut short"));
 }

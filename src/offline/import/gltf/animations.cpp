@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <optional>
 
 #include "offline/import/gltf/parts.hpp"
 
@@ -35,6 +36,20 @@ Target find_target(Json target, const std::vector<Node>& nodes) {
     pointer.fail("does not point into a node that exists");
   }
   return {&nodes[node], std::string_view(stop + 1, end)};
+}
+
+/// The channel that a pointer such as "/nodes/3/weights/1" ends in.
+std::optional<ChannelIndex> one_weight(std::string_view path, const Node& node) {
+  constexpr std::string_view kPrefix = "weights/";
+  if (!path.starts_with(kPrefix)) {
+    return std::nullopt;
+  }
+  std::size_t index = node.channel_count;
+  const char* const end = path.data() + path.size();
+  const bool is_whole = std::from_chars(path.data() + kPrefix.size(), end, index).ptr == end;
+  return is_whole && index < node.channel_count
+             ? std::optional(static_cast<ChannelIndex>(node.first_channel + index))
+             : std::nullopt;
 }
 
 Interpolation read_interpolation(Json json) {
@@ -159,6 +174,8 @@ class ClipReader {
       for (auto& track : read_tracks<float>(sampler, times, node->channel_count, document_)) {
         assign(std::move(track), channels_[channel++]);
       }
+    } else if (const auto weight = node ? one_weight(path, *node) : std::nullopt) {
+      assign(std::move(read_tracks<float>(sampler, times, 1, document_)[0]), channels_[*weight]);
     } else {
       document_.warn(
           fmt::format("animation of '{}' is left out: it moves no joint or morph target", path));

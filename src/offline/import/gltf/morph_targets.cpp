@@ -62,7 +62,8 @@ RawMorphTarget read_morph_target(Json target, std::uint32_t vertex_count, Rows r
   RawMorphTarget result;
   std::vector<Deltas> attributes;
   const auto add = [&](std::string_view name, std::vector<Vec3>& values) {
-    if (const Json index = target[name]) {
+    // Some releases of UniVRM write -1 for what a target lacks.
+    if (const Json index = target[name]; index && index.number() != -1) {
       attributes.push_back({Accessor(index, document), &values});
       if (const std::uint32_t count = attributes.back().accessor.count(); count != vertex_count) {
         index.fail(fmt::format("has {} values for {} vertices", count, vertex_count));

@@ -256,11 +256,14 @@ class PrimitiveReader {
         if (weight <= 0) {
           continue;
         }
-        const bool in_range = joint >= 0 && joint <= kNoJoint;
-        slots[i] = {in_range ? static_cast<std::uint32_t>(joint) : 0, weight};
-        if (static_cast<float>(slots[i].bone) != joint) {
+        // Early Draco files hold these as quantised floats, so that 1 comes back as 1.002.
+        const float whole = std::round(joint);
+        if (const bool is_number =
+                whole >= 0 && whole <= kNoJoint && std::abs(joint - whole) < 0.25F;
+            !is_number) {
           joint_accessor.fail(fmt::format("holds {}, which is not a joint number", joint));
         }
+        slots[i] = {static_cast<std::uint32_t>(whole), weight};
       }
     }
     if (has_negative) {

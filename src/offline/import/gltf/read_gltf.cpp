@@ -17,6 +17,7 @@ constexpr std::string_view kSupportedExtensions[] = {"EXT_mesh_gpu_instancing",
                                                      "KHR_draco_mesh_compression",
                                                      "KHR_materials_emissive_strength",
                                                      "KHR_mesh_quantization",
+                                                     "KHR_meshopt_compression",
                                                      "KHR_texture_basisu",
                                                      "KHR_texture_transform",
                                                      "MSFT_texture_dds"};

@@ -32,8 +32,13 @@ void undo_filter(Json extension, std::size_t stride, std::vector<std::byte>& byt
     meshopt_decodeFilterQuat(bytes.data(), count, stride);
   } else if (filter == "EXPONENTIAL" && stride % 4 == 0) {
     meshopt_decodeFilterExp(bytes.data(), count, stride);
+#if MESHOPTIMIZER_VERSION >= 250
+  } else if (filter == "COLOR" && (stride == 4 || stride == 8)) {
+    meshopt_decodeFilterColor(bytes.data(), count, stride);
+#endif
   } else if (filter != "NONE") {
-    extension.fail("has a filter that is unknown or does not suit its stride");
+    extension.fail(
+        "has a filter that this build's meshoptimizer lacks, or that does not suit its stride");
   }
 }
 
@@ -46,8 +51,11 @@ std::vector<std::byte> decode_meshopt(Json extension, Bytes compressed, Document
   document.spend(count, stride);
   std::vector<std::byte> bytes(count * stride);
   const auto* const source = reinterpret_cast<const unsigned char*>(compressed.data());
-  if (decode(bytes.data(), count, stride, source, compressed.size()) != 0) {
-    extension.fail("holds corrupt compressed data");
+  if (const int error = decode(bytes.data(), count, stride, source, compressed.size());
+      error != 0) {
+    extension.fail(error == -1
+                       ? "holds data that is corrupt, or too new for this build's meshoptimizer"
+                       : "holds corrupt compressed data");
   }
   undo_filter(extension, stride, bytes);
   return bytes;
