@@ -88,6 +88,7 @@ if(OSTEON_WITH_ASSIMP)
     collada/document.cpp
     collada/morphs.cpp
     collada/motion.cpp
+    collada/skins.cpp
   )
   target_link_libraries(osteon_import PRIVATE assimp::assimp pugixml::pugixml
     $<BUILD_INTERFACE:${OSTEON_MINIZIP_LIBRARY}> $<INSTALL_INTERFACE:minizip>)

@@ -63,6 +63,13 @@ class Collada : public Importing {
                        source(id + "-w", "0.98"));
   }
 
+  /// The libraries for a controller of the triangle "body-id".
+  static std::string one_skin(std::string_view controller) {
+    return fmt::format(
+        "<library_geometries>{}</library_geometries><library_controllers>{}</library_controllers>",
+        triangle("body", "0 0 0 1 0 0 0 1 0"), controller);
+  }
+
   static std::string document(std::string_view nodes, std::string_view animations,
                               std::string_view libraries = "", std::string_view asset = "") {
     return fmt::format(R"(<COLLADA version="1.4.1"><asset>{}</asset>{}
@@ -139,6 +146,24 @@ TEST_F(Collada, EachSkinFollowsItsOwnSkeletonWhateverTheNames) {
                                          skin("skin1", "body-id"), skin("skin2", "body-id"))));
   EXPECT_TRUE(is_near(corner_at(character, 0, 1, 0), {1, 0, 0}));
   EXPECT_TRUE(is_near(corner_at(character, 0, 1, 1), {2, 7, 0}));
+
+  const RawCharacter sharing = load("b.dae", document(replaced(nodes, "#skin2", "#skin1"),
+                                                      animation("a", "rig2/move.Y", {"0 1", "0 7"}),
+                                                      one_skin(skin("skin1", "body-id"))));
+  EXPECT_TRUE(is_near(corner_at(sharing, 0, 1, 0), {1, 0, 0}));
+  EXPECT_TRUE(is_near(corner_at(sharing, 0, 1, 1), {2, 7, 0}));
+}
+
+TEST_F(Collada, AWeightOnJointMinusOneKeepsTheBindShape) {
+  const std::string_view nodes =
+      R"(<node id="rig" sid="bone"><translate sid="move">0 0 100</translate></node>
+      <node><instance_controller url="#skin"><skeleton>#rig</skeleton></instance_controller></node>)";
+  const RawCharacter character =
+      load("a.dae", document(nodes, animation("a", "rig/move.Y", {"0 1", "0 7"}),
+                             one_skin(replaced(skin("skin", "body-id"), "<v>0 0 0", "<v>0 0 -1"))));
+  EXPECT_TRUE(is_near(corner_at(character, 0, 1), {0, 7, 0}));
+  EXPECT_TRUE(is_near(corner_at(character, 1, 1), {1, 0, 0}));
+  EXPECT_TRUE(is_near(corner_at(character, 2, 1), {0, 8, 0}));
 }
 
 TEST_F(Collada, WholeTurnsSurviveBetweenTwoKeys) {

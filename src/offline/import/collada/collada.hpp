@@ -36,6 +36,9 @@ class ColladaDocument {
   /// The <source> of one of `parent`'s <input> elements, or a null node.
   [[nodiscard]] pugi::xml_node input(pugi::xml_node parent, const char* semantic) const;
 
+  /// The <visual_scene> that is shown.
+  [[nodiscard]] pugi::xml_node scene() const;
+
   [[nodiscard]] std::vector<pugi::xml_node> morphs() const;
 
  private:
@@ -54,6 +57,14 @@ class ColladaDocument {
 /// Throws an Error for an impossible count, a skin's index out of range, or a cycle of nodes.
 void check_collada(const ColladaDocument& document, std::size_t file_bytes);
 
+/// Gives each skeleton that uses a skin its own copy of it, since Assimp binds a skin only once.
+/// Returns whether that added any.
+bool copy_shared_skins(const ColladaDocument& document);
+/// Spells out the bind shape: its matrix, and a still joint for the weights that call it joint -1.
+void name_bind_shape(const ColladaDocument& document, pugi::xml_node skin);
+
+/// The array of a <source>.
+pugi::xml_node collada_array(pugi::xml_node source);
 /// The words in an element's text, or in a <source>'s array.
 std::vector<std::string_view> collada_words(pugi::xml_node element);
 /// Throws unless each of those words is a finite number.

@@ -33,11 +33,6 @@ void set_attribute(pugi::xml_node element, const char* name, const std::string& 
   element.append_attribute(name) = value.c_str();
 }
 
-pugi::xml_node array_of(pugi::xml_node source) {
-  return source.find_child(
-      [](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); });
-}
-
 std::string print_for_assimp(pugi::xml_node root) {
   std::ostringstream text;
   text << "<COLLADA version=\"" << root.attribute("version").value() << "\">";
@@ -59,9 +54,14 @@ std::string print_for_assimp(pugi::xml_node root) {
 
 }  // namespace
 
+pugi::xml_node collada_array(pugi::xml_node source) {
+  return source.find_child(
+      [](pugi::xml_node child) { return std::string_view(child.name()).ends_with("_array"); });
+}
+
 std::vector<std::string_view> collada_words(pugi::xml_node element) {
   const bool is_source = std::string_view(element.name()) == "source";
-  std::string_view text = (is_source ? array_of(element) : element).child_value();
+  std::string_view text = (is_source ? collada_array(element) : element).child_value();
   std::vector<std::string_view> words;
   for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) {
     words.push_back(word);
@@ -95,6 +95,11 @@ ColladaDocument::ColladaDocument(std::string_view text) {
   }
   index_elements();
   check_collada(*this, text.size());
+  if (copy_shared_skins(*this)) {
+    for (const pugi::xpath_node& found : root().select_nodes("library_controllers//*[@id]")) {
+      elements_.try_emplace(found.node().attribute("id").value(), found.node());
+    }
+  }
   for (const pugi::xpath_node& instance : root().select_nodes(".//node/instance_controller")) {
     prepare_controller(instance.node());
   }
@@ -110,6 +115,10 @@ pugi::xml_node ColladaDocument::find(std::string_view id) const {
 pugi::xml_node ColladaDocument::input(pugi::xml_node parent, const char* semantic) const {
   return find(
       parent.find_child_by_attribute("input", "semantic", semantic).attribute("source").value());
+}
+
+pugi::xml_node ColladaDocument::scene() const {
+  return find(root().child("scene").child("instance_visual_scene").attribute("url").value());
 }
 
 std::vector<pugi::xml_node> ColladaDocument::morphs() const {
@@ -159,10 +168,7 @@ void ColladaDocument::prepare_controller(pugi::xml_node instance) const {
       !morph.empty()) {
     set_attribute(skin, "source", morph.attribute("source").value());
   }
-  // Assimp takes a missing matrix for zero.
-  if (skin.child("bind_shape_matrix").empty()) {
-    skin.prepend_child("bind_shape_matrix").text() = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1";
-  }
+  name_bind_shape(*this, skin);
 
   // Assimp looks for joints in the whole scene rather than under the instance's <skeleton>, and so
   // would bind two characters to one rig.

@@ -36,8 +36,7 @@ std::vector<Shape> read_shapes(const ColladaDocument& document, pugi::xml_node m
 }  // namespace
 
 void add_morph_target_nodes(const ColladaDocument& document) {
-  pugi::xml_node scene = document.find(
-      document.root().child("scene").child("instance_visual_scene").attribute("url").value());
+  pugi::xml_node scene = document.scene();
   for (const pugi::xml_node morph : document.morphs()) {
     for (const std::string_view id :
          collada_words(document.input(morph.child("targets"), "MORPH_TARGET"))) {
