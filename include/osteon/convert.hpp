@@ -67,8 +67,6 @@ struct Recipe {
   std::vector<std::string> dropped_meshes{};
   /// See `limit_influences`. With zero, a vertex keeps as many bones as the error bound needs.
   std::uint32_t max_influences = 0;
-  /// Lets those names match nothing, for a recipe that serves many models.
-  bool names_may_be_absent = false;
 
   bool foot_plants = false;  ///< See `detect_foot_plants`. Naming a foot also asks for them.
   std::string left_foot{};
@@ -101,6 +99,9 @@ struct ConvertCallbacks {
   std::function<void(const std::filesystem::path& file)> on_file_read{};
   /// Told of each clip file that is retargeted, with the text of the rig map that does it.
   std::function<void(const std::filesystem::path& clip_file, const std::string& map)> on_retarget{};
+  /// For a recipe that serves many models. If set, it is told of each name of a clip or a mesh that
+  /// matches nothing, which is otherwise an Error.
+  std::function<void(const std::string& name)> on_absent_name{};
   /// Runs in place of `import_model`, for instance to cache models or to read them in a sandbox.
   /// Its result is validated.
   std::function<RawCharacter(const InputFile& file, const ImportOptions& options)> import{};

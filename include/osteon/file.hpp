@@ -17,7 +17,9 @@ namespace osteon {
 OSTEON_API Buffer read_file(const std::filesystem::path& path);
 
 /// Writes to a temporary name beside `path` and renames it, so that `path` holds either its old
-/// content or all of `bytes`. Throws an Error that names the file.
+/// content or all of `bytes`. It follows a symbolic link. On POSIX systems, the calling thread
+/// holds back signals that would end the program until the temporary file is gone. Throws an Error
+/// that names the file.
 OSTEON_API void write_file(const std::filesystem::path& path, std::span<const std::byte> bytes);
 
 }  // namespace osteon

@@ -10,6 +10,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -85,6 +86,10 @@ struct ImportOptions {
 /// tick rate plays at 25 ticks a second.
 /// Throws an Error that names the file and the cause. Threads may import at the same time.
 OSTEON_API RawCharacter import_model(const InputFile& file, const ImportOptions& options = {});
+
+/// A file that a person typed, as UTF-8 with no byte-order mark. Throws an Error that names the
+/// file if it is over 16 MiB, or is not text.
+OSTEON_API std::string read_text(const InputFile& file);
 
 /// Reads a graph from the JSON that docs/reference/graph.md describes, and checks it against the
 /// clips and joints of `character`, which passes `validate`. Store the result in

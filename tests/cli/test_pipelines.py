@@ -60,7 +60,9 @@ class Pipelines(CommandTest):
         self.write("empty.ini", b"")
         self.osteon("convert", "art/split.gltf", "art/arm.gltf", "--settings", "empty.ini",
                     "-o", "my hero", "--depfile", "hero.d")
-        target, *inputs = self.read("hero.d").decode().rstrip().split(" \\\n  ")
+        rule, *empty_rules = self.read("hero.d").decode().replace(" \\\n  ", "\t").splitlines()
+        target, *inputs = rule.split("\t")
+        self.assertEqual(empty_rules, [name + ":" for name in inputs])
         self.assertEqual(target, r"my\ hero:")
         self.assertEqual(sorted(name.split("/")[-1] for name in inputs),
                          [r"a\#$$\ b.bin", "arm.gltf", "empty.ini", "split.gltf"])

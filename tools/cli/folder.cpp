@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "common/console.hpp"
+#include "common/outputs.hpp"
 #include "common/text.hpp"
 #include "osteon/error.hpp"
 
@@ -38,13 +39,6 @@ std::set<fs::path> find_models(const fs::path& folder) {
 }
 
 }  // namespace
-
-bool is_model(const fs::path& path) {
-  constexpr std::string_view kExtensions[] = {".gltf", ".glb",  ".vrm",     ".fbx", ".dae",
-                                              ".bvh",  ".x",    ".md5mesh", ".iqm", ".smd",
-                                              ".b3d",  ".ms3d", ".obj"};
-  return std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
-}
 
 std::vector<Job> plan_folder(const fs::path& folder, const fs::path& output_folder) {
   const std::set<fs::path> models = find_models(folder);
@@ -93,6 +87,17 @@ void convert_all(const std::function<void(Job&)>& convert, std::uint32_t thread_
     const std::scoped_lock lock(progress_mutex);
     show_progress(++done, jobs.size());
   }
+}
+
+std::set<std::string> names_absent_from_all(const std::vector<Job>& jobs) {
+  const auto first = std::ranges::find(jobs, "", &Job::failure);
+  std::set<std::string> names = first != jobs.end() ? first->absent_names : std::set<std::string>();
+  for (const Job& job : jobs) {
+    std::erase_if(names, [&](const std::string& name) {
+      return job.failure.empty() && !job.absent_names.contains(name);
+    });
+  }
+  return names;
 }
 
 }  // namespace osteon::cli

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,10 +17,8 @@ struct Job {
   std::string failure{};  ///< Empty if it succeeded.
   std::string dependency_rule{};
   std::uintmax_t output_bytes = 0;
+  std::set<std::string> absent_names{};  ///< Those in the options that matched nothing.
 };
-
-/// Whether the extension is a source model's.
-bool is_model(const std::filesystem::path& path);
 
 /// One job for each model in `folder` or below it, sorted by path. The outputs mirror the
 /// inputs under `output_folder`, and differ even where case is ignored. Throws if there is none.
@@ -30,5 +29,8 @@ std::vector<Job> plan_folder(const std::filesystem::path& folder,
 /// the progress. What `convert` throws is printed and becomes that job's failure.
 void convert_all(const std::function<void(Job&)>& convert, std::uint32_t thread_count,
                  std::vector<Job>& jobs);
+
+/// The names that matched nothing in any job that succeeded.
+std::set<std::string> names_absent_from_all(const std::vector<Job>& jobs);
 
 }  // namespace osteon::cli

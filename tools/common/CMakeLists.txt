@@ -8,6 +8,7 @@ add_library(osteon_command STATIC
   console.cpp
   isolated_import.cpp
   model.cpp
+  outputs.cpp
   program.cpp
   settings.cpp
   text.cpp

@@ -46,11 +46,4 @@ std::filesystem::path parse_path(const std::string& text) {
   return text;
 }
 
-void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output) {
-  std::error_code either_is_missing;
-  if (std::filesystem::equivalent(input, output, either_is_missing)) {
-    throw UsageError("the output would replace the input " + input.string());
-  }
-}
-
 }  // namespace osteon::cli

@@ -55,9 +55,6 @@ double parse_positive_number(const std::string& text);
 std::uint32_t parse_whole_number(const std::string& text);
 std::filesystem::path parse_path(const std::string& text);
 
-/// Throws a UsageError if writing `output` would replace `input`.
-void refuse_to_overwrite(const std::filesystem::path& input, const std::filesystem::path& output);
-
 inline Store store_true(bool& target) {
   return [&target](const std::string& /*value*/) { target = true; };
 }

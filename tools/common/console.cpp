@@ -44,7 +44,10 @@ void print_result(std::string_view text) {
 
 void print_warning(std::string_view message) { print_line("osteon: warning: ", message); }
 
-void print_error(std::string_view message) { print_line("osteon: error: ", message); }
+void print_error(std::string_view message) {
+  show_progress(0, 0);
+  print_line("osteon: error: ", message);
+}
 
 void show_progress(std::size_t done, std::size_t total) {
   constexpr std::size_t kWidth = 40;

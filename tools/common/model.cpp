@@ -1,9 +1,11 @@
 #include "common/model.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include "common/console.hpp"
 #include "common/isolated_import.hpp"
+#include "common/outputs.hpp"
 #include "common/text.hpp"
 #include "osteon/file.hpp"
 
@@ -29,6 +31,16 @@ Option model_argument(std::filesystem::path& target) {
 
 ConvertCallbacks console_callbacks() {
   return {.on_warning = print_warning, .import = import_isolated};
+}
+
+ConvertCallbacks callbacks_sparing_inputs(const std::filesystem::path& output,
+                                          const ImportSettings& settings) {
+  ConvertCallbacks callbacks = console_callbacks();
+  callbacks.on_file_read = [output](const std::filesystem::path& file) {
+    refuse_to_overwrite(file, output);
+  };
+  std::ranges::for_each(settings.settings_files, callbacks.on_file_read);
+  return callbacks;
 }
 
 std::optional<Model> open_if_baked(const std::filesystem::path& path, const Recipe& settings) {

@@ -22,6 +22,10 @@ Option model_argument(std::filesystem::path& target);
 /// These print warnings, and read each model in a process of its own.
 ConvertCallbacks console_callbacks();
 
+/// The same, and these throw a UsageError if `output` is one of the files that are read.
+ConvertCallbacks callbacks_sparing_inputs(const std::filesystem::path& output,
+                                          const ImportSettings& settings);
+
 /// Opens `path` if it is an .osteon file, by its content or its extension, and warns if that makes
 /// `settings` pointless. Gives nothing for any other file.
 std::optional<Model> open_if_baked(const std::filesystem::path& path, const Recipe& settings = {});

@@ -6,8 +6,6 @@
 #include <limits>
 #include <tuple>
 
-#include "osteon/file.hpp"
-
 namespace osteon::cli {
 namespace {
 
@@ -150,9 +148,43 @@ std::vector<Option> options_of(ImportSettings& to) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r";
+  constexpr std::string_view kBlanks = " \t";
   text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
   return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+/// A line without its quotes, and without the comment at its end.
+std::string unquoted(std::string line) {
+  for (const std::string_view curly : {"\u201c", "\u201d"}) {
+    for (std::size_t at = line.find(curly); at != std::string::npos; at = line.find(curly, at)) {
+      line.replace(at, curly.size(), 1, '"');
+    }
+  }
+  std::string text;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char letter = line[at];
+    // Elsewhere, a single quote is an apostrophe.
+    if (letter == '"' || (letter == '\'' && trimmed(text).ends_with('='))) {
+      const std::size_t end = line.find(letter, at + 1);
+      if (end == std::string::npos) {
+        throw UsageError("a quote is never closed");
+      }
+      text += line.substr(at + 1, end - at - 1);
+      at = end;
+    } else if ((letter == '#' || letter == ';') &&
+               (at == 0 || trimmed(line.substr(at - 1, 1)).empty())) {
+      if (at > 0 && !trimmed(line.substr(at + 1, 1)).empty()) {
+        throw UsageError(
+            fmt::format("'{}' may be a comment or part of the value; put a space after '{}', or "
+                        "the value in quotes",
+                        line.substr(at), letter));
+      }
+      break;
+    } else {
+      text += letter;
+    }
+  }
+  return text;
 }
 
 /// Stores "name = value", or "name" for a flag. A file's path is relative to `folder`.
@@ -175,20 +207,15 @@ void apply_setting(std::string_view line, const std::filesystem::path& folder,
 }
 
 void read_settings(const std::filesystem::path& path, ImportSettings& settings) {
-  const Buffer content = read_file(path);
-  std::string_view text(reinterpret_cast<const char*>(content.bytes().data()),
-                        content.bytes().size());
-  if (constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-      text.starts_with(kByteOrderMark)) {
-    text.remove_prefix(kByteOrderMark.size());
-  }
+  const std::string content = read_text(path);
+  std::string_view text = content;
   const std::vector<Option> options = options_of(settings);
   for (int number = 1; !text.empty(); ++number) {
-    const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-    const std::string_view line = trimmed(text.substr(0, text.find('\n')));
-    text.remove_prefix(end);
+    const std::string_view typed = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(typed.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
     try {
-      if (!line.empty() && !line.starts_with('#')) {
+      if (const std::string line = unquoted(std::string(trimmed(typed))); !line.empty()) {
         apply_setting(line, path.parent_path(), options);
       }
     } catch (const UsageError& error) {

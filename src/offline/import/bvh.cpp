@@ -180,6 +180,12 @@ class BvhReader {
     if (frames == 0) {
       return;
     }
+    constexpr double kLongestFrameSeconds = 2;
+    if (frames > 2 && frame_seconds > kLongestFrameSeconds) {
+      throw Error(fmt::format(
+          "its 'Frame Time:' of {} must be in seconds, and not milliseconds or frames a second",
+          frame_seconds));
+    }
     const double duration = static_cast<double>(frames - 1) * frame_seconds;
     if ((frames > 1 && frame_seconds <= 0) || duration > kMaxClipSeconds) {
       throw Error(fmt::format("a 'Frame Time:' of {} s does not give a clip of 0 to 24 hours",

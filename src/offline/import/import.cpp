@@ -12,7 +12,7 @@
 #include "offline/import/mesh/weights.hpp"
 #include "offline/import/mesh/winding.hpp"
 #include "offline/import/reader.hpp"
-#include "offline/import/text.hpp"
+#include "offline/import/resources.hpp"
 
 namespace osteon {
 namespace {
@@ -92,7 +92,7 @@ RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options
 }  // namespace
 
 RawCharacter import_model(const InputFile& file, const ImportOptions& options) {
-  const InputBytes content(file);
+  const InputBytes content(file, kMaxFileBytes);
   const WarningHandler warn = warnings_about(file.path, options.on_warning);
   const ModelFile model{.path = file.path,
                         .bytes = content.bytes(),
@@ -105,9 +105,8 @@ RawCharacter import_model(const InputFile& file, const ImportOptions& options) {
 }
 
 RigMap read_rig_map(const InputFile& file, const RawCharacter& source, const RawCharacter& target) {
-  const InputBytes content(file);
-  return naming_file(file.path,
-                     [&] { return parse_rig_map(as_text(content.bytes()), source, target); });
+  const std::string text = read_text(file);
+  return naming_file(file.path, [&] { return parse_rig_map(text, source, target); });
 }
 
 }  // namespace osteon

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
-#include "offline/import/resources.hpp"
 #include "offline/import/text.hpp"
 #include "osteon/file.hpp"
 
@@ -27,7 +26,7 @@ std::string utf16_to_utf8(std::string_view bytes) {
 
 }  // namespace
 
-InputBytes::InputBytes(const InputFile& file) {
+InputBytes::InputBytes(const InputFile& file, std::uintmax_t max_bytes) {
   if (file.path.empty() && !file.bytes) {
     throw Error("a file to read has neither a path nor bytes");
   }
@@ -37,10 +36,11 @@ InputBytes::InputBytes(const InputFile& file) {
     }
   }
   std::error_code unreadable;
-  if ((file.bytes ? file.bytes->size() : file_size(file.path, unreadable)) > kMaxFileBytes &&
+  if ((file.bytes ? file.bytes->size() : file_size(file.path, unreadable)) > max_bytes &&
       !unreadable) {
-    throw Error(fmt::format("{}: it is larger than the limit of {} GiB", file.path.string(),
-                            kMaxFileBytes >> 30));
+    const bool is_huge = max_bytes >> 30 > 0;
+    throw Error(fmt::format("{}: it is larger than the limit of {} {}", file.path.string(),
+                            max_bytes >> (is_huge ? 30 : 20), is_huge ? "GiB" : "MiB"));
   }
   if (!file.bytes) {
     from_disk_ = read_file(file.path);
@@ -51,6 +51,17 @@ InputBytes::InputBytes(const InputFile& file) {
     recoded_ = naming_file(file.path, [&] { return utf16_to_utf8(text); });
     bytes_ = std::as_bytes(std::span(recoded_));
   }
+}
+
+std::string read_text(const InputFile& file) {
+  constexpr std::uintmax_t kMaxTextBytes = 16 << 20;
+  const InputBytes content(file, kMaxTextBytes);
+  const std::string_view text = without_byte_order_mark(as_text(content.bytes()));
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error(file.path.string() +
+                ": it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8");
+  }
+  return std::string(text);
 }
 
 }  // namespace osteon

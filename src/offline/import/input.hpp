@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 
@@ -12,7 +13,7 @@ namespace osteon {
 class InputBytes {
  public:
   /// Throws an Error that names the file. Bytes in memory must outlive this.
-  explicit InputBytes(const InputFile& file);
+  InputBytes(const InputFile& file, std::uintmax_t max_bytes);
   InputBytes(const InputBytes&) = delete;
   InputBytes& operator=(const InputBytes&) = delete;
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "offline/import/graph/document.hpp"
-#include "offline/import/input.hpp"
-#include "offline/import/text.hpp"
 #include "offline/raw/hint.hpp"
 
 namespace osteon {
@@ -71,10 +69,9 @@ std::vector<std::vector<RawEvent>> read_lists(const Value& root,
 }  // namespace
 
 void read_events(const InputFile& file, RawCharacter& character) {
-  const InputBytes content(file);
-  const auto lists = naming_file(file.path, [&] {
-    return read_lists(authored::parse(as_text(content.bytes())), character.clips);
-  });
+  const std::string text = read_text(file);
+  const auto lists =
+      naming_file(file.path, [&] { return read_lists(authored::parse(text), character.clips); });
   for (std::size_t clip = 0; clip < lists.size(); ++clip) {
     std::ranges::copy(lists[clip], std::back_inserter(character.clips[clip].events));
   }

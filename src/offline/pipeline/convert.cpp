@@ -36,6 +36,30 @@ void check_recipe(const Recipe& recipe) {
   }
 }
 
+/// Such a bound was probably typed in metres, and would take minutes.
+void warn_or_refuse_tiny_bound(const RawCharacter& character, const Recipe& recipe,
+                               const WarningHandler& warn) {
+  // A finer bound than this is rare at any size, so the usual conversion is spared the check.
+  constexpr double kFineMm = 0.005;
+  if (recipe.max_error_mm <= 0 || recipe.max_error_mm >= kFineMm) {
+    return;
+  }
+  validate(character);
+  const double usual_mm =
+      default_max_error(character, recipe.units_per_metre) / recipe.units_per_metre * 1000;
+  const std::string hint =
+      fmt::format("the bound is in millimetres, and is {:.2g} by default", usual_mm);
+  // At a 200th of the usual bound, a model's floats are a few steps apart.
+  if (recipe.max_error_mm < usual_mm / 200) {
+    throw Error(fmt::format("32-bit floats cannot hold an error of {:g} mm at its size; {}",
+                            recipe.max_error_mm, hint));
+  }
+  if (recipe.max_error_mm < usual_mm / 20) {
+    warn(fmt::format("an error of {:g} mm makes clips large and slow to bake; {}",
+                     recipe.max_error_mm, hint));
+  }
+}
+
 class Assembler {
  public:
   Assembler(const Recipe& recipe, const ConvertCallbacks& callbacks)
@@ -50,8 +74,9 @@ class Assembler {
     if (!recipe_.clip_files.empty()) {
       add_clip_files(character);
     }
-    naming_file(recipe_.model.path,
-                [&] { apply_edits(recipe_, warnings_of(recipe_.model), character); });
+    ConvertCallbacks about_model = callbacks_;
+    about_model.on_warning = warnings_of(recipe_.model);
+    naming_file(recipe_.model.path, [&] { apply_edits(recipe_, about_model, character); });
     for (const InputFile& file : recipe_.event_files) {
       announce(file);
       read_events(file, character);
@@ -137,6 +162,7 @@ Conversion bake_assembled(const RawCharacter& character, const Recipe& recipe,
   const WarningHandler warn = warnings_about(recipe.model.path, callbacks.on_warning);
   return naming_file(recipe.model.path, [&] {
     const double unit = recipe.units_per_metre;
+    warn_or_refuse_tiny_bound(character, recipe, warn);
     const BakeOptions options{.max_error = recipe.max_error_mm / 1000 * unit,
                               .sample_rate_hz = recipe.sample_rate_hz,
                               .keep_all_influences = recipe.max_influences > 0,

@@ -37,7 +37,7 @@ bool matches_any(const std::vector<std::string>& patterns, std::string_view name
 /// A name that matches nothing is a mistake, unless the recipe serves many models.
 template <class T>
 void require_match(const std::string& pattern, const char* kind, const std::vector<T>& items,
-                   const Recipe& recipe) {
+                   const ConvertCallbacks& callbacks) {
   std::string names;
   for (const T& item : items) {
     if (matches(pattern, item.name)) {
@@ -45,22 +45,24 @@ void require_match(const std::string& pattern, const char* kind, const std::vect
     }
     names += (names.empty() ? "'" : ", '") + item.name + "'";
   }
-  if (!recipe.names_may_be_absent) {
+  if (!callbacks.on_absent_name) {
     throw Error(
         fmt::format("no {} '{}'; it has {}", kind, pattern, names.empty() ? "none" : names));
   }
+  callbacks.on_absent_name(pattern);
 }
 
-void mirror_clips(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
+void mirror_clips(const Recipe& recipe, const ConvertCallbacks& callbacks,
+                  RawCharacter& character) {
   std::vector<RawClip>& clips = character.clips;
   const std::size_t originals = clips.size();
   for (const auto& [pattern, copy_name] : recipe.mirrors) {
-    require_match(pattern, "clip", clips, recipe);
+    require_match(pattern, "clip", clips, callbacks);
     for (std::size_t index = 0; index < originals; ++index) {
       if (!matches(pattern, clips[index].name)) {
         continue;
       }
-      RawClip mirrored = mirror_clip(character, clips[index], on_warning);
+      RawClip mirrored = mirror_clip(character, clips[index], callbacks.on_warning);
       if (copy_name.empty()) {
         clips[index] = std::move(mirrored);
         continue;
@@ -77,22 +79,22 @@ void mirror_clips(const Recipe& recipe, const WarningHandler& on_warning, RawCha
   }
 }
 
-void pace_clips(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
+void pace_clips(const Recipe& recipe, const ConvertCallbacks& callbacks, RawCharacter& character) {
   for (const std::string& pattern : recipe.paced_clips) {
-    require_match(pattern, "clip", character.clips, recipe);
+    require_match(pattern, "clip", character.clips, callbacks);
   }
   for (RawClip& clip : character.clips) {
     if (matches_any(recipe.paced_clips, clip.name)) {
-      pace_clip({recipe.left_foot, recipe.right_foot, on_warning}, character, clip);
+      pace_clip({recipe.left_foot, recipe.right_foot, callbacks.on_warning}, character, clip);
     }
   }
 }
 
-void edit_clips(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
+void edit_clips(const Recipe& recipe, const ConvertCallbacks& callbacks, RawCharacter& character) {
   std::vector<RawClip>& clips = character.clips;
   for (const auto* patterns : {&recipe.kept_clips, &recipe.dropped_clips}) {
     for (const std::string& pattern : *patterns) {
-      require_match(pattern, "clip", clips, recipe);
+      require_match(pattern, "clip", clips, callbacks);
     }
   }
   std::erase_if(clips, [&](const RawClip& clip) {
@@ -100,17 +102,17 @@ void edit_clips(const Recipe& recipe, const WarningHandler& on_warning, RawChara
            matches_any(recipe.dropped_clips, clip.name);
   });
   for (const ClipTrim& trim : recipe.trims) {
-    require_match(trim.clip, "clip", clips, recipe);
+    require_match(trim.clip, "clip", clips, callbacks);
     for (RawClip& clip : clips) {
       if (matches(trim.clip, clip.name)) {
         trim_clip(trim.start_seconds, trim.end_seconds, clip);
       }
     }
   }
-  mirror_clips(recipe, on_warning, character);
-  pace_clips(recipe, on_warning, character);
+  mirror_clips(recipe, callbacks, character);
+  pace_clips(recipe, callbacks, character);
   for (const auto& rename : recipe.renames) {
-    require_match(rename.clip, "clip", clips, recipe);
+    require_match(rename.clip, "clip", clips, callbacks);
   }
   for (RawClip& clip : clips) {
     const auto rename = std::ranges::find_if(
@@ -126,7 +128,7 @@ void edit_clips(const Recipe& recipe, const WarningHandler& on_warning, RawChara
   }
 }
 
-void drop_meshes(const Recipe& recipe, RawCharacter& character) {
+void drop_meshes(const Recipe& recipe, const ConvertCallbacks& callbacks, RawCharacter& character) {
   // A prop is often "Cube.003" on a joint called "Sword".
   const auto is_named = [&](const std::string& pattern, const RawMesh& mesh) {
     return matches(pattern, mesh.name) ||
@@ -135,7 +137,7 @@ void drop_meshes(const Recipe& recipe, RawCharacter& character) {
   for (const std::string& pattern : recipe.dropped_meshes) {
     if (std::ranges::none_of(character.meshes,
                              [&](const RawMesh& mesh) { return is_named(pattern, mesh); })) {
-      require_match(pattern, "mesh", character.meshes, recipe);
+      require_match(pattern, "mesh", character.meshes, callbacks);
     }
   }
   remove_meshes(
@@ -146,29 +148,30 @@ void drop_meshes(const Recipe& recipe, RawCharacter& character) {
       character);
 }
 
-void find_locomotion(const Recipe& recipe, const WarningHandler& on_warning,
+void find_locomotion(const Recipe& recipe, const ConvertCallbacks& callbacks,
                      RawCharacter& character) {
   if (recipe.foot_plants || !recipe.left_foot.empty() || !recipe.right_foot.empty()) {
-    detect_foot_plants({recipe.left_foot, recipe.right_foot, on_warning}, character);
+    detect_foot_plants({recipe.left_foot, recipe.right_foot, callbacks.on_warning}, character);
   }
   if (recipe.root_motion || recipe.root_axes || !recipe.root_joint.empty()) {
-    extract_root_motion({recipe.root_joint, recipe.root_axes.value_or(RootAxes{}), on_warning},
-                        character);
+    extract_root_motion(
+        {recipe.root_joint, recipe.root_axes.value_or(RootAxes{}), callbacks.on_warning},
+        character);
   }
 }
 
 }  // namespace
 
-void apply_edits(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character) {
-  edit_clips(recipe, on_warning, character);
-  drop_meshes(recipe, character);
+void apply_edits(const Recipe& recipe, const ConvertCallbacks& callbacks, RawCharacter& character) {
+  edit_clips(recipe, callbacks, character);
+  drop_meshes(recipe, callbacks, character);
   if (recipe.max_influences > 0) {
-    limit_weights(recipe.max_influences, on_warning, character);
+    limit_weights(recipe.max_influences, callbacks.on_warning, character);
   }
   if (recipe.clips_only && character.clips.empty()) {
     throw Error("there is no clip to bake");
   }
-  find_locomotion(recipe, on_warning, character);
+  find_locomotion(recipe, callbacks, character);
   change_basis(basis_to(recipe.up, recipe.handedness, recipe.units_per_metre), character);
 }
 

@@ -5,6 +5,6 @@
 namespace osteon {
 
 /// Runs the recipe's steps from choosing clips to changing the basis.
-void apply_edits(const Recipe& recipe, const WarningHandler& on_warning, RawCharacter& character);
+void apply_edits(const Recipe& recipe, const ConvertCallbacks& callbacks, RawCharacter& character);
 
 }  // namespace osteon

@@ -7,6 +7,14 @@
 #include <random>
 #include <system_error>
 
+#if (defined(__unix__) || defined(__APPLE__)) && !defined(__EMSCRIPTEN__)
+#define OSTEON_POSIX_FILES
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#endif
+
 namespace osteon {
 namespace {
 
@@ -28,12 +36,63 @@ std::error_code write_in_place(const fs::path& path, std::span<const std::byte> 
   return stream ? std::error_code() : last_error();
 }
 
+#ifdef OSTEON_POSIX_FILES
+
+/// While this lives, a signal that would end the program waits.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGXFSZ}) {
+      sigaddset(&held, signal);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+/// Otherwise a power cut could leave the new name on a file that was never written.
+std::error_code flush_to_disk(const fs::path& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool failed = file >= 0 && fsync(file) != 0 && errno != EINVAL && errno != ENOTSUP;
+  const std::error_code error = failed ? last_error() : std::error_code();
+  close(file);
+  return error;
+}
+
+#else
+
+struct HeldSignals {};
+std::error_code flush_to_disk(const fs::path& /*path*/) { return {}; }
+
+#endif
+
+/// Where the links at `path` lead, whether or not that exists.
+fs::path link_target(fs::path path) {
+  constexpr int kMostLinks = 40;
+  std::error_code unreadable;
+  for (int link = 0; link < kMostLinks && fs::is_symlink(path, unreadable); ++link) {
+    path = path.parent_path() / fs::read_symlink(path, unreadable);
+  }
+  return path;
+}
+
 std::error_code write_and_rename(const fs::path& path, std::span<const std::byte> bytes) {
+  [[maybe_unused]] const HeldSignals until_the_temporary_is_gone;
   // A random name, so that two writers of one path do not share a temporary file.
   std::random_device random;
   const fs::path temporary =
       path.parent_path() / fmt::format(".osteon-{:08x}{:08x}.tmp", random(), random());
   std::error_code error = write_in_place(temporary, bytes);
+  if (!error) {
+    error = flush_to_disk(temporary);
+  }
   if (!error) {
     fs::rename(temporary, path, error);
   }
@@ -78,7 +137,7 @@ void write_file(const fs::path& path, std::span<const std::byte> bytes) {
   // Renaming onto a device or a pipe would replace it instead of writing to it.
   std::error_code error;
   const bool is_stream = fs::is_other(fs::status(path, error));
-  error = is_stream ? write_in_place(path, bytes) : write_and_rename(path, bytes);
+  error = is_stream ? write_in_place(path, bytes) : write_and_rename(link_target(path), bytes);
   if (error) {
     fail(path, "cannot write the file: " + error.message());
   }

@@ -29,6 +29,17 @@ TEST(File, ReplacesALongerFileAndLeavesNothingElse) {
   EXPECT_EQ(count_entries(folder), 1);
 }
 
+TEST(File, IsWrittenThroughLinksEvenToAFileThatIsNotThereYet) {
+  const ScratchFolder folder;
+  std::filesystem::create_symlink("second", folder.path() / "first");
+  std::filesystem::create_symlink("shipped", folder.path() / "second");
+  for (const std::size_t size : {3U, 5U}) {
+    write_file(folder.path() / "first", std::vector<std::byte>(size));
+    EXPECT_EQ(file_size(folder.path() / "shipped"), size);
+  }
+  EXPECT_TRUE(is_symlink(folder.path() / "first"));
+}
+
 TEST(File, ReadsAnEmptyFile) {
   const ScratchFolder folder;
   const Buffer content = read_file(folder.write("empty", ""));

@@ -8,6 +8,7 @@
 #include "common/command.hpp"
 #include "common/console.hpp"
 #include "common/model.hpp"
+#include "common/outputs.hpp"
 #include "common/text.hpp"
 #include "osteon/file.hpp"
 
@@ -124,6 +125,8 @@ class ConvertCommand final : public Command {
          saved_map_->lexically_normal() == depfile_.value_or("").lexically_normal())) {
       throw UsageError("the saved map would replace another output");
     }
+    refuse_source_name(depfile_.value_or(""), "--depfile writes a rule for Make or Ninja");
+    refuse_source_name(saved_map_.value_or(""), "--save-map writes a map file");
     std::error_code is_missing;
     if (std::filesystem::is_directory(model_, is_missing)) {
       convert_folder();
@@ -132,8 +135,11 @@ class ConvertCommand final : public Command {
     if (std::filesystem::is_directory(output_, is_missing)) {
       throw Error(output_.string() + ": is a folder; name the .osteon file to write");
     }
+    refuse_to_overwrite(model_, output_);
+    refuse_source_name(output_, "convert writes .osteon files ('osteon export' writes GLB)");
     Job job{model_, output_};
     const std::string report = run_job(job);
+    show_progress(0, 0);
     write_depfile(job.dependency_rule);
     print_result(fmt::format("{}\nWrote {}\n", report, printable(output_.string())));
   }
@@ -155,6 +161,9 @@ class ConvertCommand final : public Command {
     callbacks.on_retarget = [&](const std::filesystem::path& file, const std::string& map) {
       retargeted.push_back({file, map});
     };
+    if (input != model_) {
+      callbacks.on_absent_name = [&](const std::string& name) { job.absent_names.insert(name); };
+    }
     callbacks.on_file_read(input);
     std::ranges::for_each(settings_.settings_files, callbacks.on_file_read);
     if (open_if_baked(input)) {
@@ -165,13 +174,11 @@ class ConvertCommand final : public Command {
     const Recipe recipe = settings_.recipe_for(input);
     const RawCharacter character = assemble(recipe, callbacks);
     const std::string map = saved_map_ ? only_map(retargeted) : "";
-    if (is_model(job.output)) {
-      throw UsageError("convert writes .osteon files, not " + job.output.extension().string() +
-                       " ('osteon export' writes GLB)");
+    const std::string rule = depfile_ ? dependency_rule(job.output, files) : "";
+    if (input == model_) {
+      callbacks.on_progress = [](const Progress& step) { show_progress(step.done, step.total); };
     }
     const Conversion model = bake_assembled(character, recipe, callbacks);
-
-    const std::string rule = depfile_ ? dependency_rule(job.output, files) : "";
     if (input != model_) {
       if (!retargeted.empty() && !settings_.map_file) {
         print_warning(input.string() +
@@ -195,7 +202,6 @@ class ConvertCommand final : public Command {
     if (saved_map_) {
       throw UsageError("--save-map takes one model, not a folder");
     }
-    settings_.names_may_be_absent = true;
     std::vector<Job> jobs = plan_folder(model_, output_);
     convert_all([this](Job& each) { run_job(each); }, jobs_, jobs);
 
@@ -213,6 +219,9 @@ class ConvertCommand final : public Command {
     print_result(fmt::format("{}\nConverted {} of {} models\n", format_table(table, 2),
                              jobs.size() - failures, jobs.size()));
     write_depfile(rules);
+    for (const std::string& name : names_absent_from_all(jobs)) {
+      print_warning(fmt::format("{}: no model has a clip or a mesh '{}'", model_.string(), name));
+    }
     if (failures > 0) {
       throw Error(fmt::format("{}: {} of its models failed", model_.string(), failures));
     }

@@ -1,6 +1,7 @@
 #include "common/command.hpp"
 #include "common/console.hpp"
 #include "common/model.hpp"
+#include "common/outputs.hpp"
 #include "common/text.hpp"
 #include "osteon/exporters.hpp"
 #include "osteon/file.hpp"
@@ -19,8 +20,9 @@ class ExportCommand final : public Command {
 
   void run() override {
     refuse_to_overwrite(file_, output_);
+    refuse_source_name(output_, "export writes .glb files", ".glb");
     keep_gltf_conventions();
-    const Model model = load_model(file_, settings_);
+    const Model model = load_model(file_, settings_, callbacks_sparing_inputs(output_, settings_));
     const std::vector<std::byte> glb = naming_file(
         file_, [&] { return export_glb(model.asset, warnings_about(file_, print_warning)); });
     write_file(output_, glb);

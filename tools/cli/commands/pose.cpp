@@ -10,6 +10,7 @@
 #include "common/command.hpp"
 #include "common/console.hpp"
 #include "common/model.hpp"
+#include "common/outputs.hpp"
 #include "osteon/exporters.hpp"
 #include "osteon/file.hpp"
 
@@ -107,7 +108,12 @@ class PoseCommand final : public Command {
     if (output_) {
       refuse_to_overwrite(file_, *output_);
       refuse_to_overwrite(clip_source_.value_or(file_), *output_);
+      refuse_source_name(*output_, "pose writes .obj files", ".obj");
     }
+  }
+
+  [[nodiscard]] ConvertCallbacks callbacks() const {
+    return callbacks_sparing_inputs(output_.value_or(""), settings_);
   }
 
   template <class Clips>
@@ -127,7 +133,7 @@ class PoseCommand final : public Command {
 
   [[nodiscard]] Conversion bake_chosen_clip() {
     Recipe recipe = settings_.recipe_for(file_);
-    RawCharacter character = assemble(recipe, console_callbacks());
+    RawCharacter character = assemble(recipe, callbacks());
     if (recipe.max_error_mm == 0) {
       const double unit = recipe.units_per_metre;
       recipe.max_error_mm = default_max_error(character, unit) / unit * 1000 * kSourceErrorFraction;
@@ -149,7 +155,7 @@ class PoseCommand final : public Command {
     if (!clips) {
       throw Error(path.string() + ": the file is not baked; give a source file with --clips");
     }
-    const Model model = load_model(file_, settings_);
+    const Model model = load_model(file_, settings_, callbacks());
     if (clips->asset.skeleton().id() != model.asset.skeleton().id()) {
       throw Error(fmt::format("{}: its clips were baked for another skeleton than that of {}",
                               path.string(), file_.string()));

@@ -1,6 +1,7 @@
 #include "common/command.hpp"
 #include "common/console.hpp"
 #include "common/model.hpp"
+#include "common/outputs.hpp"
 #include "common/text.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/file.hpp"
@@ -40,9 +41,11 @@ class RetargetMapCommand final : public Command {
       }
     }
     const std::optional<InputFile> map_file = std::exchange(settings_.map_file, std::nullopt);
-    const RawCharacter target = assemble(settings_.recipe_for(model_), console_callbacks());
-    const RawCharacter source =
-        assemble(with_conventions_of(settings_, source_), console_callbacks());
+    refuse_to_overwrite(map_file.value_or(InputFile()).path, output_);
+    refuse_source_name(output_, "retarget-map writes .osteon files");
+    const ConvertCallbacks callbacks = callbacks_sparing_inputs(output_, settings_);
+    const RawCharacter target = assemble(settings_.recipe_for(model_), callbacks);
+    const RawCharacter source = assemble(with_conventions_of(settings_, source_), callbacks);
     const RigMap map = map_file
                            ? read_rig_map(*map_file, source, target)
                            : naming_file(source_, [&] { return find_rig_map(source, target); });

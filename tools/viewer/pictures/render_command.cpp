@@ -8,6 +8,7 @@
 #include "common/clip_choice.hpp"
 #include "common/console.hpp"
 #include "common/model.hpp"
+#include "common/outputs.hpp"
 #include "osteon/file.hpp"
 #include "viewer/commands.hpp"
 #include "viewer/pictures/gif.hpp"

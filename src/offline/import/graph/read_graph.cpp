@@ -8,8 +8,6 @@
 #include <map>
 
 #include "offline/import/graph/document.hpp"
-#include "offline/import/input.hpp"
-#include "offline/import/text.hpp"
 #include "offline/raw/hint.hpp"
 #include "offline/raw/resolve_graph.hpp"
 
@@ -311,12 +309,12 @@ class GraphReader {
 }  // namespace
 
 RawGraph read_graph(const InputFile& file, const RawCharacter& character) {
-  const InputBytes content(file);
+  const std::string text = read_text(file);
   return naming_file(file.path, [&] {
     GraphReader reader;
     RawGraph graph;
     try {
-      reader.read(authored::parse(as_text(content.bytes())), graph);
+      reader.read(authored::parse(text), graph);
       resolve_graph(graph, character);
     } catch (const GraphError& error) {
       throw Error(fmt::format("line {}: {}", reader.line_of(error.culprit()), error.what()));
