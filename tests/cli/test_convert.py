@@ -35,10 +35,10 @@ class Convert(CommandTest):
     def test_fast_cubic_curves_hold_the_bound_with_few_keys_and_get_advice(self) -> None:
         # A segment that leaves and reaches its keys at rest bends by 6 (1 - 2u) times its rise. A
         # chord of length h strays by h * h / 8 of that, so the fewest keys are an integral away.
-        frames, rise, tolerance = 60, 0.5, 0.3e-4
+        frames, rise, tolerance = 60, 0.5, 0.3e-4  # At 15 a second, which are not frames.
         fewest = frames * math.sqrt(6 * rise / 8 / tolerance) * 2 / 3
         gltf = Gltf()
-        clip = gltf.clip("shake", 0, "translation", {k / 30: [0, 0, 0] for k in range(frames + 1)})
+        clip = gltf.clip("shake", 0, "translation", {k / 15: [0, 0, 0] for k in range(frames + 1)})
         clip["samplers"][0].update(interpolation="CUBICSPLINE", output=gltf.accessor(
             [[0, rise * (k % 2) * part, 0] for k in range(frames + 1) for part in (0, 1, 0)]))
         self.write("shake.gltf", gltf.finish(nodes=[{"name": "a"}], animations=[clip]))

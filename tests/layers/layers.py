@@ -29,7 +29,7 @@ LAYERS = {
     "bake": Layer(
         "runtime",
         "bake combine edit error file locomotion raw raw_graph rig_map",
-        "fmt glm",
+        "fcntl fmt glm unistd",
     ),
     "import": Layer(
         "runtime bake",

@@ -64,6 +64,8 @@ class Stance : public testing::Test {
     hips.rotation = turn(kAxisY, 45);
     source_.clips = {
         {"advance", 1, {{joint("Root"), {.times = {0, 1}, .values = {{}, {0, 0, 2}}}}}}};
+    source_.clips[0].joints.push_back(
+        {joint("Hips"), {.times = {0}, .values = {hips.translation}}});
   }
 
   [[nodiscard]] JointIndex joint(std::string_view name) const {

@@ -32,7 +32,7 @@ void undo_filter(Json extension, std::size_t stride, std::vector<std::byte>& byt
     meshopt_decodeFilterQuat(bytes.data(), count, stride);
   } else if (filter == "EXPONENTIAL" && stride % 4 == 0) {
     meshopt_decodeFilterExp(bytes.data(), count, stride);
-#if MESHOPTIMIZER_VERSION >= 250
+#if MESHOPTIMIZER_VERSION >= 1000
   } else if (filter == "COLOR" && (stride == 4 || stride == 8)) {
     meshopt_decodeFilterColor(bytes.data(), count, stride);
 #endif
