@@ -81,7 +81,7 @@ static void skin(const osteon_asset* asset, osteon_pose* pose) {
   const osteon_skin_output output = {
       .positions = {&vertices->position, mesh.vertex_count, sizeof(vertex)},
       .normals = {&vertices->normal, mesh.vertex_count, sizeof(vertex)}};
-  check(osteon_pose_skin(pose, 0, OSTEON_METHOD_LINEAR, &output));
+  check(osteon_pose_skin(pose, 0, OSTEON_METHOD_OF_MESH, &output));
 
   float top = 0;
   for (uint32_t index = 0; index < mesh.vertex_count; ++index) {

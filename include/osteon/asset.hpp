@@ -51,6 +51,9 @@ class OSTEON_API Asset {
   [[nodiscard]] Material material(std::uint32_t index) const noexcept;
   [[nodiscard]] Image image(std::uint32_t index) const noexcept;
 
+  /// How the mesh's source blends its bones. It is kLinear past the count.
+  [[nodiscard]] SkinMethod skin_method(std::uint32_t mesh_index) const noexcept;
+
   /// The first clip of that name. Fails with kNotFound.
   Result<Clip> find_clip(std::string_view name) const noexcept;
 
@@ -71,7 +74,7 @@ class OSTEON_API Asset {
 
   const std::byte* bytes_ = nullptr;
   const format::Graph* graph_ = nullptr;
-  Sections skeleton_, skin_, clips_, meshes_, materials_, images_;
+  Sections skeleton_, skin_, clips_, meshes_, materials_, images_, skin_methods_;
 };
 
 }  // namespace osteon

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "osteon/asset.hpp"
@@ -19,8 +20,9 @@
 namespace osteon {
 
 struct CharacterOptions {
-  SkinMethod method = SkinMethod::kLinear;  ///< For `skin` and `bounds`.
-  Simd simd = Simd::kBest;                  ///< The kernels for all its work.
+  /// For `skin` and `bounds`. By default each mesh has its own: see `Asset::skin_method`.
+  std::optional<SkinMethod> method{};
+  Simd simd = Simd::kBest;  ///< The kernels for all its work.
 };
 
 /// One posed instance of an Asset: its pose, model matrices and palette, in one allocation.
@@ -30,9 +32,7 @@ class OSTEON_API Character {
   /// Starts in the rest pose, matrices included. Fails with kOutOfMemory, or with kUnsupported
   /// if this processor lacks `options.simd`.
   static Result<Character> create(const Asset& asset, const CharacterOptions& options = {},
-                                  const Allocator& allocator = {}) noexcept {
-    return lay_out(asset, detail::functions_for(options.method), options.simd, allocator);
-  }
+                                  const Allocator& allocator = {}) noexcept;
 
   /// Samples `clip` and updates the matrices. Fails as `osteon::sample` does.
   Status sample(const Clip& clip, float time_seconds) noexcept;
@@ -63,15 +63,13 @@ class OSTEON_API Character {
 
  private:
   explicit Character(const Asset& asset) noexcept : asset_(asset) {}
-  static Result<Character> lay_out(const Asset& asset, const detail::DualQuaternionFunctions* dual,
-                                   Simd simd, const Allocator& allocator) noexcept;
 
   Asset asset_;
   Buffer memory_;
   PoseView pose_;
   std::span<Mat3x4> model_, palette_;
   std::span<std::byte> scratch_;
-  const detail::DualQuaternionFunctions* dual_ = nullptr;
+  std::optional<SkinMethod> method_;
   std::span<DualQuaternionBone> dual_bones_;
   Simd simd_ = Simd::kBest;
 };

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "osteon/asset.hpp"
@@ -48,7 +49,8 @@ struct CrowdOptions {
   /// Copied by `Crowd::create`.
   std::span<const DetailLevel> detail_levels{};
   Simd simd = Simd::kBest;
-  SkinMethod method = SkinMethod::kLinear;  ///< For `CrowdOutput::meshes`.
+  /// For `CrowdOutput::meshes`. By default each mesh has its own: see `Asset::skin_method`.
+  std::optional<SkinMethod> method{};
 };
 
 /// One of the asset's meshes, skinned for every member into one buffer.
@@ -83,9 +85,7 @@ class OSTEON_API Crowd {
  public:
   /// Allocates once. Fails with kOutOfMemory, kUnsupported or kInvalidArgument.
   static Result<Crowd> create(const Asset& asset, const CrowdOptions& options,
-                              const Allocator& allocator = {}) noexcept {
-    return lay_out(asset, options, detail::functions_for(options.method), allocator);
-  }
+                              const Allocator& allocator = {}) noexcept;
 
   /// Updates the members that are due. A member's result depends on no other member, and has the
   /// same bits at any thread count. One update may run at a time.
@@ -97,9 +97,6 @@ class OSTEON_API Crowd {
 
  private:
   explicit Crowd(Buffer memory) noexcept;
-  static Result<Crowd> lay_out(const Asset& asset, const CrowdOptions& options,
-                               const detail::DualQuaternionFunctions* dual,
-                               const Allocator& allocator) noexcept;
 
   Buffer memory_;
 };

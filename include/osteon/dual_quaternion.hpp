@@ -61,18 +61,4 @@ OSTEON_API Status skin(const Mesh& mesh, std::span<const DualQuaternionBone> bon
 OSTEON_API Result<Box> skinned_bounds(const Mesh& mesh, std::span<const DualQuaternionBone> bones,
                                       std::span<const float> channels) noexcept;
 
-namespace detail {
-
-/// The functions above, for Character and Crowd.
-struct DualQuaternionFunctions;
-OSTEON_API const DualQuaternionFunctions* dual_quaternion_functions() noexcept;
-
-/// Null for kLinear. It is inline so that a static link can leave out the kernels, some 60 KB, of
-/// an optimised program that only ever asks for that.
-inline const DualQuaternionFunctions* functions_for(SkinMethod method) noexcept {
-  return method == SkinMethod::kDualQuaternion ? dual_quaternion_functions() : nullptr;
-}
-
-}  // namespace detail
-
 }  // namespace osteon

@@ -367,7 +367,8 @@ OSTEON_C_API osteon_status osteon_pose_get_palette(const osteon_pose* pose, uint
 // Skinning ----------------------------------------------------------------------------------------
 
 /// How a vertex's bones are blended. Dual quaternions keep the volume of a twisted or bent joint.
-enum { OSTEON_METHOD_LINEAR = 0, OSTEON_METHOD_DUAL_QUATERNION = 1 };
+/// OSTEON_METHOD_OF_MESH is whichever of the two the mesh's source has.
+enum { OSTEON_METHOD_LINEAR = 0, OSTEON_METHOD_DUAL_QUATERNION = 1, OSTEON_METHOD_OF_MESH = 2 };
 
 enum {
   /// Leaves normalising to a shader. Directions are then right under rotation and uniform scale.

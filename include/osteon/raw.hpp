@@ -17,6 +17,7 @@
 #include "osteon/playback.hpp"
 #include "osteon/raw_graph.hpp"
 #include "osteon/skeleton.hpp"
+#include "osteon/skinning.hpp"
 
 namespace osteon {
 
@@ -121,6 +122,7 @@ struct RawMesh {
   std::vector<Influence> influences{};
 
   std::vector<RawMorphTarget> morph_targets{};
+  SkinMethod method = SkinMethod::kLinear;
 };
 
 struct RawMaterial {

@@ -16,7 +16,7 @@ constexpr uint32_t kMaxMembers = 1U << 24;
 osteon_status check_options(const Skeleton& skeleton, const osteon_crowd_options* options) {
   OSTEON_CHECK_STRUCT(options);
   OSTEON_CHECK_AT_MOST(options->capacity, kMaxMembers);
-  OSTEON_CHECK_AT_MOST(options->method, OSTEON_METHOD_DUAL_QUATERNION);
+  OSTEON_CHECK_AT_MOST(options->method, OSTEON_METHOD_OF_MESH);
   OSTEON_CHECK_ARRAY(options->detail_levels, options->detail_level_count);
   OSTEON_CHECK_AT_MOST(options->detail_level_count, CrowdOptions::kMaxDetailLevels);
   for (const auto& level : std::span(options->detail_levels, options->detail_level_count)) {
@@ -93,8 +93,9 @@ osteon_status osteon_crowd_create(const osteon_asset* asset, const osteon_crowd_
       .capacity = options->capacity,
       .executor = {options->parallel_for, options->context, std::max(options->thread_count, 1U)},
       .detail_levels = {levels.data(), options->detail_level_count},
-      .method = options->method == OSTEON_METHOD_LINEAR ? SkinMethod::kLinear
-                                                        : SkinMethod::kDualQuaternion};
+      .method = options->method == OSTEON_METHOD_OF_MESH
+                    ? std::nullopt
+                    : std::optional(static_cast<SkinMethod>(options->method))};
   Result<Crowd> core = Crowd::create(asset->view, converted, from_c(allocator));
   OSTEON_TRY(core.status());
   *crowd = make_handle<osteon_crowd>(std::move(memory).value(), asset->view,

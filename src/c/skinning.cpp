@@ -11,11 +11,16 @@ Strided<T> strided(const osteon_strided& values) {
   return {values.first, values.count, values.stride_bytes};
 }
 
+bool is_linear(const osteon_pose& pose, uint32_t mesh, uint32_t method) {
+  return method == OSTEON_METHOD_OF_MESH ? pose.asset.skin_method(mesh) == SkinMethod::kLinear
+                                         : method == OSTEON_METHOD_LINEAR;
+}
+
 /// Checks the arguments, and builds the bones that `method` reads.
 osteon_status prepare_bones(osteon_pose* pose, uint32_t mesh, uint32_t method) {
   OSTEON_CHECK_POINTER(pose);
   OSTEON_CHECK_BELOW(mesh, pose->asset.mesh_count());
-  OSTEON_CHECK_AT_MOST(method, OSTEON_METHOD_DUAL_QUATERNION);
+  OSTEON_CHECK_AT_MOST(method, OSTEON_METHOD_OF_MESH);
   if (pose->is_lent()) {
     return kLentPose;
   }
@@ -23,7 +28,7 @@ osteon_status prepare_bones(osteon_pose* pose, uint32_t mesh, uint32_t method) {
     OSTEON_TRY(build_palette(pose->asset.skin(), pose->posed.model, pose->palette));
     pose->has_palette = true;
   }
-  if (method == OSTEON_METHOD_DUAL_QUATERNION && !pose->has_dual_quaternions) {
+  if (!is_linear(*pose, mesh, method) && !pose->has_dual_quaternions) {
     OSTEON_TRY(build_dual_quaternions(pose->palette, pose->dual_quaternions));
     pose->has_dual_quaternions = true;
   }
@@ -54,7 +59,7 @@ osteon_status osteon_pose_skin(osteon_pose* pose, uint32_t mesh, uint32_t method
   OSTEON_TRY(prepare_bones(pose, mesh, method));
   const Mesh source = pose->asset.mesh(mesh);
   const std::span<const float> channels = pose->posed.pose.channels();
-  return to_c(method == OSTEON_METHOD_LINEAR
+  return to_c(is_linear(*pose, mesh, method)
                   ? skin(source, pose->palette, channels, vertices)
                   : skin(source, pose->dual_quaternions, channels, vertices));
 }
@@ -65,7 +70,7 @@ osteon_status osteon_pose_get_bounds(osteon_pose* pose, uint32_t mesh, uint32_t 
   OSTEON_TRY(prepare_bones(pose, mesh, method));
   const Mesh source = pose->asset.mesh(mesh);
   const std::span<const float> channels = pose->posed.pose.channels();
-  const Result<Box> box = method == OSTEON_METHOD_LINEAR
+  const Result<Box> box = is_linear(*pose, mesh, method)
                               ? skinned_bounds(source, pose->palette, channels)
                               : skinned_bounds(source, pose->dual_quaternions, channels);
   OSTEON_TRY(box.status());

@@ -364,7 +364,7 @@ TEST_F(CInterface, RefusesBadCrowds) {
   osteon_crowd* made = nullptr;
   const auto create = [&] { return osteon_crowd_create(asset, &crowd_options, nullptr, &made); };
   EXPECT_INVALID_WITH(crowd_options.capacity, UINT32_MAX, create());
-  EXPECT_INVALID_WITH(crowd_options.method, 2, create());
+  EXPECT_INVALID_WITH(crowd_options.method, 3, create());
   EXPECT_INVALID_WITH(crowd_options.thread_count, UINT32_MAX, create());
   EXPECT_INVALID_WITH(crowd_options.detail_levels, nullptr, create());
   EXPECT_INVALID_WITH(crowd_options.detail_level_count, 8, create());

@@ -120,9 +120,21 @@ TEST(FormatOne, UnknownSectionsAreSkippedUnlessRequired) {
   EXPECT_TRUE(fails_with(Code::kNewerVersion, RetargetMap::open(require_last(map.file)).status()));
 }
 
+TEST(FormatOne, MeshesKeepTheirSkinningMethods) {
+  const Buffer file = load_frozen("methods.osteon");
+  EXPECT_EQ(format::hash(file.bytes()), 0U);
+  const Asset asset = Asset::open(file.bytes()).value();
+  const Character character = Character::create(asset).value();
+  for (std::uint32_t mesh = 0; mesh < 2; ++mesh) {
+    std::vector<Vec3> position(1);
+    ASSERT_TRUE(succeeds(character.skin(mesh, {position})));
+    EXPECT_NEAR(std::hypot(position[0].y, position[0].z), mesh == 0 ? 0.5 : 1, 1e-6);
+  }
+}
+
 TEST(FormatOne, EveryKindOfSectionIsInAFile) {
   std::set<std::pair<format::SectionType, std::uint16_t>> used;
-  for (const std::string name : {"everything", "map"}) {
+  for (const std::string name : {"everything", "map", "methods"}) {
     const Buffer file = load_frozen(name + ".osteon");
     for (const format::Section& entry : format::section_table(file.bytes().data())) {
       used.emplace(entry.type, entry.version);

@@ -10,6 +10,41 @@
 namespace osteon::test {
 namespace {
 
+TEST(Character, AndACrowdSkinEachMeshByItsOwnMethodUnlessToldOtherwise) {
+  // Two copies of a vertex 1 m from an axis, half on a joint that turns 120 degrees about it.
+  RawCharacter twisted{
+      .joints = {{"still"}, {"turned", kNoJoint, {.rotation = turn(kAxisX, 120)}}}};
+  twisted.meshes.assign(2, {.positions = {kAxisY},
+                            .bones = {{0}, {1}},
+                            .influences_per_vertex = 2,
+                            .influences = {{0, 1}, {1, 1}}});
+  twisted.meshes[1].method = SkinMethod::kDualQuaternion;
+  const Baked baked(twisted);
+  struct Case {
+    std::optional<SkinMethod> method;
+    float radii[2];
+  };
+  for (const Case& each : {Case{{}, {0.5F, 1}},
+                           {SkinMethod::kLinear, {0.5F, 0.5F}},
+                           {SkinMethod::kDualQuaternion, {1, 1}}}) {
+    const Character character = Character::create(baked.asset, {.method = each.method}).value();
+    Crowd crowd = Crowd::create(baked.asset, {.capacity = 1, .method = each.method}).value();
+    for (std::uint32_t mesh = 0; mesh < 2; ++mesh) {
+      std::vector<Vec3> alone(1);
+      std::vector<Vec3> in_crowd(1);
+      Mat3x4 palette[2];
+      const PoseOp ops[] = {PoseOp::load(character.pose())};
+      const CrowdMember members[] = {{ops}};
+      const CrowdMesh meshes[] = {{mesh, {in_crowd}}};
+      ASSERT_TRUE(succeeds(character.skin(mesh, {alone})));
+      ASSERT_TRUE(succeeds(crowd.update(members, {.palettes = palette, .meshes = meshes})));
+      EXPECT_NEAR(std::hypot(alone[0].y, alone[0].z), each.radii[mesh], 1e-6);
+      EXPECT_NEAR(std::hypot(in_crowd[0].y, in_crowd[0].z), each.radii[mesh], 1e-6);
+      EXPECT_GE(character.bounds().max.z, alone[0].z - 1e-6F);
+    }
+  }
+}
+
 TEST(Character, DoesWhatTheFreeFunctionsDo) {
   const Baked baked(random_character(1), kCoarse);
   Character created = Character::create(baked.asset).value();

@@ -116,6 +116,10 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
     sections.push_back({SectionType::kMesh, bake_mesh(meshes[mesh], skin.palette_indices[mesh],
                                                       options.keep_vertex_order)});
   }
+  if (std::ranges::count(meshes, SkinMethod::kDualQuaternion, &RawMesh::method) > 0) {
+    sections.push_back(
+        {.type = SectionType::kSkinMethods, .bytes = bake_skin_methods(meshes), .required = false});
+  }
   for (const RawMaterial& material : character.materials) {
     sections.push_back({SectionType::kMaterial, bake_material(material)});
   }

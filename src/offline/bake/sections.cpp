@@ -101,6 +101,14 @@ BakedSkin bake_skin(std::span<const RawMesh> meshes) {
   return skin;
 }
 
+Bytes bake_skin_methods(std::span<const RawMesh> meshes) {
+  std::vector<SkinMethod> methods(meshes.size());
+  std::ranges::transform(meshes, methods.begin(), &RawMesh::method);
+  Blob<format::SkinMethods> blob;
+  blob.put(blob.header.methods, methods);
+  return std::move(blob).finish();
+}
+
 Bytes bake_material(const RawMaterial& material) {
   const Surface& surface = material.surface;
   Blob<format::Material> blob;

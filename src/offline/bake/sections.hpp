@@ -27,6 +27,7 @@ struct BakedSkin {
 Bytes bake_skeleton(const RawCharacter& character);
 /// One palette for all meshes, in joint order. Equal bones share an entry.
 BakedSkin bake_skin(std::span<const RawMesh> meshes);
+Bytes bake_skin_methods(std::span<const RawMesh> meshes);
 Bytes bake_material(const RawMaterial& material);
 Bytes bake_image(const RawImage& image);
 

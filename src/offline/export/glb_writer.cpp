@@ -66,6 +66,15 @@ void warn_of_lost_playback(const Export& glb) {
   }
 }
 
+void warn_of_lost_methods(const Export& glb) {
+  for (std::uint32_t mesh = 0; mesh < glb.asset.mesh_count(); ++mesh) {
+    if (glb.asset.skin_method(mesh) != SkinMethod::kLinear) {
+      glb.warn("mesh '" + std::string(glb.asset.mesh(mesh).name()) +
+               "' is skinned linearly: glTF has no dual quaternions");
+    }
+  }
+}
+
 void warn_of_lost_channels(const Export& glb) {
   const Skeleton skeleton = glb.asset.skeleton();
   std::set<ChannelIndex> kept;
@@ -106,6 +115,7 @@ std::vector<std::byte> osteon::export_glb(const Asset& asset, const WarningHandl
   write_meshes(state);
   write_animations(state);
   glb::warn_of_lost_channels(state);
+  glb::warn_of_lost_methods(state);
   glb::warn_of_lost_playback(state);
   return std::move(state.file).finish(glb::describe_scene(state));
 }

@@ -215,6 +215,7 @@ void check_morph_target(const RawMorphTarget& target, const RawMesh& mesh, std::
 void check_mesh(const RawMesh& mesh, const RawCharacter& character) {
   check_geometry(mesh);
   check_skin(mesh, character.joints.size());
+  require(mesh.method <= SkinMethod::kDualQuaternion, "its skinning method is unknown");
   if (mesh.material != kNoMaterial) {
     check_index("material", mesh.material, character.materials.size());
   }

@@ -39,15 +39,14 @@ Status check_options(const Skeleton& skeleton, const CrowdOptions& options) noex
 }
 
 /// Takes a CrowdState and all that it points to from `arena`.
-void take_state(const Asset& asset, const CrowdOptions& options,
-                const detail::DualQuaternionFunctions* dual, Arena& arena) noexcept {
+void take_state(const Asset& asset, const CrowdOptions& options, Arena& arena) noexcept {
   const Skeleton skeleton = asset.skeleton();
   const std::size_t threads =
       options.executor.parallel_for != nullptr ? options.executor.thread_count : 1;
   const std::span<std::byte> header = arena.take<std::byte>(sizeof(CrowdState));
   const CrowdState state{.asset = asset,
                          .kernels = kernels_for(options.simd),
-                         .dual = dual,
+                         .method = options.method,
                          .executor = options.executor,
                          .levels = arena.take<LevelPlan>(options.detail_levels.size() + 1),
                          .workers = arena.take<WorkerState>(threads),
@@ -71,7 +70,7 @@ void take_state(const Asset& asset, const CrowdOptions& options,
     worker.poses = arena.take<float>(kBatchSize * PoseView::size_bytes(skeleton) / sizeof(float));
     worker.stack = arena.take<float>(evaluate_scratch_bytes(skeleton) / sizeof(float));
     worker.matrices = arena.take<Mat3x4>(kBatchSize * skeleton.joint_count());
-    worker.dual_bones = arena.take<DualQuaternionBone>(dual ? asset.bone_count() : 0);
+    worker.dual_bones = arena.take<DualQuaternionBone>(dual_bone_count(asset, options.method));
   }
   if (has_memory) {
     new (header.data()) CrowdState(state);
@@ -107,14 +106,13 @@ Status check_output(const Asset& asset, std::size_t members, const CrowdOutput& 
 
 }  // namespace
 
-Result<Crowd> Crowd::lay_out(const Asset& asset, const CrowdOptions& options,
-                             const detail::DualQuaternionFunctions* dual,
-                             const Allocator& allocator) noexcept {
+Result<Crowd> Crowd::create(const Asset& asset, const CrowdOptions& options,
+                            const Allocator& allocator) noexcept {
   if (const Status status = check_options(asset.skeleton(), options); !status.ok()) {
     return status;
   }
   Result<Buffer> memory =
-      allocate_arena(allocator, [&](Arena& arena) { take_state(asset, options, dual, arena); });
+      allocate_arena(allocator, [&](Arena& arena) { take_state(asset, options, arena); });
   if (!memory.ok()) {
     return memory.status();
   }

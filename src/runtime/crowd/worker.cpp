@@ -178,15 +178,15 @@ class Worker {
     }
     // None of this can fail: the output was checked for the last member.
     const std::span<const Mat3x4> palette(palette_of(index), skin_.joints.size());
-    if (crowd_.dual != nullptr && !output_.meshes.empty()) {
-      static_cast<void>(crowd_.dual->build(palette, state_.dual_bones));
+    if (!state_.dual_bones.empty() && !output_.meshes.empty()) {
+      static_cast<void>(build_dual_quaternions(palette, state_.dual_bones));
     }
     for (const CrowdMesh& each : output_.meshes) {
       const Mesh mesh = crowd_.asset.mesh(each.mesh_index);
       const SkinOutput vertices = member_vertices(crowd_.asset, each, index);
       const Simd simd = crowd_.kernels->simd;
-      static_cast<void>(crowd_.dual != nullptr
-                            ? crowd_.dual->skin(mesh, state_.dual_bones, channels, vertices, simd)
+      static_cast<void>(is_dual(crowd_.asset, each.mesh_index, crowd_.method)
+                            ? osteon::skin(mesh, state_.dual_bones, channels, vertices, simd)
                             : skin_unfenced(mesh, palette, channels, vertices, simd));
     }
   }

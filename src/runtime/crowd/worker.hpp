@@ -9,7 +9,7 @@
 #include "osteon/crowd.hpp"
 #include "runtime/crowd/batch.hpp"
 #include "runtime/kernels/kernels.hpp"
-#include "runtime/skin/dual_functions.hpp"
+#include "runtime/skin/methods.hpp"
 
 namespace osteon {
 
@@ -31,7 +31,7 @@ struct alignas(Buffer::kAlignment) WorkerState {
 struct CrowdState {
   Asset asset;
   const Kernels* kernels;
-  const detail::DualQuaternionFunctions* dual;  ///< Null for linear skinning.
+  std::optional<SkinMethod> method;
   Executor executor;
   std::span<LevelPlan> levels;
   std::span<WorkerState> workers;

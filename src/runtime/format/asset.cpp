@@ -62,6 +62,8 @@ class AssetReader {
         return &asset_.clips_;
       case format::SectionType::kMesh:
         return &asset_.meshes_;
+      case format::SectionType::kSkinMethods:
+        return &asset_.skin_methods_;
       case format::SectionType::kMaterial:
         return &asset_.materials_;
       case format::SectionType::kImage:
@@ -120,6 +122,9 @@ class AssetReader {
                                         asset_.skeleton().channel_count(), asset_.material_count());
     }
     if (status.ok()) {
+      status = check_each<format::SkinMethods>(asset_.skin_methods_, asset_.mesh_count());
+    }
+    if (status.ok()) {
       status = check_each<format::Material>(asset_.materials_, asset_.image_count());
     }
     if (status.ok()) {
@@ -169,6 +174,12 @@ Clip Asset::clip(std::uint32_t index) const noexcept {
 Mesh Asset::mesh(std::uint32_t index) const noexcept {
   return Access::make<Mesh>(index < mesh_count() ? section<format::Mesh>(meshes_, index)
                                                  : kEmptyMesh);
+}
+
+SkinMethod Asset::skin_method(std::uint32_t mesh_index) const noexcept {
+  return skin_methods_.count > 0 && mesh_index < mesh_count()
+             ? section<format::SkinMethods>(skin_methods_, 0).methods[mesh_index]
+             : SkinMethod::kLinear;
 }
 
 Material Asset::material(std::uint32_t index) const noexcept {

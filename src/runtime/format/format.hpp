@@ -37,6 +37,7 @@ enum class SectionType : std::uint32_t {
   kSkin = fourcc("SKIN"),
   kClip = fourcc("CLIP"),
   kMesh = fourcc("MESH"),
+  kSkinMethods = fourcc("SKMT"),
   kMaterial = fourcc("MATL"),
   kImage = fourcc("IMAG"),
   kGraph = fourcc("GRPH"),
@@ -59,6 +60,7 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
     case SectionType::kSkin:
     case SectionType::kClip:
     case SectionType::kMesh:
+    case SectionType::kSkinMethods:
     case SectionType::kMaterial:
     case SectionType::kImage:
     case SectionType::kGraph:

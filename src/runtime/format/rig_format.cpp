@@ -42,4 +42,13 @@ Status check(const Skin& skin, const Bounds& bounds, std::uint32_t joint_count) 
   return {};
 }
 
+Status check(const SkinMethods& section, const Bounds& bounds, std::uint32_t mesh_count) noexcept {
+  const auto is_method = [](SkinMethod method) { return method <= SkinMethod::kDualQuaternion; };
+  if (!bounds.holds(section.methods) || section.methods.count != mesh_count ||
+      !std::all_of(section.methods.begin(), section.methods.end(), is_method)) {
+    return corrupt("the meshes' skinning methods are invalid");
+  }
+  return {};
+}
+
 }  // namespace osteon::format

@@ -1,10 +1,11 @@
-// The SKEL and SKIN sections.
+// The SKEL, SKIN and SKMT sections.
 #pragma once
 
 #include <cstdint>
 
 #include "osteon/math.hpp"
 #include "osteon/skeleton.hpp"
+#include "osteon/skinning.hpp"
 #include "runtime/format/format.hpp"
 
 namespace osteon::format {
@@ -26,6 +27,11 @@ struct Skin {
   Array<Mat3x4> offsets;
 };
 
+struct SkinMethods {
+  Array<SkinMethod> methods;  ///< One for each mesh.
+};
+
+Status check(const SkinMethods& section, const Bounds& bounds, std::uint32_t mesh_count) noexcept;
 Status check(const Skeleton& skeleton, const Bounds& bounds) noexcept;
 Status check(const Skin& skin, const Bounds& bounds, std::uint32_t joint_count) noexcept;
 

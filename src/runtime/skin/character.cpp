@@ -4,23 +4,22 @@
 
 #include "runtime/core/arena.hpp"
 #include "runtime/skin/bounds.hpp"
-#include "runtime/skin/dual_functions.hpp"
+#include "runtime/skin/methods.hpp"
 
 namespace osteon {
 
-Result<Character> Character::lay_out(const Asset& asset,
-                                     const detail::DualQuaternionFunctions* dual, Simd simd,
-                                     const Allocator& allocator) noexcept {
+Result<Character> Character::create(const Asset& asset, const CharacterOptions& options,
+                                    const Allocator& allocator) noexcept {
   const Skeleton skeleton = asset.skeleton();
   Character character(asset);
-  character.dual_ = dual;
-  character.simd_ = simd;
+  character.method_ = options.method;
+  character.simd_ = options.simd;
   std::span<std::byte> pose;
   Result<Buffer> memory = allocate_arena(allocator, [&](Arena& arena) {
     pose = arena.take<std::byte>(PoseView::size_bytes(skeleton));
     character.model_ = arena.take<Mat3x4>(skeleton.joint_count());
     character.palette_ = arena.take<Mat3x4>(asset.bone_count());
-    character.dual_bones_ = arena.take<DualQuaternionBone>(dual ? asset.bone_count() : 0);
+    character.dual_bones_ = arena.take<DualQuaternionBone>(dual_bone_count(asset, options.method));
     character.scratch_ = arena.take<std::byte>(evaluate_scratch_bytes(skeleton));
   });
   if (!memory.ok()) {
@@ -28,7 +27,8 @@ Result<Character> Character::lay_out(const Asset& asset,
   }
   character.memory_ = std::move(memory).value();
   character.pose_ = PoseView::create(skeleton, pose).value();
-  if (const Status status = local_to_model(skeleton, character.pose_, character.model_, simd);
+  if (const Status status =
+          local_to_model(skeleton, character.pose_, character.model_, options.simd);
       !status.ok()) {
     return status;
   }
@@ -60,23 +60,25 @@ void Character::update_matrices() noexcept {
 
 void Character::update_palette() noexcept {
   static_cast<void>(build_palette(asset_.skin(), model_, palette_, simd_));
-  if (dual_ != nullptr) {
-    static_cast<void>(dual_->build(palette_, dual_bones_));
+  if (!dual_bones_.empty()) {
+    static_cast<void>(build_dual_quaternions(palette_, dual_bones_));
   }
 }
 
 Status Character::skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept {
   const Mesh mesh = asset_.mesh(mesh_index);
-  return dual_ != nullptr ? dual_->skin(mesh, dual_bones_, pose_.channels(), output, simd_)
-                          : osteon::skin(mesh, palette_, pose_.channels(), output, simd_);
+  return is_dual(asset_, mesh_index, method_)
+             ? osteon::skin(mesh, dual_bones_, pose_.channels(), output, simd_)
+             : osteon::skin(mesh, palette_, pose_.channels(), output, simd_);
 }
 
 Box Character::bounds() const noexcept {
   Box box = kNoBounds;
   for (std::uint32_t index = 0; index < asset_.mesh_count(); ++index) {
     const Mesh mesh = asset_.mesh(index);
-    const Result<Box> own = dual_ != nullptr ? dual_->bounds(mesh, dual_bones_, pose_.channels())
-                                             : skinned_bounds(mesh, palette_, pose_.channels());
+    const Result<Box> own = is_dual(asset_, index, method_)
+                                ? skinned_bounds(mesh, dual_bones_, pose_.channels())
+                                : skinned_bounds(mesh, palette_, pose_.channels());
     enclose(to_intervals(own.value()), {}, box);
   }
   if (asset_.mesh_count() == 0) {

@@ -2,7 +2,6 @@
 // a program that never calls this.
 #include "osteon/dual_quaternion.hpp"
 #include "runtime/kernels/kernels.hpp"
-#include "runtime/skin/dual_functions.hpp"
 #include "runtime/skin/skin_job.hpp"
 
 namespace osteon {
@@ -61,11 +60,6 @@ Status skin(const Mesh& mesh, std::span<const DualQuaternionBone> bones,
     fence_streams();
   }
   return status;
-}
-
-const detail::DualQuaternionFunctions* detail::dual_quaternion_functions() noexcept {
-  static constexpr DualQuaternionFunctions kFunctions{build_dual_quaternions, skin, skinned_bounds};
-  return &kFunctions;
 }
 
 }  // namespace osteon

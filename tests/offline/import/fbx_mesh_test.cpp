@@ -288,5 +288,23 @@ TEST_F(FbxMesh, RefusesIndicesOutOfRange) {
   EXPECT_THAT(refused(), HasSubstr("blend shape 'n11' moves vertex 4"));
 }
 
+TEST_F(FbxMesh, ASkinKeepsItsMethod) {
+  const auto method = [&](std::string_view type, std::string_view shares = "0") {
+    Scene scene;
+    scene.add(20, "Deformer", "Skin",
+              fmt::format("SkinningType: \"{}\"\n{}", type, array("BlendWeights", shares)), 2);
+    scene.add(21, "Deformer", "Cluster", array("Indexes", "0,1,2,3") + array("Weights", "1,1,1,1"),
+              20);
+    scene.add(22, "Model", "LimbNode", "", 21);
+    return load("a.fbx", scene.text()).meshes.at(0).method;
+  };
+  EXPECT_EQ(method("Linear"), SkinMethod::kLinear);
+  EXPECT_EQ(method("DualQuaternion"), SkinMethod::kDualQuaternion);
+  EXPECT_EQ(method("Blend"), SkinMethod::kLinear);
+  EXPECT_TRUE(warnings_.empty());
+  EXPECT_EQ(method("Blend", "1,1,1,0"), SkinMethod::kDualQuaternion);
+  EXPECT_THAT(warnings_, one_warning("mixes"));
+}
+
 }  // namespace
 }  // namespace osteon::test

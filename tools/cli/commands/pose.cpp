@@ -37,13 +37,13 @@ std::string pose_json(const Asset& asset, const Character& character,
 }
 
 std::vector<PosedMesh> skin_on_gpu(const Asset& asset, const Character& character,
-                                   SkinMethod method, headless::Backend& backend) {
-  const gpu::PoseFormat format{static_cast<std::uint32_t>(character.palette().size()),
-                               asset.skeleton().channel_count(), method};
+                                   std::optional<SkinMethod> method, headless::Backend& backend) {
   const gpu::InstancePose pose{character.palette(), character.pose().channels()};
   std::vector<PosedMesh> meshes(asset.mesh_count());
   for (std::uint32_t index = 0; index < meshes.size(); ++index) {
     const Mesh mesh = asset.mesh(index);
+    const gpu::PoseFormat format{asset.bone_count(), asset.skeleton().channel_count(),
+                                 method.value_or(asset.skin_method(index))};
     for (const headless::SkinnedVertex& vertex : backend.skin(mesh, format, {&pose, 1})) {
       meshes[index].positions.push_back(vertex.position);
       if (mesh.has_normals()) {
@@ -75,7 +75,7 @@ class PoseCommand final : public Command {
                                  {"gl", BackendChoice::kGl},
                                  {"gl-vertex", BackendChoice::kGlVertex},
                                  {"vulkan", BackendChoice::kVulkan}})},
-        {"--method", "linear|dual-quaternion", "How bones are blended (default linear)",
+        {"--method", "linear|dual-quaternion", "How bones are blended (default: each mesh's own)",
          store_choice(method_, {{"linear", SkinMethod::kLinear},
                                 {"dual-quaternion", SkinMethod::kDualQuaternion}})},
     });
@@ -189,7 +189,7 @@ class PoseCommand final : public Command {
   bool json_ = false;
   std::optional<std::filesystem::path> output_;
   BackendChoice backend_ = BackendChoice::kCpu;
-  SkinMethod method_ = SkinMethod::kLinear;
+  std::optional<SkinMethod> method_;
   ImportSettings settings_;
 };
 

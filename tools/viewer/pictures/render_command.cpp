@@ -121,7 +121,7 @@ std::vector<cli::Option> RenderCommand::options() {
                     {{"forward", Shading::kForward}, {"deferred", Shading::kDeferred}})},
       {"--backend", "cpu|gl", "What skins (default: gl, if it has compute shaders)",
        store_choice(settings.skinning, {{"cpu", Processor::kCpu}, {"gl", Processor::kGpu}})},
-      {"--method", "linear|dual-quaternion", "How bones are blended (default: linear)",
+      {"--method", "linear|dual-quaternion", "How bones are blended (default: each mesh's own)",
        store_choice(settings.method, {{"linear", SkinMethod::kLinear},
                                       {"dual-quaternion", SkinMethod::kDualQuaternion}})},
       {"--show", "skeleton|bounds|root-path", "Add an overlay",

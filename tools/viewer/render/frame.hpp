@@ -62,10 +62,10 @@ enum class Processor : std::uint8_t { kCpu, kGpu };
 struct RenderSettings {
   Shading shading = Shading::kForward;
   Processor skinning = Processor::kGpu;  ///< The CPU stands in where there is no OpenGL 4.3.
-  SkinMethod method = SkinMethod::kLinear;
-  JointIndex weights_of = kNoJoint;  ///< Tints the vertices that follow this joint.
-  bool bones_on_top = false;         ///< Shows bones through the meshes.
-  bool wait_for_stages = false;      ///< Stalls after each stage, so its time includes the GPU's.
+  std::optional<SkinMethod> method{};    ///< By default, each mesh's own.
+  JointIndex weights_of = kNoJoint;      ///< Tints the vertices that follow this joint.
+  bool bones_on_top = false;             ///< Shows bones through the meshes.
+  bool wait_for_stages = false;  ///< Stalls after each stage, so its time includes the GPU's.
   /// The most memory for skinned vertices. A larger crowd is skinned and drawn in batches, and then
   /// once for each pass that needs the whole shadow map: forward shading, and translucent meshes.
   std::size_t batch_bytes = std::size_t{256} << 20;

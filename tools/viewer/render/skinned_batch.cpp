@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <memory>
+#include <set>
+#include <utility>
 
 #include "headless/backend.hpp"
 
@@ -63,7 +65,7 @@ Processor SkinnedBatch::skin(std::span<const Instance> instances, const RenderSe
     room_ = instances.size();
     const std::size_t bytes = room_ * vertices_per_instance() * sizeof(Vertex);
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_DRAW);
-    poses_.reset();
+    poses_.clear();
   }
   if (processor == Processor::kCpu) {
     skin_on_cpu(instances, settings.method);
@@ -73,7 +75,8 @@ Processor SkinnedBatch::skin(std::span<const Instance> instances, const RenderSe
   return processor;
 }
 
-void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances, SkinMethod method) {
+void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances,
+                               std::optional<SkinMethod> chosen) {
   const std::size_t bytes = instances.size() * vertices_per_instance() * sizeof(Vertex);
   const std::unique_ptr<Vertex, void (*)(Vertex*)> mapped(
       static_cast<Vertex*>(glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(bytes),
@@ -82,13 +85,14 @@ void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances, SkinMethod m
   if (!mapped) {
     throw Error("OpenGL has no memory for the skinned vertices");
   }
-  const bool linear = method == SkinMethod::kLinear;
   for (std::size_t index = 0; index < instances.size(); ++index) {
     const Instance& instance = instances[index];
-    if (!linear) {
-      require(build_dual_quaternions(instance.palette, dual_quaternions_));
-    }
+    bool has_dual_quaternions = false;
     for (std::uint32_t part = 0; part < asset_.mesh_count(); ++part) {
+      const bool linear = chosen.value_or(asset_.skin_method(part)) == SkinMethod::kLinear;
+      if (!linear && !std::exchange(has_dual_quaternions, true)) {
+        require(build_dual_quaternions(instance.palette, dual_quaternions_));
+      }
       const Mesh mesh = asset_.mesh(part);
       const SkinOutput output = cpu_output(mesh, mapped.get() + first_vertex(part, index));
       require(linear ? osteon::skin(mesh, instance.palette, instance.channels, output)
@@ -97,29 +101,32 @@ void SkinnedBatch::skin_on_cpu(std::span<const Instance> instances, SkinMethod m
   }
 }
 
-void SkinnedBatch::skin_on_gpu(std::span<const Instance> instances, SkinMethod method) {
-  if (!skinner_ || skinner_method_ != method) {
-    skinner_ = require(gl::ComputeSkinner::create(device_, method));
-    skinner_method_ = method;
-    poses_.reset();
-  }
-  if (!poses_) {
-    const gpu::PoseFormat format{.bone_count = static_cast<std::uint32_t>(dual_quaternions_.size()),
-                                 .channel_count = asset_.skeleton().channel_count(),
-                                 .method = method};
-    poses_ = require(
-        gl::Poses::create(device_, format, static_cast<std::uint32_t>(room_), gl::Stage::kCompute));
-  }
+void SkinnedBatch::skin_on_gpu(std::span<const Instance> instances,
+                               std::optional<SkinMethod> chosen) {
   instance_poses_.clear();
   for (const Instance& instance : instances) {
     instance_poses_.push_back({.palette = instance.palette, .channels = instance.channels});
   }
-  require(poses_->upload(instance_poses_));
+  std::set<SkinMethod> uploaded;
   for (std::uint32_t mesh = 0; mesh < meshes_.size(); ++mesh) {
+    const SkinMethod method = chosen.value_or(asset_.skin_method(mesh));
+    if (!skinners_.contains(method)) {
+      skinners_.emplace(method, require(gl::ComputeSkinner::create(device_, method)));
+    }
+    if (!poses_.contains(method)) {
+      const gpu::PoseFormat format{asset_.bone_count(), asset_.skeleton().channel_count(), method};
+      poses_.emplace(method,
+                     require(gl::Poses::create(device_, format, static_cast<std::uint32_t>(room_),
+                                               gl::Stage::kCompute)));
+    }
+    gl::Poses& poses = poses_.at(method);
+    if (uploaded.insert(method).second) {
+      require(poses.upload(instance_poses_));
+    }
     const gpu::Job job{
         .output = gpu_output(meshes_[mesh].info(), first_vertex(mesh, 0) * sizeof(Vertex)),
-        .instance_count = poses_->count()};
-    require(skinner_->skin(meshes_[mesh], *poses_, job, vertices_));
+        .instance_count = poses.count()};
+    require(skinners_.at(method).skin(meshes_[mesh], poses, job, vertices_));
   }
   glMemoryBarrier(GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -31,8 +32,8 @@ class SkinnedBatch {
  private:
   /// Each mesh's instances are together, as a job writes them.
   [[nodiscard]] std::size_t first_vertex(std::uint32_t mesh, std::size_t instance) const;
-  void skin_on_cpu(std::span<const Instance> instances, SkinMethod method);
-  void skin_on_gpu(std::span<const Instance> instances, SkinMethod method);
+  void skin_on_cpu(std::span<const Instance> instances, std::optional<SkinMethod> chosen);
+  void skin_on_gpu(std::span<const Instance> instances, std::optional<SkinMethod> chosen);
 
   const gl::Device& device_;
   Asset asset_;
@@ -44,9 +45,8 @@ class SkinnedBatch {
   std::vector<DualQuaternionBone> dual_quaternions_;
 
   std::vector<gl::SkinnedMesh> meshes_;  ///< Empty where there are no compute shaders.
-  std::optional<gl::ComputeSkinner> skinner_;
-  SkinMethod skinner_method_{};
-  std::optional<gl::Poses> poses_;
+  std::map<SkinMethod, gl::ComputeSkinner> skinners_;
+  std::map<SkinMethod, gl::Poses> poses_;
   std::vector<gpu::InstancePose> instance_poses_;
 };
 

@@ -7,9 +7,9 @@
 namespace osteon::viewer {
 namespace {
 
-/// For an enumeration with two values.
-template <class Enum>
-void two_way_switch(const char* name, const char* first, const char* second, Enum& value) {
+/// For an enumeration with two values. An optional one shows neither until it is set.
+template <class Value, class Enum = Value>
+void two_way_switch(const char* name, const char* first, const char* second, Value& value) {
   row_name(name);
   const float width = (ImGui::GetContentRegionAvail().x - 2) / 2;
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
@@ -78,7 +78,8 @@ void lay_out_rendering(ViewState& state) {
   Controls& controls = state.scene->controls;
   heading("RENDERING");
   two_way_switch("Skinning", "CPU", "GPU", state.settings.skinning);
-  two_way_switch("Method", "Linear", "Dual quat", state.settings.method);
+  two_way_switch<std::optional<SkinMethod>, SkinMethod>("Method", "Linear", "Dual quat",
+                                                        state.settings.method);
   two_way_switch("Shading", "Forward", "Deferred", state.settings.shading);
   count_slider("Lights", 0, kMaxPointLights, controls.point_lights);
   count_slider("Crowd", 1, kMaxCrowdSize, controls.crowd_size);

@@ -34,6 +34,7 @@ struct Deformation {
   std::uint32_t influences_per_point = 0;
   std::vector<Influence> influences{};
   std::vector<RawMorphTarget> morph_targets{};
+  SkinMethod method = SkinMethod::kLinear;
 };
 
 /// Which edges are smooth: FBX gives either a mask of groups for each polygon, or a list.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "offline/import/fbx/mesh/deformers.hpp"
@@ -67,11 +68,25 @@ class SkinReader {
 
   [[nodiscard]] RawBone own_bone() const { return {joint_, from_glm(geometric_)}; }
 
-  void read_skin(const Object& skin) {
+  /// A "Blend" skin gives each point a share of dual quaternions, and here the larger share wins.
+  [[nodiscard]] bool is_dual_quaternion(const Object& skin) const {
     const std::string_view method = skin.node->text_of("SkinningType");
-    if (method == "DualQuaternion" || method == "Blend") {
-      mesh_.warn("it was made for dual quaternion skinning, and that choice is not kept");
+    if (method != "Blend") {
+      return method == "DualQuaternion";
     }
+    const std::vector<double> shares = skin.node->numbers_of("BlendWeights");
+    const double mean =
+        std::accumulate(shares.begin(), shares.end(), 0.0) / static_cast<double>(mesh_.point_count);
+    if (mean > 0 && mean < 1) {
+      mesh_.warn(
+          fmt::format("it mixes linear and dual-quaternion skinning, and all of it gets the {}",
+                      mean > 0.5 ? "latter" : "former"));
+    }
+    return mean > 0.5;
+  }
+
+  void read_skin(const Object& skin) {
+    result_.method = is_dual_quaternion(skin) ? SkinMethod::kDualQuaternion : result_.method;
     budget_.spend(skin.children.size(), sizeof(RawBone));
     for (const Object* cluster : skin.children_of("Deformer", "Cluster")) {
       read_cluster(skin, *cluster);

@@ -163,6 +163,7 @@ class Splitter {
     budget_.spend(corners.size(), width * sizeof(Influence));
     budget_.spend(deformation_.bones.size(), sizeof(RawBone));
     part.bones = deformation_.bones;
+    part.method = deformation_.method;
     part.influences_per_vertex = deformation_.influences_per_point;
     part.influences.reserve(corners.size() * width);
     for (const std::uint32_t corner : corners) {
