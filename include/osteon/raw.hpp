@@ -123,6 +123,8 @@ struct RawMesh {
 
   std::vector<RawMorphTarget> morph_targets{};
   SkinMethod method = SkinMethod::kLinear;
+  /// `name` is that of the object. This is what the file calls its geometry, and is not baked.
+  std::string geometry_name{};
 };
 
 struct RawMaterial {

@@ -34,7 +34,7 @@ OSTEON_MEMBERS(RawRootMotion, translation, rotation)
 OSTEON_MEMBERS(RawClip, name, duration, joints, channels, events, foot_markers, root_motion)
 OSTEON_MEMBERS(RawMorphTarget, name, channel, vertices, positions, normals, tangents)
 OSTEON_MEMBERS(RawMesh, name, positions, normals, tangents, uv_sets, color_sets, indices, material,
-               bones, influences_per_vertex, influences, morph_targets, method)
+               bones, influences_per_vertex, influences, morph_targets, method, geometry_name)
 OSTEON_MEMBERS(RawMaterial, name, surface)
 OSTEON_MEMBERS(RawImage, name, mime_type, bytes)
 #undef OSTEON_MEMBERS

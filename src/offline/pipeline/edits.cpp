@@ -129,9 +129,10 @@ void edit_clips(const Recipe& recipe, const ConvertCallbacks& callbacks, RawChar
 }
 
 void drop_meshes(const Recipe& recipe, const ConvertCallbacks& callbacks, RawCharacter& character) {
-  // A prop is often "Cube.003" on a joint called "Sword".
+  // In some formats, a prop is "Cube.003" on a joint called "Sword".
   const auto is_named = [&](const std::string& pattern, const RawMesh& mesh) {
     return matches(pattern, mesh.name) ||
+           (!mesh.geometry_name.empty() && matches(pattern, mesh.geometry_name)) ||
            (mesh.bones.size() == 1 && matches(pattern, character.joints[mesh.bones[0].joint].name));
   };
   for (const std::string& pattern : recipe.dropped_meshes) {

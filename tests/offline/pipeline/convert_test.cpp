@@ -80,6 +80,19 @@ TEST(Convert, AModelInMemoryReadsItsCompanionsAndNeverTheDisk) {
               testing::UnorderedElementsAre(Vec3{0, 0, 0}, Vec3{3, 0, 0}, Vec3{0, 4, 0}));
 }
 
+TEST(Convert, AMeshHasItsObjectsNameAndIsDroppedByEither) {
+  std::string text(kTriangle);
+  text.replace(text.find(R"({"mesh": 0})"), 11,
+               R"({"mesh": 0, "name": "left"}, {"mesh": 0, "name": "right"}, {"mesh": 0})");
+  text.insert(text.find(R"("primitives")"), R"("name": "Cube.125", )");
+  const InputFile model("a.gltf", std::as_bytes(std::span(text)),
+                        {{"data/my points.bin", std::as_bytes(std::span(kCorners))}});
+  EXPECT_THAT(assemble({.model = model, .dropped_meshes = {"left"}}).meshes,
+              ElementsAre(testing::Field(&RawMesh::name, "right"),
+                          testing::Field(&RawMesh::name, "Cube.125")));
+  EXPECT_THAT(assemble({.model = model, .dropped_meshes = {"Cube.125"}}).meshes, IsEmpty());
+}
+
 TEST(Convert, EachStepSeesTheResultOfThoseBeforeIt) {
   const InputFile events = in_memory("events", R"({"dash": {"name": "stop", "time": "end"}})");
   const Conversion result = convert({.model = in_memory("rig.bvh", kSlide),

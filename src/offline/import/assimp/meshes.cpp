@@ -171,7 +171,10 @@ void read_morph_targets(const aiMesh& source, Node& owner, Job& job, RawMesh& me
 }
 
 RawMesh read_mesh(const aiMesh& source, Node& owner, Job& job) {
-  RawMesh mesh{.name = (source.mName.length > 0 ? source.mName : owner.source->mName).C_Str()};
+  // In the other formats, Assimp makes up the names of the meshes' nodes.
+  const bool has_object = job.format == ".dae" || source.mName.length == 0;
+  RawMesh mesh{.name = (has_object ? owner.source->mName : source.mName).C_Str(),
+               .geometry_name = source.mName.C_Str()};
   if (source.mMaterialIndex < job.character.materials.size()) {
     mesh.material = source.mMaterialIndex;
   }

@@ -204,7 +204,9 @@ void ColladaDocument::restore_names(RawCharacter& character) const {
     rename(geometry_names_, channel.name);
   }
   for (RawMesh& mesh : character.meshes) {
-    rename(geometry_names_, mesh.name);
+    rename(node_names_, mesh.name);
+    rename(geometry_names_, mesh.geometry_name);
+    mesh.name = mesh.name.empty() ? mesh.geometry_name : mesh.name;
     for (RawMorphTarget& target : mesh.morph_targets) {
       rename(geometry_names_, target.name);
     }

@@ -15,9 +15,10 @@ std::size_t bytes_of(const std::vector<T>& values) {
 }
 
 std::size_t bytes_of(const RawMesh& mesh) {
-  std::size_t bytes = sizeof mesh + mesh.name.size() + bytes_of(mesh.positions) +
-                      bytes_of(mesh.normals) + bytes_of(mesh.tangents) + bytes_of(mesh.indices) +
-                      bytes_of(mesh.influences) + bytes_of(mesh.morph_targets);
+  std::size_t bytes = sizeof mesh + mesh.name.size() + mesh.geometry_name.size() +
+                      bytes_of(mesh.positions) + bytes_of(mesh.normals) + bytes_of(mesh.tangents) +
+                      bytes_of(mesh.indices) + bytes_of(mesh.influences) +
+                      bytes_of(mesh.morph_targets);
   bytes += mesh.positions.size() *
            (mesh.uv_sets.size() * sizeof(Vec2) + mesh.color_sets.size() * sizeof(Vec4));
   for (const RawMorphTarget& target : mesh.morph_targets) {
@@ -110,10 +111,12 @@ void add_instance(std::vector<RawMesh> primitives, const Node& node, const std::
   const std::vector<RawBone> bones =
       skin ? read_skin(skin, nodes, document) : std::vector<RawBone>();
   const std::vector<Mat3x4> placements = read_placements(node.json, document);
-  const std::string_view name =
-      document.follow("meshes", node.json["mesh"])["name"].text(node.json["name"].text());
+  const std::string_view geometry = document.follow("meshes", node.json["mesh"])["name"].text();
+  const std::string_view object = node.json["name"].text();
+  const std::string_view name = object.empty() ? geometry : object;
   for (RawMesh& mesh : primitives) {
     mesh.name = document.copy(name);
+    mesh.geometry_name = document.copy(geometry);
     ChannelIndex channel = node.first_channel;
     for (RawMorphTarget& target : mesh.morph_targets) {
       target.name = document.copy(character.channels[channel].name);
