@@ -26,6 +26,9 @@ struct RawJoint {
   JointIndex parent = kNoJoint;  ///< A parent comes before its children.
   Transform rest{};              ///< Relative to the parent.
   Inherit inherit = Inherit::kNormal;
+  /// The body part that the file says it is, such as "leftUpperArm". If any joint has one,
+  /// `find_humanoid` reads these in place of the names.
+  std::string role{};
 };
 
 struct RawChannel {

@@ -23,7 +23,7 @@ namespace {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format off
-OSTEON_MEMBERS(RawJoint, name, parent, rest, inherit)
+OSTEON_MEMBERS(RawJoint, name, parent, rest, inherit, role)
 OSTEON_MEMBERS(RawChannel, name, rest)
 template <class T>
 OSTEON_MEMBERS(RawTrack<T>, interpolation, times, values, in_tangents, out_tangents)

@@ -36,6 +36,7 @@ target_sources(osteon_import PRIVATE
   gltf/primitive.cpp
   gltf/read_gltf.cpp
   gltf/scene.cpp
+  gltf/vrm.cpp
   graph/document.cpp
   graph/read_graph.cpp
   import.cpp

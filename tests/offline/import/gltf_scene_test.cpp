@@ -26,6 +26,19 @@ TEST_F(GltfTest, PutsParentsFirstAndLeavesOutOtherScenes) {
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("default scene")));
 }
 
+TEST_F(GltfTest, AVrmModelFacesForwardAndStatesItsBodyParts) {
+  const std::string nodes = "'nodes':[{'children':[1]},{'translation':[-1,2,-3]}],";
+  const RawCharacter old = read(nodes +
+                                "'extensions':{'VRM':{'humanoid':{'humanBones':[{'bone':'leftHand',"
+                                "'node':1},{'bone':'jaw','node':-1}]}}}");
+  EXPECT_EQ(old.joints.at(1).role, "leftHand");
+  EXPECT_EQ(old.joints.at(1).rest.translation, (Vec3{1, 2, 3}));
+  const RawCharacter current =
+      read(nodes + "'extensions':{'VRMC_vrm':{'humanoid':{'humanBones':{'hips':{'node':0}}}}}");
+  EXPECT_EQ(current.joints.at(0).role, "hips");
+  EXPECT_EQ(current.joints.at(1).rest.translation, (Vec3{-1, 2, -3}));
+}
+
 TEST_F(GltfTest, KeepsTheShearOfANodeMatrix) {
   const RawCharacter character = read(
       "'nodes':[{'matrix':[-1,0,0,0, 2,1,0,0, 0,0,1,0, "

@@ -49,6 +49,15 @@ TEST_F(Landmarks, FeetNeedNoNames) {
   EXPECT_EQ(steps(numbered_, {.left_foot = numbered_.joints[joint("LeftFoot")].name}), expected);
 }
 
+TEST_F(Landmarks, StatedRolesWinOverNames) {
+  RawCharacter misnamed = named_;
+  for (RawJoint& each : misnamed.joints) {
+    each.role = each.name;
+  }
+  std::swap(misnamed.joints[joint("LeftFoot")].name, misnamed.joints[joint("RightFoot")].name);
+  EXPECT_EQ(find_humanoid(misnamed).left.foot, joint("LeftFoot"));
+}
+
 TEST_F(Landmarks, ACameraHighAboveIsNoPartOfTheBody) {
   const auto expected = steps(named_);
   named_.joints.push_back({"Camera", kNoJoint, {{0, 400, 0}}});

@@ -37,6 +37,8 @@ std::vector<Node> read_scene(Document& document, RawCharacter& character);
 void read_meshes(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 void read_animations(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 void read_materials(Document& document, RawCharacter& character);
+/// Gives joints their roles, and turns a VRM 0 model to face +Z.
+void read_vrm(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 
 /// A mesh with no name and no bones, and only the vertices that its triangles use. It has no
 /// indices if the primitive has no triangles.

@@ -67,6 +67,7 @@ RawCharacter read_gltf(const ModelFile& file) {
   gltf::read_meshes(nodes, document, character);
   gltf::read_animations(nodes, document, character);
   gltf::read_materials(document, character);
+  gltf::read_vrm(nodes, document, character);
   return character;
 }
 

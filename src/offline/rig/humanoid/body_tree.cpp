@@ -9,10 +9,13 @@ namespace osteon {
 
 BodyTree::BodyTree(const RawCharacter& character) : nodes_(character.joints.size()) {
   const std::vector<glm::dmat4> models = rest_matrices(character.joints);
+  const bool has_roles = std::ranges::any_of(
+      character.joints, [](const RawJoint& joint) { return !joint.role.empty(); });
   for (std::size_t joint = 0; joint < nodes_.size(); ++joint) {
     BodyNode& node = nodes_[joint];
     node.name = character.joints[joint].name;
-    node.meaning = meaning_of(node.name);
+    node.meaning = meaning_of(has_roles ? std::string_view(character.joints[joint].role)
+                                        : std::string_view(node.name));
     node.parent = character.joints[joint].parent;
     node.position = models[joint][3];
   }
