@@ -29,6 +29,28 @@ RawCharacter two_arms(Random& random, bool named, const Vec3& across) {
   return rig;
 }
 
+TEST(Mirror, CarriesMarkersThatHangFromOneHandsMarker) {
+  const RawCharacter rig{.joints = {{"root"},
+                                    {"hand_l", 0, {{1, 1, 0}}},
+                                    {"hand_r", 0, {{-1, 1, 0}}},
+                                    {"ik_gun", 0, {{-1, 1, 0}}},
+                                    {"ik_l", 3, {{2, 0, 0}}},
+                                    {"ik_r", 3}}};
+  Random random(1);
+  RawClip clip = random_clip(random, rig);
+  for (RawJointTracks& tracks : clip.joints) {
+    tracks.scale = {};
+  }
+  const reference::Posed before = reference::pose(rig, clip, 0.4);
+  const reference::Posed after = reference::pose(rig, mirror_clip(rig, clip), 0.4);
+  constexpr std::size_t kTwins[] = {0, 2, 1, 3, 5, 4};
+  for (std::size_t joint = 0; joint < std::size(kTwins); ++joint) {
+    reference::Point image = before.position(kTwins[joint]);
+    image[0] = -image[0];
+    EXPECT_LT(reference::distance(after.position(joint), image), 1e-5) << joint;
+  }
+}
+
 TEST(Mirror, ReflectsEveryJointWhateverItsAxes) {
   for (std::uint32_t seed = 1; seed <= 24; ++seed) {
     SCOPED_TRACE(seed);

@@ -144,6 +144,43 @@ void key_rest_pose(std::span<const RawJoint> joints, RawClip& clip) {
   clip.joints = std::move(all);
 }
 
+/// A weapon's marker rests on one hand, and carries a marker for each. Such a joint is its own
+/// twin, so it must cross the plane. This moves each onto the plane, and leaves its children where
+/// they are. Returns whether there was any.
+bool centre_carriers(const Symmetry& symmetry, std::vector<RawJoint>& joints) {
+  const std::vector<glm::dmat4> model = rest_matrices(joints);
+  const auto to_plane = [&](JointIndex joint) {
+    const glm::dvec3 place = model[joint][3];
+    return (symmetry.plane.reflect(place) - place) / 2.0;
+  };
+  std::vector<glm::dvec3> moves(joints.size(), glm::dvec3(0));
+  bool any = false;
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    const JointIndex parent = joints[joint].parent;
+    const JointIndex twin = symmetry.twins[joint];
+    if (twin >= joint || parent == kNoJoint || symmetry.twins[parent] != parent) {
+      continue;
+    }
+    const double span = glm::distance(model[joint][3], model[twin][3]);
+    const double miss =
+        glm::distance(symmetry.plane.reflect(model[joint][3]), glm::dvec3(model[twin][3]));
+    if (miss < span / 10 && glm::length(to_plane(parent)) > span / 4) {
+      moves[parent] = to_plane(parent);
+      any = true;
+    }
+  }
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    const JointIndex parent = joints[joint].parent;
+    const glm::dvec3 move = moves[joint] - (parent == kNoJoint ? glm::dvec3(0) : moves[parent]);
+    const glm::dmat3 space = parent == kNoJoint ? glm::dmat3(1) : glm::dmat3(model[parent]);
+    if (move != glm::dvec3(0) && glm::determinant(space) != 0) {
+      Vec3& translation = joints[joint].rest.translation;
+      translation = from_glm(to_glm(translation) + glm::inverse(space) * move);
+    }
+  }
+  return any;
+}
+
 }  // namespace
 
 RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
@@ -170,7 +207,11 @@ RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
     on_warning("clip '" + clip.name + "' is not mirrored exactly: the rig's sides differ at " +
                quoted_list(symmetry.lopsided));
   }
-  mirror_joints(neutral, symmetry, mirrored);
+  std::vector<RawJoint> centred(neutral.begin(), neutral.end());
+  if (centre_carriers(symmetry, centred)) {
+    key_rest_pose(rig.joints, mirrored);
+  }
+  mirror_joints(centred, symmetry, mirrored);
   mirror_root_motion(symmetry.plane, clip.duration_seconds, mirrored.root_motion);
   mirror_channels(rig.channels, mirrored);
   for (RawEvent& event : mirrored.events) {
