@@ -122,7 +122,7 @@ TEST(FormatOne, UnknownSectionsAreSkippedUnlessRequired) {
 
 TEST(FormatOne, MeshesKeepTheirSkinningMethods) {
   const Buffer file = load_frozen("methods.osteon");
-  EXPECT_EQ(format::hash(file.bytes()), 0U);
+  EXPECT_EQ(format::hash(file.bytes()), 16729966514114397050U);
   const Asset asset = Asset::open(file.bytes()).value();
   const Character character = Character::create(asset).value();
   for (std::uint32_t mesh = 0; mesh < 2; ++mesh) {

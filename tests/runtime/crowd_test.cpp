@@ -93,8 +93,8 @@ struct CrowdScene {
   [[nodiscard]] Frame alone(std::size_t i, bool can_freeze) const {
     const Skeleton skeleton = asset.skeleton();
     Frame frame(asset, options.simd,
-                options.method == SkinMethod::kLinear ? reference::Method::kLinear
-                                                      : reference::Method::kDualQuaternion);
+                options.method != SkinMethod::kDualQuaternion ? reference::Method::kLinear
+                                                              : reference::Method::kDualQuaternion);
     Buffer scratch = Buffer::create(evaluate_scratch_bytes(skeleton)).value();
     EXPECT_TRUE(evaluate(skeleton, members[i].ops, scratch.bytes(), frame.pose, frame.simd).ok());
     std::vector<float> at_rest(joints);

@@ -103,7 +103,8 @@ TEST_F(Collada, OneConversionReachesSkinMorphAndKeys) {
   EXPECT_THAT(warnings_, IsEmpty());
   EXPECT_TRUE(is_near(character.joints.at(0).rest.translation, {0, 1, 0}));
   EXPECT_EQ(character.joints[0].rest.scale, (Vec3{1, 1, 1}));
-  EXPECT_EQ(character.meshes.at(0).name, "body");
+  EXPECT_EQ(character.meshes.at(0).name, "m");
+  EXPECT_EQ(character.meshes.at(0).geometry_name, "body");
   EXPECT_TRUE(is_near(character.meshes[0].positions.at(0), {0, 1.8, 0}));
   EXPECT_EQ(character.meshes[0].influences.at(0).weight, 1);
   EXPECT_EQ(character.channels.at(0).name, "lean");

@@ -24,7 +24,7 @@ TEST_F(GltfTest, ReadsDataUrisAfterAByteOrderMark) {
                           R"(data:;base64,AQ\nL\/BA)", "data:,%01%02%ff%04"}) {
     const RawCharacter character = read_bytes("\xef\xbb\xbf" + gltf_with_buffer(uri));
     EXPECT_THAT(character.meshes.at(0).positions, ElementsAre(Vec3{1, 2, 255})) << uri;
-    EXPECT_EQ(character.meshes.at(0).name, "data:x");
+    EXPECT_EQ(character.meshes.at(0).geometry_name, "data:x");
     EXPECT_EQ(character.joints.at(0).name, "a\"data:\\");
   }
   EXPECT_THAT(refusal_of_bytes(gltf_with_buffer("data:;base64,AQ*/BA==")), HasSubstr("base64"));
