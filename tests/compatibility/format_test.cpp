@@ -1,5 +1,6 @@
 // Every release must pass this with the files of format1/ as they are.
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <string>
 

@@ -78,6 +78,7 @@ class Stance : public testing::Test {
 };
 
 TEST_F(Stance, BindsToItsOwnRig) {
+  source_.joints[joint("LeftShoulder")].rest.translation.z += 0.002F;  // As a Biped's does.
   bind_quietly(source_, model_);
   const reference::Point wanted = last_place(source_, joint("LeftHand"));
   const reference::Point found = last_place(model_, joint("LeftHand"));

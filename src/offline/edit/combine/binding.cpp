@@ -12,9 +12,10 @@
 namespace osteon {
 namespace {
 
-/// Two exports of one bone may differ by this share of its length, plus a tenth of it of the
-/// rig's size.
+/// Two exports of one bone may differ by the first share of its length, plus the second of the
+/// rig's size. A Biped's collar bones shift by 2 mm with its stance.
 constexpr double kOffsetTolerance = 0.005;
+constexpr double kSizeTolerance = 0.002;
 constexpr double kRounding = 1e-4;
 /// A root may rest this share of the rig's size from the origin.
 constexpr double kRootSlack = 0.02;
@@ -350,9 +351,9 @@ class Binder {
           to_model *
           glm::distance(before.point(source_.pose.joints[pair.joint].translation), offset);
       // A joint that the clips slide may rest anywhere on its way.
-      const double allowed =
-          kOffsetTolerance * (to_model * glm::length(offset) + target_.size / 10) +
-          2 * travel_[pair.joint] * before.scale * to_model;
+      const double allowed = kOffsetTolerance * to_model * glm::length(offset) +
+                             kSizeTolerance * target_.size +
+                             2 * travel_[pair.joint] * before.scale * to_model;
       if (distance > allowed) {
         ++misfit.count;
         if (distance > misfit.distance) {
