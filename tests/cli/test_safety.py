@@ -47,12 +47,14 @@ class Safety(CommandTest):
         self.split_model("hero.bin")
         shutil.copy(CHARACTER, self.folder / "outfit.glb")
         self.osteon("export", "hero.gltf", "-o", "clips.glb")
+        (self.folder / "link.osteon").symlink_to("outfit.glb")
         for victim, *command in (
             ("hero.bin", "pose", "hero.gltf", "--rest", "-o"),
             ("hero.bin", "retarget-map", "hero.gltf", "clips.glb", "-o"),
             ("clips.glb", "export", "hero.gltf", "--clips", "clips.glb", "-o"),
             (self.write("set", b""), "export", "hero.gltf", "--settings", "set", "-o"),
             (self.write("walk.bvh", stick()), "pose", "hero.gltf", "--rest", "-o"),
+            ("link.osteon", "convert", "hero.gltf", "-o"),
             ("walk.bvh", "export", "hero.gltf", "-o"),
             ("outfit.glb", "convert", "hero.gltf", "-o", "out", "--depfile"),
             (self.write("hero.BLEND", b"BLENDER"), "convert", "hero.gltf", "-o"),

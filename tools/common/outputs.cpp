@@ -30,6 +30,10 @@ void refuse_source_name(const std::filesystem::path& output, std::string_view wh
       ".jpeg", ".jpg",  ".json",  ".ktx2", ".ma",   ".max",  ".mb",  ".md5anim",
       ".mtl",  ".ply",  ".png",   ".psd",  ".stl",  ".tga",  ".tif", ".tiff",
       ".usd",  ".usda", ".usdc",  ".usdz", ".vrma", ".webp", ".zae"};
+  std::error_code is_no_link;
+  if (is_symlink(output, is_no_link)) {
+    refuse_source_name(canonical(output, is_no_link), what, own_extension);
+  }
   const std::string extension = lower_case(output.extension());
   if (extension != own_extension &&
       (is_model(output) || std::ranges::count(kOtherSources, extension) > 0)) {

@@ -135,8 +135,6 @@ class ConvertCommand final : public Command {
     if (std::filesystem::is_directory(output_, is_missing)) {
       throw Error(output_.string() + ": is a folder; name the .osteon file to write");
     }
-    refuse_to_overwrite(model_, output_);
-    refuse_source_name(output_, "convert writes .osteon files ('osteon export' writes GLB)");
     Job job{model_, output_};
     const std::string report = run_job(job);
     show_progress(0, 0);
@@ -166,6 +164,7 @@ class ConvertCommand final : public Command {
     }
     callbacks.on_file_read(input);
     std::ranges::for_each(settings_.settings_files, callbacks.on_file_read);
+    refuse_source_name(job.output, "convert writes .osteon files ('osteon export' writes GLB)");
     if (open_if_baked(input)) {
       throw Error(input.string() + ": the file is already baked; convert its source instead");
     }

@@ -170,6 +170,7 @@ void RenderCommand::check_usage() const {
 
 void RenderCommand::run() {
   check_usage();
+  cli::refuse_source_name(output_, "render writes pictures", is_gif() ? ".gif" : ".png");
   const std::shared_ptr<const Model> model = load_model(source_);
   for (const std::filesystem::path& input : model->files) {
     cli::refuse_to_overwrite(input, output_);
