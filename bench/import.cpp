@@ -34,7 +34,7 @@ struct Content {
 };
 
 Content with_osteon(const std::filesystem::path& path) {
-  const RawCharacter character = import_model(path);
+  const RawCharacter character = import_model(path, {.max_influences = 4});
   Content content{.has_clips = !character.clips.empty()};
   for (const RawMesh& mesh : character.meshes) {
     content.triangles += mesh.indices.size() / 3;

@@ -26,7 +26,7 @@ by default for the stages, the GPU, the animators and IK.
 )";
 
 Model load_model(const std::string& path) {
-  RawCharacter raw = import_model(path);
+  RawCharacter raw = import_model(path, {.max_influences = 4});  // As the textbook version has.
   Buffer file = bake(raw);
   const Asset asset = value_or_throw(Asset::open(file.bytes()));
   return {path, std::move(raw), std::move(file), asset};

@@ -120,7 +120,7 @@ class Installed(Consumers):
         self.assert_walks(game, asset)
         self.assert_stands_alone(game)
         run("strip", game)
-        # It is about 300 KB, and would be far more if the linker kept code that it never calls.
+        # It is about 360 KB, and would be far more if the linker kept code that it never calls.
         if "CMAKE_BUILD_TYPE:STRING=Release" in CACHE:
             self.assertLess(game.stat().st_size, 400_000)
 
