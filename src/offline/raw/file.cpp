@@ -57,11 +57,30 @@ class HeldSignals {
   sigset_t before_{};
 };
 
-/// Otherwise a power cut could leave the new name on a file that was never written.
-std::error_code flush_to_disk(const fs::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool failed = file >= 0 && fsync(file) != 0 && errno != EINVAL && errno != ENOTSUP;
-  const std::error_code error = failed ? last_error() : std::error_code();
+/// Writes a new file through to the disk, so that a power cut cannot leave a name on a file that
+/// was never written. Where the system can, the file gets its name only once it is whole: a signal
+/// to another thread then leaves nothing.
+std::error_code write_new(const fs::path& path, std::span<const std::byte> bytes) {
+  int file = -1;
+#ifdef O_TMPFILE
+  if (access("/proc/self/fd", X_OK) == 0) {
+    file = open((path.parent_path() / ".").c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  }
+#endif
+  const bool is_unnamed = file >= 0;
+  const fs::path place = is_unnamed ? fs::path(fmt::format("/proc/self/fd/{}", file)) : path;
+  std::error_code error = write_in_place(place, bytes);
+  file = is_unnamed ? file : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) {
+    return error;
+  }
+  if (!error && fsync(file) != 0 && errno != EINVAL && errno != ENOTSUP) {
+    error = last_error();
+  }
+  if (!error && is_unnamed &&
+      linkat(AT_FDCWD, place.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    error = write_in_place(path, bytes);
+  }
   close(file);
   return error;
 }
@@ -69,7 +88,10 @@ std::error_code flush_to_disk(const fs::path& path) {
 #else
 
 struct HeldSignals {};
-std::error_code flush_to_disk(const fs::path& /*path*/) { return {}; }
+
+std::error_code write_new(const fs::path& path, std::span<const std::byte> bytes) {
+  return write_in_place(path, bytes);
+}
 
 #endif
 
@@ -89,10 +111,7 @@ std::error_code write_and_rename(const fs::path& path, std::span<const std::byte
   std::random_device random;
   const fs::path temporary =
       path.parent_path() / fmt::format(".osteon-{:08x}{:08x}.tmp", random(), random());
-  std::error_code error = write_in_place(temporary, bytes);
-  if (!error) {
-    error = flush_to_disk(temporary);
-  }
+  std::error_code error = write_new(temporary, bytes);
   if (!error) {
     fs::rename(temporary, path, error);
   }
