@@ -13,4 +13,5 @@ target_sources(osteon_bake PRIVATE
   posable_rig.cpp
   size.cpp
   symmetry.cpp
+  unfold.cpp
 )

@@ -5,6 +5,7 @@
 
 #include "osteon/combine.hpp"
 #include "osteon/import.hpp"
+#include "osteon/vector_math.hpp"
 #include "support/build.hpp"
 #include "support/reference.hpp"
 
@@ -92,6 +93,36 @@ TEST_F(Stance, TravelsStraightOnAnotherRig) {
   const reference::Point hips = last_place(model_, joint("Hips"));
   EXPECT_NEAR(hips[0], 0, 0.05);
   EXPECT_NEAR(hips[2], 2, 0.05);
+}
+
+TEST_F(Stance, AZeroPoseThatFoldsTheBodyIsNotTakenForAPose) {
+  // The model's own T-pose as a clip, on a rig whose x axes run down its bones.
+  const reference::Posed truth = reference::pose(model_);
+  const auto place = [&](std::size_t index) {
+    const auto [x, y, z] = truth.position(index);
+    return Vec3{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
+  };
+  RawCharacter folded{.clips = {{"stand", 1}}};
+  std::vector<Quat> axes;
+  for (const RawJoint& own : model_.joints) {
+    const std::size_t index = axes.size();
+    const auto child = std::ranges::find(model_.joints, index, &RawJoint::parent);
+    const Vec3 bone =
+        child == model_.joints.end()
+            ? kAxisX
+            : place(static_cast<std::size_t>(child - model_.joints.begin())) - place(index);
+    axes.push_back(rotation_between(kAxisX, bone));
+    const Quat into = own.parent == kNoJoint ? Quat{} : conjugate(axes[own.parent]);
+    const Vec3 offset = own.parent == kNoJoint ? place(index) : place(index) - place(own.parent);
+    folded.joints.push_back({"other_" + own.name, own.parent, {rotate(into, offset)}});
+    folded.clips[0].joints.push_back({.joint = static_cast<JointIndex>(index),
+                                      .rotation = {.times = {0}, .values = {into * axes.back()}}});
+  }
+  add_clips(folded, model_);
+  for (const char* name : {"LeftHand", "RightFoot", "Head"}) {
+    EXPECT_LT(reference::distance(last_place(model_, joint(name)), place(joint(name))), 0.02)
+        << name;
+  }
 }
 
 }  // namespace

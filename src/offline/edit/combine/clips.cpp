@@ -10,6 +10,7 @@
 #include "offline/raw/names.hpp"
 #include "offline/raw/root_track.hpp"
 #include "offline/rig/names.hpp"
+#include "offline/rig/unfold.hpp"
 #include "osteon/combine.hpp"
 
 namespace osteon {
@@ -280,8 +281,10 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
     }
   }
   const Binding binding = bind_rig(source, keyed, character);
+  const std::optional<RawCharacter> standing = unfolded(source);
+  const RawCharacter& body = standing ? *standing : source;
   const std::optional<RigMap> map =
-      retargeting.map ? retargeting.map : choose_map(source, keyed, binding, character);
+      retargeting.map ? retargeting.map : choose_map(body, keyed, binding, character);
   if (map && retargeting.on_map) {
     retargeting.on_map(*map);
   }
@@ -297,8 +300,8 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
       character.joints[joint].inherit = binding.inherit_modes[joint];
     }
   } else {
-    const Retargeter retargeter(source, character, *map, retargeting.correct_feet);
-    clips = clips_for_another_rig(source, character, retargeter, on_warning);
+    const Retargeter retargeter(body, character, *map, retargeting.correct_feet);
+    clips = clips_for_another_rig(body, character, retargeter, on_warning);
   }
   std::ranges::move(clips, std::back_inserter(character.clips));
 }
