@@ -52,7 +52,7 @@ std::string dependency_rule(const std::filesystem::path& output, const FileSet& 
   }
   // Make takes '=' in the target or in the first prerequisite for an assignment.
   const auto is_plain = [](const std::string& name) { return !has_any(name, "="); };
-  std::ranges::stable_partition(names, is_plain);
+  std::ranges::rotate(names, std::ranges::find_if(names, is_plain));
   std::string rule = escaped(output);
   if (!is_plain(rule) || (!names.empty() && !is_plain(names[0]))) {
     refuse(is_plain(rule) ? names[0] : rule, "'='");
