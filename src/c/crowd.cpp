@@ -93,9 +93,7 @@ osteon_status osteon_crowd_create(const osteon_asset* asset, const osteon_crowd_
       .capacity = options->capacity,
       .executor = {options->parallel_for, options->context, std::max(options->thread_count, 1U)},
       .detail_levels = {levels.data(), options->detail_level_count},
-      .method = options->method == OSTEON_METHOD_OF_MESH
-                    ? std::nullopt
-                    : std::optional(static_cast<SkinMethod>(options->method))};
+      .method = method_from_c(options->method)};
   Result<Crowd> core = Crowd::create(asset->view, converted, from_c(allocator));
   OSTEON_TRY(core.status());
   *crowd = make_handle<osteon_crowd>(std::move(memory).value(), asset->view,

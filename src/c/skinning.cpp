@@ -1,5 +1,6 @@
 // Skinning and bounds of one pose.
 #include "c/handles.hpp"
+#include "runtime/skin/methods.hpp"
 
 using namespace osteon;
 using namespace osteon::c;
@@ -9,11 +10,6 @@ namespace {
 template <class T>
 Strided<T> strided(const osteon_strided& values) {
   return {values.first, values.count, values.stride_bytes};
-}
-
-bool is_linear(const osteon_pose& pose, uint32_t mesh, uint32_t method) {
-  return method == OSTEON_METHOD_OF_MESH ? pose.asset.skin_method(mesh) == SkinMethod::kLinear
-                                         : method == OSTEON_METHOD_LINEAR;
 }
 
 /// Checks the arguments, and builds the bones that `method` reads.
@@ -28,7 +24,7 @@ osteon_status prepare_bones(osteon_pose* pose, uint32_t mesh, uint32_t method) {
     OSTEON_TRY(build_palette(pose->asset.skin(), pose->posed.model, pose->palette));
     pose->has_palette = true;
   }
-  if (!is_linear(*pose, mesh, method) && !pose->has_dual_quaternions) {
+  if (is_dual(pose->asset, mesh, method_from_c(method)) && !pose->has_dual_quaternions) {
     OSTEON_TRY(build_dual_quaternions(pose->palette, pose->dual_quaternions));
     pose->has_dual_quaternions = true;
   }
@@ -59,9 +55,9 @@ osteon_status osteon_pose_skin(osteon_pose* pose, uint32_t mesh, uint32_t method
   OSTEON_TRY(prepare_bones(pose, mesh, method));
   const Mesh source = pose->asset.mesh(mesh);
   const std::span<const float> channels = pose->posed.pose.channels();
-  return to_c(is_linear(*pose, mesh, method)
-                  ? skin(source, pose->palette, channels, vertices)
-                  : skin(source, pose->dual_quaternions, channels, vertices));
+  return to_c(is_dual(pose->asset, mesh, method_from_c(method))
+                  ? skin(source, pose->dual_quaternions, channels, vertices)
+                  : skin(source, pose->palette, channels, vertices));
 }
 
 osteon_status osteon_pose_get_bounds(osteon_pose* pose, uint32_t mesh, uint32_t method,
@@ -70,9 +66,9 @@ osteon_status osteon_pose_get_bounds(osteon_pose* pose, uint32_t mesh, uint32_t 
   OSTEON_TRY(prepare_bones(pose, mesh, method));
   const Mesh source = pose->asset.mesh(mesh);
   const std::span<const float> channels = pose->posed.pose.channels();
-  const Result<Box> box = is_linear(*pose, mesh, method)
-                              ? skinned_bounds(source, pose->palette, channels)
-                              : skinned_bounds(source, pose->dual_quaternions, channels);
+  const Result<Box> box = is_dual(pose->asset, mesh, method_from_c(method))
+                              ? skinned_bounds(source, pose->dual_quaternions, channels)
+                              : skinned_bounds(source, pose->palette, channels);
   OSTEON_TRY(box.status());
   *bounds = {to_c(box.value().min), to_c(box.value().max)};
   return kSuccess;

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -56,6 +57,12 @@ inline bool is_placement(const osteon_transform& transform) noexcept {
 /// An index too large for a JointIndex becomes one that every check refuses.
 constexpr JointIndex to_joint(std::uint32_t index) noexcept {
   return static_cast<JointIndex>(std::min<std::uint32_t>(index, kNoJoint));
+}
+
+/// Empty where each mesh keeps its own method.
+constexpr std::optional<SkinMethod> method_from_c(std::uint32_t method) noexcept {
+  return method == OSTEON_METHOD_OF_MESH ? std::nullopt
+                                         : std::optional(static_cast<SkinMethod>(method));
 }
 
 /// The caller's matrices, for kernels to write as floats.

@@ -59,10 +59,9 @@ class Extractor {
       if (mover != trunk_.end() && *mover <= trunk.lowest_swayer) {
         highest_mover_ = std::min(highest_mover_, *mover);
       }
-      const glm::dvec3 place = Chain(character_, clip, trunk_.back()).at(0).position();
-      if (travel(clip, trunk_.back()) <= kTravel * size_ &&
-          glm::length(level(place - glm::dvec3(rest_[trunk_.back()][3]))) > kOffCentre * size_) {
-        seats_.push_back(place);
+      const JointIndex hips = trunk_.back();
+      if (travel(clip, hips) <= kTravel * size_ && find_off_centre(clip, hips) != glm::dvec3(0)) {
+        seats_.push_back(start_of(clip, hips));
       }
     }
   }
@@ -135,15 +134,15 @@ class Extractor {
     return {axes_.x ? v.x : 0, axes_.y ? v.y : 0, axes_.z ? v.z : 0};
   }
 
-  /// Masked, and along the ground.
-  [[nodiscard]] glm::dvec3 level(const glm::dvec3& v) const {
-    return masked(v) * glm::dvec3(1, 0, 1);
+  [[nodiscard]] glm::dvec3 start_of(const RawClip& clip, JointIndex joint) const {
+    return Chain(character_, clip, joint).at(0).position();
   }
 
-  /// How far from its place at rest the carrier starts, as in a clip cut from a longer take.
-  [[nodiscard]] glm::dvec3 find_off_centre(const RawClip& clip, JointIndex carrier) const {
+  /// How far over the ground a joint starts from its place at rest, as in a clip cut from a longer
+  /// take.
+  [[nodiscard]] glm::dvec3 find_off_centre(const RawClip& clip, JointIndex joint) const {
     const glm::dvec3 offset =
-        level(Chain(character_, clip, carrier).at(0).position() - glm::dvec3(rest_[carrier][3]));
+        masked(start_of(clip, joint) - glm::dvec3(rest_[joint][3])) * glm::dvec3(1, 0, 1);
     return glm::length(offset) > kOffCentre * size_ ? offset : glm::dvec3(0);
   }
 
@@ -179,8 +178,8 @@ class Extractor {
   [[nodiscard]] std::vector<JointIndex> find_travellers(const RawClip& clip, JointIndex carrier,
                                                         bool is_off_centre) const {
     const auto is_away = [&](JointIndex joint) {
-      const glm::dvec3 place = Chain(character_, clip, joint).at(0).position();
-      return is_off_centre && glm::distance(place, glm::dvec3(rest_[joint][3])) > kNoise * size_;
+      return is_off_centre &&
+             glm::distance(start_of(clip, joint), glm::dvec3(rest_[joint][3])) > kNoise * size_;
     };
     const std::vector<RawJoint>& joints = character_.joints;
     std::vector<bool> is_ancestor(joints.size());

@@ -159,12 +159,12 @@ class ClipReader {
       return;
     }
     if (node && path == "translation") {
-      read_joint_track(sampler, times, joints_[node->keyed_joint].translation);
+      read_track(sampler, times, joints_[node->keyed_joint].translation);
     } else if (node && path == "scale") {
-      read_joint_track(sampler, times, joints_[node->keyed_joint].scale);
+      read_track(sampler, times, joints_[node->keyed_joint].scale);
     } else if (node && path == "rotation") {
       RawTrack<Quat>& track = joints_[node->keyed_joint].rotation;
-      read_joint_track(sampler, times, track);
+      read_track(sampler, times, track);
       // Scaling a cubic key would bend its curve.
       if (track.interpolation != Interpolation::kCubic) {
         std::ranges::transform(track.values, track.values.begin(), normalized);
@@ -175,7 +175,7 @@ class ClipReader {
         assign(std::move(track), channels_[channel++]);
       }
     } else if (const auto weight = node ? one_weight(path, *node) : std::nullopt) {
-      assign(std::move(read_tracks<float>(sampler, times, 1, document_)[0]), channels_[*weight]);
+      read_track(sampler, times, channels_[*weight]);
     } else {
       document_.warn(
           fmt::format("animation of '{}' is left out: it moves no joint or morph target", path));
@@ -183,7 +183,7 @@ class ClipReader {
   }
 
   template <class T>
-  void read_joint_track(Json sampler, const std::vector<float>& times, RawTrack<T>& track) {
+  void read_track(Json sampler, const std::vector<float>& times, RawTrack<T>& track) {
     assign(std::move(read_tracks<T>(sampler, times, 1, document_)[0]), track);
   }
 

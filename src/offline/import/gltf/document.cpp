@@ -85,8 +85,8 @@ Bytes Document::slice(Json range) {
 
 Bytes Document::view(Json index) {
   const Json description = follow("bufferViews", index);
-  const Json ratified = description.extension("KHR_meshopt_compression");
-  const Json meshopt = ratified ? ratified : description.extension("EXT_meshopt_compression");
+  const Json khronos = description.extension("KHR_meshopt_compression");
+  const Json meshopt = khronos ? khronos : description.extension("EXT_meshopt_compression");
   if (!meshopt) {
     return slice(description);
   }

@@ -98,9 +98,9 @@ class NormalTurner {
     for (const std::uint32_t group : groups_around(target)) {
       const glm::dvec3 before = unmorphed_[group];
       const glm::dvec3 after = average_normal(group);
-      const bool turns = before != after && before != glm::dvec3(0) && after != glm::dvec3(0);
       const glm::dvec3 normal = to_glm(mesh_.normals[group]);
-      const Vec3 delta = turns ? from_glm(swing(before, after) * normal - normal) : Vec3{};
+      const Vec3 delta =
+          before != after ? from_glm(swing(before, after) * normal - normal) : Vec3{};
       for (const std::uint32_t corner : corners_[group]) {
         deltas.emplace_back(mesh_.indices[corner], delta);
       }

@@ -42,7 +42,7 @@ struct Signal {
 
 /// Keys the signal at its corners: linearly where that is exact, or else with cubic segments, each
 /// halved until it is within 1e-5 radians, or 2e-6 of the value. A signal that has a key on
-/// most of the span's frames is keyed linearly at those frames. `T` is float, Vec3 or Quat.
+/// a third or more of its frames is keyed linearly at those frames. `T` is float, Vec3 or Quat.
 template <class T>
 RawTrack<T> fit_track(const Signal& signal, const TimeSpan& span, KeyBudget& budget);
 
