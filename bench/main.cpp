@@ -59,6 +59,7 @@ void run_groups(Arguments& arguments, Suite& suite) {
   Suite::describe("simd", to_string(best_simd()));
   if (stages) {
     add_stage_cases(model, suite);
+    add_pack_case(model, suite);
   }
 #ifdef OSTEON_BENCH_CROWDS
   if (crowds) {

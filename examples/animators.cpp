@@ -79,7 +79,7 @@ std::size_t move_crowd(const osteon::Asset& asset) {
   struct Walkers {
     osteon::Skeleton skeleton;
     osteon::FootPlacement stance;
-    std::vector<osteon::RootMotion> places;
+    std::vector<osteon::Placement> places;
     std::vector<std::array<osteon::FootState, 2>> feet;
   };
   const auto joint = [&](const char* name) { return asset.skeleton().find_joint(name); };
@@ -89,22 +89,22 @@ std::size_t move_crowd(const osteon::Asset& asset) {
   Walkers walkers{
       asset.skeleton(),
       {.pelvis = joint("Hips"), .legs = legs, .find_ground = find_ground, .step_seconds = kStep},
-      std::vector<osteon::RootMotion>(kCount),
+      std::vector<osteon::Placement>(kCount),
       std::vector<std::array<osteon::FootState, 2>>(kCount)};
   const auto hook = [](void* context, std::size_t i, const osteon::PoseView& pose,
                        std::span<osteon::Mat3x4> model) {
     Walkers& all = *static_cast<Walkers*>(context);
     osteon::FootPlacement stance = all.stance;
-    stance.model_to_world = {all.places[i].translation, all.places[i].rotation};
+    stance.model_to_world = all.places[i].seen_from({});
     check(osteon::place_feet({all.skeleton, pose, model}, stance, all.feet[i]));
   };
 
   // Each frame.
   check(Animator::advance_all(animators, kStep, members));
   for (std::size_t i = 0; i < kCount; ++i) {
-    osteon::RootMotion& place = walkers.places[i];
-    place = osteon::compose(place, animators[i].root_motion());
-    place.translation.y = height_at(place.translation);
+    osteon::Placement& place = walkers.places[i];
+    place.move(animators[i].root_motion());
+    place.translation.y = height_at(place.seen_from({}).translation);
     members[i].hooked = i < 100;  // Those near the camera.
   }
   check(crowd.update(members, {.palettes = palettes, .hook = hook, .hook_context = &walkers}));

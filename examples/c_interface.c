@@ -36,12 +36,12 @@ static void* read_file(const char* path, size_t* size) {
 }
 
 /// Advances by one frame, and returns how many events that crossed.
-static uint32_t advance(osteon_animator* animator, osteon_transform* placement) {
+static uint32_t advance(osteon_animator* animator, osteon_placement* placement) {
   check(osteon_animator_advance(animator, 1.0F / 60));
 
   osteon_root_motion motion;
   check(osteon_animator_get_root_motion(animator, &motion));
-  check(osteon_root_motion_apply(&motion, placement));
+  check(osteon_placement_move(placement, &motion));
 
   osteon_animator_info step = {.struct_size = sizeof step};
   check(osteon_animator_get_info(animator, &step));
@@ -115,13 +115,13 @@ int main(int argc, char** argv) {
 
   uint32_t head = 0;
   check(osteon_asset_find_joint(asset, "Head", &head));
-  osteon_transform placement = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
+  osteon_placement placement = {.rotation = {0, 0, 0, 1}};
   uint32_t footsteps = 0;
   for (int frame = 0; frame < 239; ++frame) {
     footsteps += advance(animator, &placement);
     show(animator, head, pose);
   }
-  printf("Walked %.1f m in %u footsteps.\n", placement.translation.z, (unsigned)footsteps);
+  printf("Walked %.1f m in %u footsteps.\n", placement.z, (unsigned)footsteps);
   skin(asset, pose);
 
   osteon_pose_destroy(pose);

@@ -102,6 +102,11 @@ scene::IMeshSceneNode& add_character(const osteon::Asset& asset, irr::IrrlichtDe
 void skin_in_place(const osteon::Character& character, scene::IMesh& model) {
   for (std::uint32_t i = 0; i < model.getMeshBufferCount(); ++i) {
     scene::IMeshBuffer& buffer = *model.getMeshBuffer(i);
+    const bool is_visible = character.is_visible(i);
+    buffer.getMaterial().FrontfaceCulling = !is_visible;  // Back faces are culled already.
+    if (!is_visible) {
+      continue;
+    }
     auto* vertices = static_cast<video::S3DVertex*>(buffer.getVertices());
     const std::size_t count = buffer.getVertexCount();
     require(character.skin(i, {.positions = {&vertices->Pos, count, sizeof *vertices},
@@ -112,7 +117,7 @@ void skin_in_place(const osteon::Character& character, scene::IMesh& model) {
   model.setBoundingBox({to_irrlicht(bounds.min), to_irrlicht(bounds.max)});
 }
 
-void place(const osteon::RootMotion& placement, scene::ISceneNode& node) {
+void place(const osteon::Transform& placement, scene::ISceneNode& node) {
   const osteon::Quat& q = placement.rotation;
   node.setPosition(to_irrlicht(placement.translation));
   node.setRotation(core::quaternion(q.x, q.y, q.z, q.w).getMatrix().getRotationDegrees());
@@ -142,7 +147,7 @@ void run_in_irrlicht(const char* path, const char* folder) {
   osteon::Animator animator =
       require(osteon::Animator::create(asset, {.pose_work = osteon::PoseWork::kOps}));
   require(animator.set("speed", 1.28F));
-  osteon::RootMotion placement{.translation = {-kCircleRadius, 0, 0}};
+  osteon::Placement placement{.translation = {-kCircleRadius, 0, 0}};
 
   const Owned<irr::IrrlichtDevice> device(irr::createDevice(video::EDT_OPENGL, {640, 400}, 32));
   if (!device) {
@@ -174,8 +179,8 @@ void run_in_irrlicht(const char* path, const char* folder) {
     const float sine = animator.root_motion().translation.z / (2 * kCircleRadius);
     const float angle = std::asin(std::fmin(sine, 1.0F));
     const osteon::RootMotion turn{.rotation = osteon::from_axis_angle({0, 1, 0}, angle)};
-    placement = compose(compose(compose(placement, turn), animator.root_motion()), turn);
-    place(placement, node);
+    placement.move(compose(compose(turn, animator.root_motion()), turn));
+    place(placement.seen_from({}), node);
 
     driver.beginScene();
     driver.setRenderTarget(picture, true, true, 0xffe6ebf0);

@@ -30,7 +30,7 @@ bool play(const char* path) {
   const osteon::Asset& asset = opened.value();
   osteon::Animator hero = osteon::Animator::create(asset).value();
   std::vector<osteon::Mat3x4> model(asset.skeleton().joint_count());
-  osteon::RootMotion placement;
+  osteon::Placement placement;
 
   float speed = 0;
   float asked_metres = 0;
@@ -48,7 +48,7 @@ bool play(const char* path) {
     }
     check(hero.update(kStep));
 
-    placement = osteon::compose(placement, hero.root_motion());
+    placement.move(hero.root_motion());
     for (const osteon::AnimatorEvent& fired : hero.events()) {
       if (fired.event.name == "footstep") {
         std::printf("%-5s foot at %5.2f m\n", fired.event.payload == "left" ? "left" : "right",

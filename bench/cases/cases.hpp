@@ -22,6 +22,9 @@ struct Model {
 /// Each stage of a frame that the model has data for, beside a textbook version.
 void add_stage_cases(const Model& model, Suite& suite);
 
+/// A clip on its own skeleton, and on one with another mesh.
+void add_pack_case(const Model& model, Suite& suite);
+
 /// How the time to pose a crowd changes with threads, its size, the size of the clip library and
 /// levels of detail. It blends the two named clips, or else the first and the last.
 void add_crowd_cases(const Model& model, const std::vector<std::string>& clip_names, Suite& suite);

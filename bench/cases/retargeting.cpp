@@ -84,7 +84,41 @@ void time_retargeting(const std::string& source, RawCharacter to, Case& bench) {
                     fmt::format("a joint, by {:.1f} mm", apart * 1000));
 }
 
+/// A clip of a pack, on its own character and on one that has gained a mesh since.
+void time_pack(RawCharacter raw, Case& bench) {
+  raw.clips = {*std::ranges::max_element(raw.clips, {}, &RawClip::duration_seconds)};
+  raw.graph = {};
+  const Player pack(raw);
+  raw.joints.push_back({.name = "a new mesh", .is_mesh_node = true});
+  raw.clips.clear();
+  const Player patched(raw);
+  const Clip clip = pack.asset.clip(0);
+  Buffer scratch = value_or_throw(Buffer::create(evaluate_scratch_bytes(patched.asset.skeleton())));
+  Playhead playhead;
+  const auto play_on = [&](const Player& player, float time) {
+    const PoseOp op = PoseOp::sample(clip, time);
+    throw_if_failed(evaluate(player.asset.skeleton(), {&op, 1}, scratch.bytes(), player.pose));
+  };
+  const auto own = [&] { play_on(pack, playhead.advance(0, clip.duration_seconds())); };
+  const auto other = [&] { play_on(patched, playhead.advance(0, clip.duration_seconds())); };
+  constexpr int kCalls = 2000;
+  bench.time(100, {{"own", own, 1, kCalls}, {"other_meshes", other, 1, kCalls}});
+  play_on(pack, clip.duration_seconds() / 3);
+  play_on(patched, clip.duration_seconds() / 3);
+  for (JointIndex joint = 0; joint < pack.pose.joint_count(); ++joint) {
+    require_agreement(
+        raw.joints[joint].is_mesh_node || pack.pose.get(joint) == patched.pose.get(joint),
+        "a joint of the pack");
+  }
+}
+
 }  // namespace
+
+void add_pack_case(const Model& model, Suite& suite) {
+  if (!model.raw.clips.empty()) {
+    suite.add("pack", [&model](Case& bench) { time_pack(model.raw, bench); });
+  }
+}
 
 void add_retargeting_case(const Model& model, const std::string& source, Suite& suite) {
   suite.add("retarget",

@@ -11,6 +11,7 @@
 
 #include "osteon/clip.hpp"
 #include "osteon/export.hpp"
+#include "osteon/expression.hpp"
 #include "osteon/material.hpp"
 #include "osteon/mesh.hpp"
 #include "osteon/skeleton.hpp"
@@ -20,8 +21,9 @@
 namespace osteon {
 
 namespace format {
+struct Avatar;
 struct Graph;
-}
+}  // namespace format
 
 /// The bytes of an .osteon file, used in place. A view: cheap to copy, thread-safe.
 /// It and every view that it hands out are valid for as long as the bytes stay unchanged.
@@ -54,6 +56,15 @@ class OSTEON_API Asset {
   /// How the mesh's source blends its bones. It is kLinear past the count.
   [[nodiscard]] SkinMethod skin_method(std::uint32_t mesh_index) const noexcept;
 
+  /// Which level of detail a mesh is. It has no group past the count. See `is_visible`.
+  [[nodiscard]] MeshDetail mesh_detail(std::uint32_t mesh_index) const noexcept;
+
+  [[nodiscard]] std::uint32_t expression_count() const noexcept;
+  /// It has no parts past the count.
+  [[nodiscard]] Expression expression(std::uint32_t index) const noexcept;
+  /// Fails with kNotFound.
+  Result<Expression> find_expression(std::string_view name) const noexcept;
+
   /// The first clip of that name. Fails with kNotFound.
   Result<Clip> find_clip(std::string_view name) const noexcept;
 
@@ -74,6 +85,8 @@ class OSTEON_API Asset {
 
   const std::byte* bytes_ = nullptr;
   const format::Graph* graph_ = nullptr;
+  const format::Scene* scene_ = nullptr;
+  const format::Avatar* avatar_ = nullptr;
   Sections skeleton_, skin_, clips_, meshes_, materials_, images_, skin_methods_;
 };
 

@@ -43,10 +43,11 @@ struct BakeOptions {
   bool keep_vertex_order = false;
   /// Otherwise a vertex keeps more than four bones only where four could break the bound.
   bool keep_all_influences = false;
-  /// The model's unit: 100 for centimetres. It sizes those 3 cm and the default bound.
-  double units_per_metre = 1;
-  /// Writes only the skeleton and the clips. They play on the poses of any asset that was baked
-  /// with the same joints and channels, and the bound still covers this character's meshes.
+  /// The model's unit: 100 for centimetres. It sizes those 3 cm and the default bound, and the
+  /// file records it. Zero means that of `RawCharacter::space`.
+  double units_per_metre = 0;
+  /// Writes only the skeleton and the clips. They play on any asset that was baked with the same
+  /// bones, and the bound still covers this character's meshes.
   bool clips_only = false;
   /// Holds the bound but spends no time on making clips small. For previews.
   bool quick = false;
@@ -57,8 +58,8 @@ struct BakeOptions {
 };
 
 /// 0.1 mm for a human-sized character, and in proportion to its size otherwise; in its unit.
-/// Takes a character that passes `validate`.
-OSTEON_API double default_max_error(const RawCharacter& character, double units_per_metre = 1);
+/// Takes a character that passes `validate`, and the unit as BakeOptions does.
+OSTEON_API double default_max_error(const RawCharacter& character, double units_per_metre = 0);
 
 /// The bytes of an .osteon file, ready for `Asset::open` or `write_file`. The same input gives the
 /// same bytes. Throws an Error if `character` fails `validate` or an option is out of range.
@@ -68,6 +69,15 @@ OSTEON_API Buffer bake(const RawCharacter& character, const BakeOptions& options
 /// characters. Throws an Error if a character is invalid or `map` does not fit them.
 OSTEON_API Buffer bake_retarget_map(const RawCharacter& source, const RawCharacter& target,
                                     const RigMap& map);
+
+/// All that an asset holds, in editable form. Its clips are the baked ones, as linear keys, so
+/// baking them again adds to their error. The skeleton keeps its id. Throws an Error if the result
+/// would fail `validate`.
+OSTEON_API RawCharacter unbake(const Asset& asset);
+
+/// The asset in osteon's own axes and unit, for a tool to show. Its clips are large, and a tenth
+/// of the default bound from the asset's.
+OSTEON_API Buffer rebake_in_default_space(const Asset& asset);
 
 /// The asset's graph as it plays, to show or edit. It has no layers if the asset has no graph.
 OSTEON_API RawGraph unbake_graph(const Asset& asset);

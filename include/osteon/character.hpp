@@ -34,7 +34,7 @@ class OSTEON_API Character {
   static Result<Character> create(const Asset& asset, const CharacterOptions& options = {},
                                   const Allocator& allocator = {}) noexcept;
 
-  /// Samples `clip` and updates the matrices. Fails as `osteon::sample` does.
+  /// Samples `clip` and updates the matrices. Fails as `osteon::evaluate` does.
   Status sample(const Clip& clip, float time_seconds) noexcept;
 
   /// Runs `ops` and updates the matrices. Fails as `osteon::evaluate` does.
@@ -58,6 +58,10 @@ class OSTEON_API Character {
   /// kInvalidArgument if there is no such mesh.
   Status skin(std::uint32_t mesh_index, const SkinOutput& output) const noexcept;
 
+  /// Whether to draw a mesh after the last `sample` or `evaluate`. See `osteon::is_visible`.
+  [[nodiscard]] bool is_visible(std::uint32_t mesh_index,
+                                std::uint32_t detail_level = 0) const noexcept;
+
   /// A model-space box around all the posed meshes, or around the joints if there is no mesh.
   [[nodiscard]] Box bounds() const noexcept;
 
@@ -71,6 +75,8 @@ class OSTEON_API Character {
   std::span<std::byte> scratch_;
   std::optional<SkinMethod> method_;
   std::span<DualQuaternionBone> dual_bones_;
+  std::span<bool> shown_;
+  bool is_keyed_ = false;  // Whether a clip has a say in `shown_`.
   Simd simd_ = Simd::kBest;
 };
 

@@ -1,7 +1,7 @@
 // A Clip is one compressed animation, with its events, foot markers and root motion. Sampling it at
 // a time writes a pose and keeps no state, so seeking and playing backward cost no more than
 // playing forward. Sampling clamps the time and does not loop: a Playhead or an Animator does that.
-// A clip fits only the skeleton that it was baked for.
+// A clip fits only the bones that it was baked for.
 #pragma once
 
 #include <cstddef>
@@ -65,15 +65,18 @@ class OSTEON_API Clip {
  private:
   friend struct Access;
   friend class PoseOp;
-  explicit Clip(const format::Clip& data) noexcept : data_(&data) {}
+  explicit Clip(const format::Clip& data, std::size_t offset = 0) noexcept
+      : data_(&data), offset_(offset) {}
   const format::Clip* data_;
+  std::size_t offset_;  // From the start of its file; 0 if it has none.
 };
 
 /// Writes the parent-relative pose of `clip` at `time_seconds` into every joint and channel.
 ///
 /// Time is clamped to [0, clip.duration_seconds()]. Keeps no state, so any time costs the same and
 /// threads may share a clip. Fails, leaving `pose` untouched, with kSkeletonMismatch, or with
-/// kInvalidArgument if the time is not finite.
+/// kInvalidArgument if the time is not finite. A pose does not know its joints' names, so it must
+/// have the clip's very skeleton; `evaluate` and a Character also take one with other meshes.
 OSTEON_API Status sample(const Clip& clip, float time_seconds, const PoseView& pose,
                          Simd simd = Simd::kBest) noexcept;
 

@@ -47,6 +47,12 @@ OSTEON_API void add_clips(const RawCharacter& source, RawCharacter& character,
 OSTEON_API void add_meshes(const RawCharacter& source, RawCharacter& character,
                            const WarningHandler& on_warning = {});
 
+/// As `add_meshes`, but leaves the skeleton as it is: a mesh whose node `character` lacks follows
+/// the joint above that. Throws an Error that names the bones and channels that the meshes need and
+/// `character` lacks.
+OSTEON_API void fit_meshes(const RawCharacter& source, RawCharacter& character,
+                           const WarningHandler& on_warning = {});
+
 /// A run of consecutive clips that came from one file.
 struct ClipOrigin {
   std::string name{};  ///< The file's name, without folder or extension.

@@ -40,10 +40,22 @@ struct ClipName {
   friend bool operator==(const ClipName&, const ClipName&) = default;
 };
 
+/// Which parts of some clips' motion are root motion.
+struct ClipRootAxes {
+  std::string clip{};
+  RootAxes axes{};
+
+  friend bool operator==(const ClipRootAxes&, const ClipRootAxes&) = default;
+};
+
 /// What to convert, and how. Each option of `osteon convert` is a field, and the steps run in the
 /// order of the fields. In the name of a clip or a mesh to edit, `*` stands for any text.
+/// The model, an outfit or a file of clips may be a baked .osteon file.
 struct Recipe {
   InputFile model{};
+  /// A baked file. The result has its skeleton, axes and unit, and the model's meshes and clips
+  /// are bound to that. With no meshes, or with `clips_only`, the result is a pack of clips.
+  std::optional<InputFile> skeleton_file{};
   std::vector<InputFile> outfit_files{};  ///< Their meshes are added.
   std::vector<InputFile> clip_files{};    ///< Their clips are added, retargeted if need be.
   std::optional<InputFile> map_file{};    ///< Retargets the added clips by this rig map.
@@ -74,13 +86,16 @@ struct Recipe {
   bool root_motion = false;  ///< See `extract_root_motion`. A joint or axes also ask for it.
   std::string root_joint{};
   std::optional<RootAxes> root_axes{};
+  std::vector<ClipRootAxes> clip_root_axes{};  ///< The last that matches counts, by final names.
 
-  // The result's axes and unit. See `basis_to`.
-  Axis up = Axis::kY;
-  Handedness handedness = Handedness::kRight;
-  double units_per_metre = 1;
+  // The result's axes and unit. By default they are those of the skeleton's file or of a baked
+  // model, and else osteon's own. See `basis_to`.
+  std::optional<Axis> up{};
+  std::optional<Handedness> handedness{};
+  std::optional<double> units_per_metre{};
 
   std::vector<InputFile> event_files{};   ///< See `read_events`.
+  std::vector<InputFile> curve_files{};   ///< See `read_curves`.
   std::optional<InputFile> graph_file{};  ///< See `read_graph`.
 
   double max_error_mm = 0;    ///< Zero means `default_max_error`.
@@ -113,6 +128,9 @@ struct Conversion {
   Asset asset;  ///< A view of `file`, ready to play. Moving the Conversion keeps it valid.
   double max_error_mm = 0;  ///< The error bound that the clips were baked to.
 };
+
+/// Whether a file is an .osteon file, by its first bytes or its extension.
+OSTEON_API bool is_baked(const InputFile& file);
 
 /// Runs a recipe. The same input gives the same bytes, and threads may convert at the same time.
 /// Throws an Error that names the file and the cause.

@@ -7,13 +7,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 
 #include "osteon/export.hpp"
 #include "osteon/raw.hpp"
+#include "osteon/space.hpp"
 
 namespace osteon {
-
-enum class Axis : std::uint8_t { kX, kY, kZ, kNegativeX, kNegativeY, kNegativeZ };
 
 /// A change of axes and unit. The new x is the old coordinate along `x`, times `scale`, and so on.
 /// From Z-up centimetres to Y-up metres is {kX, kZ, kNegativeY, 0.01}.
@@ -22,9 +22,9 @@ struct Basis {
   Axis y = Axis::kY;
   Axis z = Axis::kZ;
   double scale = 1;
+  /// Becomes `RawCharacter::space`. `basis_to` and `basis_from` set it.
+  std::optional<Space> result{};
 };
-
-enum class Handedness : std::uint8_t { kRight, kLeft };
 
 /// From osteon's axes (right-handed, Y up, metres) to an engine's. It takes the shortest turn that
 /// brings Y to `up`; a left-handed basis then mirrors Z, or Y where Z is up.
@@ -33,6 +33,9 @@ OSTEON_API Basis basis_to(Axis up, Handedness handedness = Handedness::kRight,
 
 /// From right-handed axes with that `up` to osteon's: the opposite turn.
 OSTEON_API Basis basis_from(Axis up, double metres_per_unit = 1);
+
+/// From a baked file's space back to osteon's.
+OSTEON_API Basis basis_from(const Space& space);
 
 /// Converts vertices, morph deltas, the rest pose, offset matrices and keys together. A change of
 /// handedness also reverses each triangle. Throws unless the axes differ and the scale is positive.

@@ -76,10 +76,12 @@ struct LookAtIk {
   /// From the top down, such as chest, neck and head. The last one looks.
   std::span<const LookAtLink> links{};
   Vec3 target{};
-  /// The line of sight and where it starts, in the last joint's space.
-  Vec3 forward{0, 0, 1}, eye{};
-  /// Joints turn about this model-space axis and then nod, so the head stays level.
-  Vec3 up{0, 1, 0};
+  /// The line of sight, in the last joint's space. Zero means `Space::forward`.
+  Vec3 forward{};
+  Vec3 eye{};  ///< Where it starts, in that space.
+  /// Joints turn about this model-space axis and then nod, so the head stays level. Zero means
+  /// the skeleton's up.
+  Vec3 up{};
   float weight = 1;
 };
 
@@ -127,13 +129,13 @@ OSTEON_API Result<IkReach> solve_chain(const PosedSkeleton& posed, const ChainIk
 /// A point on the ground, in world space.
 struct Ground {
   Vec3 position{};
-  Vec3 normal{0, 1, 0};
+  Vec3 normal{};  ///< Zero for level ground.
 };
 
 struct Leg {
   Limb limb{};
-  /// The model-space height of `limb.end` when the foot stands flat.
-  float ankle_height = 0.1F;
+  /// The model-space height of `limb.end` when the foot stands flat. By default it is 0.1 m.
+  std::optional<float> ankle_height{};
 };
 
 /// The ground that a foot last followed. Start, and restart after a teleport, with the default.
@@ -141,7 +143,7 @@ struct FootState {
   std::optional<Ground> ground{};
 };
 
-/// Clips are taken to stand on the plane y = 0 of model space. Lengths are in model space.
+/// Clips are taken to stand at height 0 along the skeleton's up. Lengths are in model space.
 struct FootPlacement {
   JointIndex pelvis = kNoJoint;
   std::span<const Leg> legs{};
@@ -150,11 +152,12 @@ struct FootPlacement {
   /// foot follows the clip.
   std::optional<Ground> (*find_ground)(void* context, std::size_t leg, const Vec3& ankle) = nullptr;
   void* context = nullptr;
-  /// How far up or down a foot may go.
-  float max_step = 0.5F;
+  /// How far up or down a foot may go. By default it is 0.5 m.
+  std::optional<float> max_step{};
   float max_tilt_radians = 0.7F;
-  /// With state, the length a second by which a foot follows a sudden change of ground.
-  float max_speed = 2.5F;
+  /// With state, the length a second by which a foot follows a sudden change of ground. By default
+  /// it is 2.5 m.
+  std::optional<float> max_speed{};
   float step_seconds = 0;
   float weight = 1;
 };

@@ -103,6 +103,13 @@ OSTEON_API RawGraph read_graph(const InputFile& file, const RawCharacter& charac
 /// Throws an Error that gives the file, the line, the cause and a hint, and then adds nothing.
 OSTEON_API void read_events(const InputFile& file, RawCharacter& character);
 
+/// Adds float channels to the clips of `character`, from JSON that lists their keys by clip:
+///
+///     {"attack": {"hand_ik": [[0, 1], [0.4, 0], ["end", 1]], "danger": 1}}
+///
+/// A new channel rests at 0. Throws as `read_events` does.
+OSTEON_API void read_curves(const InputFile& file, RawCharacter& character);
+
 /// `parse_rig_map` for a file. Throws an Error that gives the file, the line and the cause.
 OSTEON_API RigMap read_rig_map(const InputFile& file, const RawCharacter& source,
                                const RawCharacter& target);

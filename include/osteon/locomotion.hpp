@@ -5,6 +5,7 @@
 // `change_basis`. Joints are named as for `Skeleton::find_joint`.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "osteon/error.hpp"
@@ -27,6 +28,8 @@ struct RootMotionOptions {
   std::string joint{};
   RootAxes axes{};
   WarningHandler on_warning{};  ///< Told if no clip has any such motion.
+  /// If set, it gives each clip's axes in place of `axes`. With none, the clip is left alone.
+  std::function<RootAxes(const RawClip& clip)> axes_of{};
 };
 
 /// Moves each clip's travel out of its pose and into its `root_motion`, which starts at the

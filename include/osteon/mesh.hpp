@@ -38,6 +38,15 @@ struct MorphTarget {
   ChannelIndex channel = kNoChannel;  ///< The pose channel that holds its weight.
 };
 
+inline constexpr std::uint16_t kNoDetailGroup = 0xffff;
+
+/// The meshes of a group are one object at several levels of detail. Level 0 is the finest.
+struct MeshDetail {
+  std::uint16_t group = kNoDetailGroup;
+  std::uint16_t level = 0;
+  friend bool operator==(const MeshDetail&, const MeshDetail&) = default;
+};
+
 /// Triangles with one material. A view into an Asset's bytes: cheap to copy, thread-safe.
 ///
 /// Vertices are in the order that `skin` writes them.

@@ -158,6 +158,16 @@ typedef struct osteon_asset_info {
 OSTEON_C_API osteon_status osteon_asset_get_info(const osteon_asset* asset,
                                                  osteon_asset_info* info);
 
+/// The axes and the unit that an asset was baked in.
+typedef struct osteon_space {
+  uint32_t struct_size;
+  osteon_vec3 up, forward;  ///< Unit vectors. Characters face forward.
+  uint32_t is_left_handed;
+  float units_per_metre;
+} osteon_space;
+
+OSTEON_C_API osteon_status osteon_asset_get_space(const osteon_asset* asset, osteon_space* space);
+
 /// Each gives the first index of that name, or fails with OSTEON_NOT_FOUND. Joints and channels
 /// also match without their namespace prefix.
 OSTEON_C_API osteon_status osteon_asset_find_joint(const osteon_asset* asset, const char* name,
@@ -238,6 +248,16 @@ typedef struct osteon_mesh_info {
 /// A mesh is triangles with one material.
 OSTEON_C_API osteon_status osteon_asset_get_mesh(const osteon_asset* asset, uint32_t mesh,
                                                  osteon_mesh_info* info);
+
+/// The meshes of a group are one object at several levels of detail.
+typedef struct osteon_mesh_detail {
+  uint32_t struct_size;
+  int32_t group;   ///< -1 for none.
+  uint32_t level;  ///< 0 is the finest.
+} osteon_mesh_detail;
+
+OSTEON_C_API osteon_status osteon_asset_get_mesh_detail(const osteon_asset* asset, uint32_t mesh,
+                                                        osteon_mesh_detail* detail);
 
 /// What a mesh holds. All but the indices have a value a vertex, in the order that skinning writes.
 enum {
@@ -336,10 +356,19 @@ OSTEON_C_API osteon_status osteon_pose_create(const osteon_asset* asset,
                                               osteon_pose** pose);
 OSTEON_C_API void osteon_pose_destroy(osteon_pose* pose);
 
-/// Sets every joint and channel from a clip of `asset`, which may be any asset of the pose's
-/// skeleton. The time is clamped to the clip, and any time costs the same.
+/// Sets every joint and channel from a clip of `asset`, which may be any asset with the pose's
+/// bones. The time is clamped to the clip, and any time costs the same.
 OSTEON_C_API osteon_status osteon_pose_sample(osteon_pose* pose, const osteon_asset* asset,
                                               uint32_t clip, float time_seconds);
+
+/// Writes 1 if a mesh is to be drawn after the last sampling or evaluation, and else 0. Of a group,
+/// only `detail_level` shows, or its last level if it has fewer.
+OSTEON_C_API osteon_status osteon_pose_is_visible(const osteon_pose* pose, uint32_t mesh,
+                                                  uint32_t detail_level, uint32_t* visible);
+
+/// Adds a named mix of morph weights, such as a VRM avatar's "blink", to the channels.
+OSTEON_C_API osteon_status osteon_pose_add_expression(osteon_pose* pose, const char* name,
+                                                      float weight);
 
 // Each of the next six copies `count` values, from the index `first` on. All must exist.
 
@@ -500,6 +529,11 @@ OSTEON_C_API osteon_status osteon_animator_advance(osteon_animator* animator, fl
 /// Sets every joint and channel to what the animator shows. Skip it for a character out of sight.
 OSTEON_C_API osteon_status osteon_pose_evaluate(osteon_pose* pose, const osteon_animator* animator);
 
+/// As `osteon_pose_is_visible`, for an animator's pose that need not be evaluated, as in a crowd.
+OSTEON_C_API osteon_status osteon_animator_is_visible(const osteon_animator* animator,
+                                                      const osteon_asset* asset, uint32_t mesh,
+                                                      uint32_t detail_level, uint32_t* visible);
+
 typedef struct osteon_animator_info {
   uint32_t struct_size;
   uint32_t layer_count, parameter_count;
@@ -563,6 +597,17 @@ OSTEON_C_API osteon_status osteon_animator_get_root_motion(const osteon_animator
 /// rotations of unit length.
 OSTEON_C_API osteon_status osteon_root_motion_apply(const osteon_root_motion* motion,
                                                     osteon_transform* model_to_world);
+
+/// Where a character stands in the world. The position is in doubles, because 2 km from the origin
+/// floats lose a tenth of a slow walk's steps.
+typedef struct osteon_placement {
+  double x, y, z;
+  osteon_quat rotation;
+} osteon_placement;
+
+/// Moves a character on by a motion. Both must be finite, with rotations of unit length.
+OSTEON_C_API osteon_status osteon_placement_move(osteon_placement* placement,
+                                                 const osteon_root_motion* motion);
 
 /// Copies all that changes in an animator. `size` is exactly its `state_size`.
 OSTEON_C_API osteon_status osteon_animator_save(const osteon_animator* animator, void* state,
@@ -670,7 +715,7 @@ typedef struct osteon_foot_state {
   uint32_t started;
 } osteon_foot_state;
 
-/// Clips are taken to stand on the plane y = 0 of model space.
+/// Clips are taken to stand at height 0 along the asset's up.
 typedef struct osteon_foot_placement {
   uint32_t struct_size;
   uint32_t pelvis;

@@ -69,11 +69,25 @@ class OSTEON_API EventCursor {
 };
 
 /// How a character moves over a step, in its own frame at the start of that step. The default
-/// stands still. Apply it with `placement = compose(placement, motion)`.
+/// stands still. Apply it with `Placement::move`.
 struct RootMotion {
   Vec3 translation{};
   Quat rotation{};
   friend bool operator==(const RootMotion&, const RootMotion&) = default;
+};
+
+/// Where a character stands in the world. Its position is in doubles, because 2 km from the origin
+/// floats lose a tenth of a slow walk's steps.
+struct Placement {
+  struct Position {
+    double x = 0, y = 0, z = 0;
+  };
+  Position translation{};
+  Quat rotation{};
+
+  OSTEON_API void move(const RootMotion& motion) noexcept;
+  /// For drawing, and for solvers. Give an `origin` near the camera, to keep the floats small.
+  [[nodiscard]] OSTEON_API Transform seen_from(const Position& origin) const noexcept;
 };
 
 /// The motion over `span`, at a cost logarithmic in its wraps. Each repeat sets out from where the

@@ -25,9 +25,9 @@ class OSTEON_API PoseOp {
   /// A placeholder, which fails if it is evaluated.
   PoseOp() noexcept = default;
 
-  /// Pushes a clip's pose.
+  /// Pushes a clip's pose. The clip may be for any skeleton with no `first_difference`.
   static PoseOp sample(const Clip& clip, float time_seconds) noexcept {
-    return {Kind::kSample, clip.data_, 0, time_seconds};
+    return {Kind::kSample, clip.data_, clip.offset_, time_seconds};
   }
   /// Pushes the skeleton's rest pose.
   static PoseOp rest() noexcept { return {Kind::kRest, nullptr, 0, 0}; }
@@ -50,6 +50,7 @@ class OSTEON_API PoseOp {
 
  private:
   friend class PoseMachine;
+  friend class VisibilityMixer;
   enum class Kind : std::uint8_t {
     kNone,
     kSample,
@@ -66,7 +67,7 @@ class OSTEON_API PoseOp {
       : data_(data), shape_(shape), amount_(amount), kind_(kind) {}
 
   const void* data_ = nullptr;
-  std::uint64_t shape_ = 0;  // A mask's size, or what tells a pose's skeleton.
+  std::uint64_t shape_ = 0;  // A mask's size, a clip's offset, or what tells a pose's skeleton.
   float amount_ = 0;
   Kind kind_ = Kind::kNone;
 };

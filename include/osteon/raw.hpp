@@ -11,6 +11,7 @@
 
 #include "osteon/error.hpp"
 #include "osteon/export.hpp"
+#include "osteon/expression.hpp"
 #include "osteon/material.hpp"
 #include "osteon/math.hpp"
 #include "osteon/mesh.hpp"
@@ -29,6 +30,10 @@ struct RawJoint {
   /// The body part that the file says it is, such as "leftUpperArm". If any joint has one,
   /// `find_humanoid` reads these in place of the names.
   std::string role{};
+  /// It and all below it only show meshes, so clips still play when it is added or renamed.
+  bool is_mesh_node = false;
+  bool hidden = false;  ///< Hides its meshes and those below it, unless a clip shows it.
+  bool ignores_hidden_parent = false;
 };
 
 struct RawChannel {
@@ -65,6 +70,12 @@ struct RawChannelTrack {
   RawTrack<float> value{};
 };
 
+/// Where the value is not zero, the node shows. Its interpolation is kStep.
+struct RawVisibilityTrack {
+  JointIndex joint = 0;
+  RawTrack<float> value{};
+};
+
 struct RawEvent {
   std::string name{};
   float time_seconds = 0;  ///< From 0 to the clip's duration.
@@ -88,6 +99,7 @@ struct RawClip {
   std::vector<RawEvent> events{};          ///< In any order; those at one time keep theirs.
   std::vector<FootMarker> foot_markers{};  ///< In any order, from 0 to the duration.
   RawRootMotion root_motion{};
+  std::vector<RawVisibilityTrack> visibility{};
 };
 
 /// A joint that a mesh follows. `offset` takes the mesh's vertices into that joint's space.
@@ -128,6 +140,9 @@ struct RawMesh {
   SkinMethod method = SkinMethod::kLinear;
   /// `name` is that of the object. This is what the file calls its geometry, and is not baked.
   std::string geometry_name{};
+  JointIndex node = kNoJoint;  ///< Its object, if it has one. It shows while that does.
+  bool hidden = false;         ///< Whatever its node does.
+  MeshDetail detail{};
 };
 
 struct RawMaterial {
@@ -141,6 +156,27 @@ struct RawImage {
   std::vector<std::byte> bytes{};  ///< The encoded file; empty if it was missing.
 };
 
+/// Turns a joint by what another does, as VRM's constraints do. `bake` writes it into every clip.
+struct RawConstraint {
+  enum class Kind : std::uint8_t {
+    kRotation,  ///< It turns from its rest as the source does, each in its own axes.
+    kRoll,      ///< It takes only the source's turn about `axis`.
+    kAim,       ///< Its `axis` points at the source.
+  };
+  Kind kind = Kind::kRotation;
+  JointIndex joint = 0;
+  JointIndex source = 0;
+  Vec3 axis{1, 0, 0};  ///< In the joint's space.
+  float weight = 1;    ///< From 0, at rest, to 1.
+};
+
+/// See expression.hpp. In `add_clips`, a source's channel of this name drives the parts.
+struct RawExpression {
+  std::string name{};
+  std::vector<ExpressionPart> parts{};
+  bool is_binary = false;
+};
+
 struct RawCharacter {
   std::vector<RawJoint> joints{};
   std::vector<RawChannel> channels{};
@@ -149,6 +185,11 @@ struct RawCharacter {
   std::vector<RawMaterial> materials{};
   std::vector<RawImage> images{};
   RawGraph graph{};
+  std::vector<RawConstraint> constraints{};  ///< Each acts on the result of those before it.
+  std::vector<RawExpression> expressions{};
+  Space space{};  ///< What the baked file records. See `Basis::result`.
+  /// The meshes only measure the clips' error, as with `BakeOptions::clips_only`.
+  bool clips_only = false;
 };
 
 /// Throws an Error that says where, if `character` breaks a rule of this header, has no joint, or

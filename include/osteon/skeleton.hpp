@@ -5,17 +5,20 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "osteon/export.hpp"
 #include "osteon/math.hpp"
+#include "osteon/space.hpp"
 
 namespace osteon {
 
 namespace format {
+struct Scene;
 struct Skeleton;
-}
+}  // namespace format
 
 using JointIndex = std::uint16_t;
 /// A root's parent, and the answer when no joint is found.
@@ -56,11 +59,26 @@ class OSTEON_API Skeleton {
 
   /// A hash of the joints and channels. Clips and poses carry it, so a wrong pairing is refused.
   [[nodiscard]] std::uint64_t id() const noexcept;
+  /// The axes and unit that it was baked in. It is the default for a file that does not say.
+  [[nodiscard]] Space space() const noexcept;
 
  private:
   friend struct Access;
-  explicit Skeleton(const format::Skeleton& data) noexcept : data_(&data) {}
+  explicit Skeleton(const format::Skeleton& data, const format::Scene* scene = nullptr) noexcept
+      : data_(&data), scene_(scene) {}
   const format::Skeleton* data_;
+  const format::Scene* scene_;
 };
+
+/// Why clips that were baked for one skeleton do not play on another.
+struct SkeletonDifference {
+  std::string_view joint{};  ///< A view into one of the two.
+  const char* cause = "";    ///< A string literal that reads on from the joint's name.
+};
+
+/// Nothing if the clips of `baked_for` play on `skeleton`. They do if the two have the same bones,
+/// whatever mesh nodes and channels an artist has added, renamed or removed.
+[[nodiscard]] OSTEON_API std::optional<SkeletonDifference> first_difference(
+    const Skeleton& baked_for, const Skeleton& skeleton) noexcept;
 
 }  // namespace osteon

@@ -42,9 +42,7 @@ Status check(const AnimatorOptions& options, const Skeleton& skeleton) noexcept 
     }
   }
   for (const Asset& library : options.clip_libraries) {
-    const Skeleton other = library.skeleton();
-    if (other.id() != skeleton.id() || other.joint_count() != skeleton.joint_count() ||
-        other.channel_count() != skeleton.channel_count()) {
+    if (first_difference(library.skeleton(), skeleton)) {
       return {Code::kSkeletonMismatch, "a clip library was baked for another skeleton"};
     }
   }

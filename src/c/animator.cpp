@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "c/handles.hpp"
+#include "osteon/visibility.hpp"
 
 using namespace osteon;
 using namespace osteon::c;
@@ -107,6 +108,17 @@ osteon_status osteon_animator_create(const osteon_asset* asset,
 }
 
 void osteon_animator_destroy(osteon_animator* animator) { destroy_handle(animator); }
+
+osteon_status osteon_animator_is_visible(const osteon_animator* animator, const osteon_asset* asset,
+                                         uint32_t mesh, uint32_t detail_level, uint32_t* visible) {
+  OSTEON_CHECK_POINTER(animator);
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_POINTER(visible);
+  OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
+  OSTEON_TRY(animator->check_pose(asset->view.skeleton()));
+  *visible = one_if(is_visible(asset->view, mesh, animator->core.ops(), detail_level));
+  return kSuccess;
+}
 
 osteon_status osteon_animator_play(osteon_animator* animator, const char* name,
                                    const osteon_play_options* options) {
@@ -252,6 +264,20 @@ osteon_status osteon_root_motion_apply(const osteon_root_motion* motion,
   const RootMotion step{from_c(motion->translation) * scale, from_c(motion->rotation)};
   const RootMotion moved = compose(RootMotion{position, rotation}, step);
   *model_to_world = to_c(Transform{moved.translation, moved.rotation, scale});
+  return kSuccess;
+}
+
+osteon_status osteon_placement_move(osteon_placement* placement, const osteon_root_motion* motion) {
+  OSTEON_CHECK_POINTER(placement);
+  OSTEON_CHECK_POINTER(motion);
+  OSTEON_REFUSE(!is_placement({motion->translation, motion->rotation, {}}) ||
+                    !is_placement({{}, placement->rotation, {}}) ||
+                    !std::isfinite(placement->x + placement->y + placement->z),
+                "a number is not finite, or a rotation is not of unit length");
+  Placement moved{{placement->x, placement->y, placement->z}, from_c(placement->rotation)};
+  moved.move({from_c(motion->translation), from_c(motion->rotation)});
+  *placement = {moved.translation.x, moved.translation.y, moved.translation.z,
+                to_c(moved.rotation)};
   return kSuccess;
 }
 

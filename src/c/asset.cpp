@@ -51,6 +51,15 @@ osteon_status osteon_asset_get_info(const osteon_asset* asset, osteon_asset_info
   return kSuccess;
 }
 
+osteon_status osteon_asset_get_space(const osteon_asset* asset, osteon_space* space) {
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_STRUCT(space);
+  const Space own = asset->view.skeleton().space();
+  *space = {sizeof(*space), to_c(unit_vector(own.up)), to_c(unit_vector(own.forward())),
+            one_if(own.handedness == Handedness::kLeft), static_cast<float>(own.units_per_metre)};
+  return kSuccess;
+}
+
 osteon_status osteon_asset_find_joint(const osteon_asset* asset, const char* name,
                                       uint32_t* joint) {
   OSTEON_CHECK_POINTER(asset);

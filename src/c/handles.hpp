@@ -28,7 +28,8 @@ struct osteon_pose {
   /// Skinning builds these when it first needs them after a change.
   std::span<osteon::Mat3x4> palette{};
   std::span<osteon::DualQuaternionBone> dual_quaternions{};
-  bool has_palette = false, has_dual_quaternions = false;
+  std::span<bool> shown{};
+  bool has_palette = false, has_dual_quaternions = false, is_keyed = false;
 
   [[nodiscard]] bool is_lent() const noexcept { return memory.bytes().empty(); }
 

@@ -108,6 +108,16 @@ osteon_status osteon_asset_get_mesh(const osteon_asset* asset, uint32_t mesh,
   return kSuccess;
 }
 
+osteon_status osteon_asset_get_mesh_detail(const osteon_asset* asset, uint32_t mesh,
+                                           osteon_mesh_detail* detail) {
+  OSTEON_CHECK_POINTER(asset);
+  OSTEON_CHECK_STRUCT(detail);
+  OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
+  const auto [group, level] = asset->view.mesh_detail(mesh);
+  *detail = {sizeof(*detail), index_or_none(group, kNoDetailGroup), level};
+  return kSuccess;
+}
+
 osteon_status osteon_asset_get_attribute(const osteon_asset* asset, uint32_t mesh,
                                          uint32_t attribute, uint32_t set,
                                          const osteon_strided* values) {

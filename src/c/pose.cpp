@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "c/handles.hpp"
+#include "runtime/skin/visibility.hpp"
 
 using namespace osteon;
 using namespace osteon::c;
@@ -17,6 +18,12 @@ osteon_status check_range(size_t first, size_t count, size_t end) {
 osteon_status update_matrices(osteon_pose& pose) {
   const PosedSkeleton& posed = pose.edit();
   return to_c(local_to_model(posed.skeleton, posed.pose, posed.model));
+}
+
+osteon_status run(std::span<const PoseOp> ops, osteon_pose& pose) {
+  OSTEON_TRY(evaluate(pose.posed.skeleton, ops, pose.scratch, pose.posed.pose));
+  update_shown(pose.asset, ops, pose.is_keyed, pose.shown);
+  return update_matrices(pose);
 }
 
 }  // namespace
@@ -34,12 +41,14 @@ osteon_status osteon_pose_create(const osteon_asset* asset, const osteon_allocat
   std::span<Mat3x4> model;
   std::span<Mat3x4> palette;
   std::span<DualQuaternionBone> dual_quaternions;
+  std::span<bool> shown;
   Result<Buffer> memory = allocate_handle<osteon_pose>(allocator, [&](Arena& arena) {
     values = arena.take<std::byte>(PoseView::size_bytes(skeleton));
     model = arena.take<Mat3x4>(skeleton.joint_count());
     palette = arena.take<Mat3x4>(bone_count);
     dual_quaternions = arena.take<DualQuaternionBone>(bone_count);
     scratch = arena.take<std::byte>(evaluate_scratch_bytes(skeleton));
+    shown = arena.take<bool>(asset->view.mesh_count());
   });
   OSTEON_TRY(memory.status());
   const Result<PoseView> rest = PoseView::create(skeleton, values);
@@ -47,7 +56,8 @@ osteon_status osteon_pose_create(const osteon_asset* asset, const osteon_allocat
   OSTEON_TRY(local_to_model(skeleton, rest.value(), model));
   *pose = make_handle<osteon_pose>(std::move(memory).value(), asset->view,
                                    PosedSkeleton{skeleton, rest.value(), model}, scratch, palette,
-                                   dual_quaternions);
+                                   dual_quaternions, shown);
+  update_shown(asset->view, {}, (*pose)->is_keyed, shown);
   return kSuccess;
 }
 
@@ -65,8 +75,8 @@ osteon_status osteon_pose_sample(osteon_pose* pose, const osteon_asset* asset, u
   if (pose->is_lent()) {
     return kLentPose;
   }
-  OSTEON_TRY(sample(asset->view.clip(clip), time_seconds, pose->posed.pose));
-  return update_matrices(*pose);
+  const PoseOp op = PoseOp::sample(asset->view.clip(clip), time_seconds);
+  return run({&op, 1}, *pose);
 }
 
 osteon_status osteon_pose_evaluate(osteon_pose* pose, const osteon_animator* animator) {
@@ -75,10 +85,28 @@ osteon_status osteon_pose_evaluate(osteon_pose* pose, const osteon_animator* ani
   if (pose->is_lent()) {
     return kLentPose;
   }
-  const PosedSkeleton& posed = pose->posed;
-  OSTEON_TRY(animator->check_pose(posed.skeleton));
-  OSTEON_TRY(evaluate(posed.skeleton, animator->core.ops(), pose->scratch, posed.pose));
-  return update_matrices(*pose);
+  OSTEON_TRY(animator->check_pose(pose->posed.skeleton));
+  return run(animator->core.ops(), *pose);
+}
+
+osteon_status osteon_pose_is_visible(const osteon_pose* pose, uint32_t mesh, uint32_t detail_level,
+                                     uint32_t* visible) {
+  OSTEON_CHECK_POINTER(pose);
+  OSTEON_CHECK_POINTER(visible);
+  OSTEON_CHECK_BELOW(mesh, pose->asset.mesh_count());
+  if (pose->is_lent()) {
+    return kLentPose;
+  }
+  *visible = one_if(pose->shown[mesh] && is_at_level(pose->asset, mesh, detail_level));
+  return kSuccess;
+}
+
+osteon_status osteon_pose_add_expression(osteon_pose* pose, const char* name, float weight) {
+  OSTEON_CHECK_POINTER(pose);
+  OSTEON_CHECK_POINTER(name);
+  const Result<Expression> expression = pose->asset.find_expression(name);
+  OSTEON_TRY(expression.status());
+  return to_c(add_expression(expression.value(), weight, pose->posed.pose.channels()));
 }
 
 osteon_status osteon_pose_get_joints(const osteon_pose* pose, uint32_t first,

@@ -49,9 +49,6 @@ Status plan_frames(const Asset& asset, const BakedClipsOptions& options,
   std::uint32_t total = 0;
   for (std::size_t index = 0; index < clips.size(); ++index) {
     const Clip clip = chosen_clip(asset, options, index);
-    if (clip.skeleton_id() != asset.skeleton().id()) {
-      return {Code::kSkeletonMismatch, "a clip to bake was made for another skeleton"};
-    }
     // A duration that is a whole number of frames but for rounding keeps the rate that was asked.
     const double exact = double{clip.duration_seconds()} * options.frames_per_second;
     const double frames = std::ceil(exact * (1 - 1e-6)) + 1;

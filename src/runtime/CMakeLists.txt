@@ -14,6 +14,7 @@ osteon_add_library(runtime
   format/mesh_format.cpp
   format/retarget_format.cpp
   format/rig_format.cpp
+  format/scene_format.cpp
   ik/attachment.cpp
   ik/chain.cpp
   ik/edit.cpp
@@ -27,18 +28,21 @@ osteon_add_library(runtime
   playback/root_motion.cpp
   pose/blend.cpp
   pose/clip.cpp
+  pose/expression.cpp
   pose/hierarchy.cpp
   pose/model_overlay.cpp
   pose/pose.cpp
   pose/pose_machine.cpp
   pose/retarget.cpp
   pose/skeleton.cpp
+  pose/skeleton_match.cpp
   skin/character.cpp
   skin/dual_bounds.cpp
   skin/dual_convert.cpp
   skin/dual_skin.cpp
   skin/mesh.cpp
   skin/skinning.cpp
+  skin/visibility.cpp
 )
 target_compile_options(osteon_runtime PRIVATE
   $<$<NOT:$<BOOL:${MSVC}>>:-fno-exceptions -fno-math-errno>)

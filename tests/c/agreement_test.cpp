@@ -332,6 +332,38 @@ TEST_F(CInterface, RootMotionIsTurnedAndScaledByThePlacement) {
   EXPECT_EQ(place.scale.x, 2);
 }
 
+TEST_F(CInterface, APlacementKeepsSmallStepsFarOut) {
+  osteon_placement place{20000, 0, 0, {0, 0, 0, 1}};
+  const osteon_root_motion motion{{0x1p-12F, 0, 0}, {0, 0, 0, 1}};
+  EXPECT_OK(osteon_placement_move(&place, &motion));
+  EXPECT_EQ(place.x, 20000 + 0x1p-12);
+}
+
+TEST_F(CInterface, TellsWhatShowsAndAddsExpressions) {
+  uint32_t visible = 2;
+  for (const uint32_t clip : {1U, 0U}) {
+    EXPECT_OK(osteon_pose_sample(pose, asset, clip, 0));
+    EXPECT_OK(osteon_pose_is_visible(pose, 1, 0, &visible));
+    EXPECT_EQ(visible, 1 - clip);
+    EXPECT_OK(osteon_animator_play_clip(animator, asset, clip, nullptr));
+    EXPECT_OK(osteon_animator_advance(animator, 0));
+    EXPECT_OK(osteon_animator_is_visible(animator, asset, 1, 0, &visible));
+    EXPECT_EQ(visible, 1 - clip);
+  }
+  auto detail = sized<osteon_mesh_detail>();
+  EXPECT_OK(osteon_asset_get_mesh_detail(asset, 1, &detail));
+  EXPECT_EQ(detail.group, 3);
+  auto space = sized<osteon_space>();
+  EXPECT_OK(osteon_asset_get_space(asset, &space));
+  EXPECT_EQ(space.up.y * space.forward.z * space.units_per_metre, 1);
+
+  float blink = 0.25F;
+  EXPECT_OK(osteon_pose_set_channels(pose, 1, &blink, 1));
+  EXPECT_OK(osteon_pose_add_expression(pose, "happy", 1));
+  EXPECT_OK(osteon_pose_get_channels(pose, 1, &blink, 1));
+  EXPECT_EQ(blink, 0.75F);
+}
+
 TEST_F(CInterface, SolvesAsTheSolversDo) {
   Character character = Character::create(cpp).value();
   const PosedSkeleton posed = character.posed();

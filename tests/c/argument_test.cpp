@@ -110,6 +110,8 @@ TEST_F(CInterface, EveryFunctionRefusesEachSpoiledArgument) {
   osteon_asset* new_asset = nullptr;
   SPOIL_BUT(1 << 3, osteon_asset_create, file.data(), file.size(), 0, &standard, &new_asset);
   SPOIL(osteon_asset_get_info, asset, blank<osteon_asset_info>());
+  SPOIL(osteon_asset_get_space, asset, blank<osteon_space>());
+  SPOIL(osteon_asset_get_mesh_detail, asset, 0, blank<osteon_mesh_detail>());
   SPOIL(osteon_asset_find_joint, asset, "head", &index);
   SPOIL(osteon_asset_find_channel, asset, "blink", &index);
   SPOIL(osteon_asset_find_clip, asset, "run", &index);
@@ -140,6 +142,9 @@ TEST_F(CInterface, EveryFunctionRefusesEachSpoiledArgument) {
   SPOIL(osteon_pose_skin, pose, 0, 0, &vertices);
   SPOIL(osteon_pose_get_bounds, pose, 0, 0, &box);
   SPOIL(osteon_pose_evaluate, pose, animator);
+  SPOIL_BUT(1 << 2, osteon_pose_is_visible, pose, 0, 0, &index);
+  SPOIL_BUT(1 << 3, osteon_animator_is_visible, animator, asset, 0, 0, &index);
+  SPOIL(osteon_pose_add_expression, pose, "happy", 1);
 
   osteon_animator* new_animator = nullptr;
   osteon_root_motion motion{};
@@ -162,6 +167,8 @@ TEST_F(CInterface, EveryFunctionRefusesEachSpoiledArgument) {
   SPOIL(osteon_animator_get_parameter, animator, 0, blank<osteon_parameter_info>());
   SPOIL(osteon_animator_get_root_motion, animator, &motion);
   SPOIL(osteon_root_motion_apply, &motion, &placement);
+  osteon_placement place{0, 0, 0, {0, 0, 0, 1}};
+  SPOIL(osteon_placement_move, &place, &motion);
   std::vector<std::byte> state(info.state_size);
   SPOIL(osteon_animator_save, animator, state.data(), state.size());
   SPOIL(osteon_animator_restore, animator, state.data(), state.size());

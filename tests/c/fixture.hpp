@@ -66,6 +66,10 @@ inline RawCharacter c_character() {
   mesh.material = 0;
   mesh.morph_targets[1].name = "wink";
   raw.meshes.push_back({.positions = {{1, 2, 3}}, .bones = {RawBone{}}});
+  raw.meshes[1].node = 7;
+  raw.meshes[1].detail = {3, 0};
+  raw.clips[1].visibility = {{7, {Interpolation::kStep, {0}, {0}}}};
+  raw.expressions = {{"happy", {{1, 0.5F}}}};
   raw.images = {{"skin", "image/png", {std::byte{1}, std::byte{2}}}};
   const Texture normals{0, 1, Wrap::kClamp, Wrap::kMirror, Filter::kNearest, {1, 2}, {3, 4}, 0.5F};
   raw.materials = {{"cloth",

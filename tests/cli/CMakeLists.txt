@@ -11,7 +11,8 @@ function(osteon_add_command_test name tests)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "OSTEON_COMMAND=$<TARGET_FILE:osteon>")
 endfunction()
 
-set(topics combine demo export graph info mirror play pose rig_map retarget_map safety usage)
+set(topics combine demo export graph info mirror play pose rig_map retarget_map safety shipping
+  usage)
 if(OSTEON_WITH_ASSIMP)
   list(APPEND topics awkward_files bad_input convert pipelines)
 endif()

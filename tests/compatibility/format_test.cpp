@@ -133,9 +133,36 @@ TEST(FormatOne, MeshesKeepTheirSkinningMethods) {
   }
 }
 
+TEST(FormatOne, ASceneKeepsItsSpaceItsNodesAndItsAvatar) {
+  const Buffer file = load_frozen("scene.osteon");
+  EXPECT_EQ(format::hash(file.bytes()), 17392490560014339519U);
+  const Asset asset = Asset::open(file.bytes()).value();
+  EXPECT_EQ(asset.skeleton().space(), (Space{Axis::kZ, Handedness::kLeft, 100}));
+  const auto shown = [&](float time, std::uint32_t level) {
+    const PoseOp op = PoseOp::sample(asset.clip(1), time);
+    std::string flags;
+    for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
+      flags += is_visible(asset, mesh, {&op, 1}, level) ? '1' : '0';
+    }
+    return flags;
+  };
+  EXPECT_EQ(shown(0.25F, 0), "10100");
+  EXPECT_EQ(shown(0.25F, 2), "01100");
+  EXPECT_EQ(shown(0.5F, 0), "00100");
+  const RawCharacter raw = unbake(asset);
+  EXPECT_TRUE(raw.joints[2].is_mesh_node && !raw.joints[1].is_mesh_node);
+  EXPECT_EQ(raw.joints[1].role, "leftHand");
+  EXPECT_EQ(raw.expressions.at(0).name, "happy");
+  EXPECT_EQ(raw.expressions[0].parts.at(0), (ExpressionPart{1, 0.5F}));
+  EXPECT_TRUE(raw.expressions[0].is_binary);
+  const auto [kind, joint, source, axis, weight] = raw.constraints.at(0);
+  EXPECT_EQ(std::tuple(kind, joint, source, axis, weight),
+            std::tuple(RawConstraint::Kind::kRoll, 1, 0, Vec3{0, 1, 0}, 0.25F));
+}
+
 TEST(FormatOne, EveryKindOfSectionIsInAFile) {
   std::set<std::pair<format::SectionType, std::uint16_t>> used;
-  for (const std::string name : {"everything", "map", "methods"}) {
+  for (const std::string name : {"everything", "map", "methods", "scene"}) {
     const Buffer file = load_frozen(name + ".osteon");
     for (const format::Section& entry : format::section_table(file.bytes().data())) {
       used.emplace(entry.type, entry.version);

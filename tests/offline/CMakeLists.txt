@@ -12,6 +12,7 @@ osteon_add_test(bake
   rig/landmarks_test.cpp
   rig/names_test.cpp
   rig/retarget_map_test.cpp
+  bake/unbake_test.cpp
   raw/validate_test.cpp
 )
 target_link_libraries(test-bake PRIVATE osteon::animator osteon::import)

@@ -8,6 +8,7 @@
 #include "common/text.hpp"
 #include "osteon/playback.hpp"
 #include "osteon/skinning.hpp"
+#include "osteon/visibility.hpp"
 
 namespace osteon::cli {
 namespace {
@@ -40,8 +41,13 @@ std::string carrying_joint(const Asset& asset, const Mesh& mesh) {
   return display_name(asset.skeleton().joint_name(asset.skin().joints[bone_of(0)]));
 }
 
-}  // namespace
-namespace {
+std::string when_shown(const Asset& asset, std::uint32_t mesh) {
+  const auto [group, level] = asset.mesh_detail(mesh);
+  if (!is_visible(asset, mesh, {}, level)) {
+    return "no";
+  }
+  return group == kNoDetailGroup ? "yes" : fmt::format("LOD {}", level);
+}
 
 /// The terminal columns that `cell` takes. fmt knows which characters are wide, and pads by that.
 std::size_t display_width(const std::string& cell) {
@@ -72,7 +78,8 @@ std::string format_table(const Table& table, std::size_t left_columns) {
   return text;
 }
 
-Table clip_table(const Asset& asset, double units_per_metre) {
+Table clip_table(const Asset& asset) {
+  const double units_per_metre = asset.skeleton().space().units_per_metre;
   Table table{{"Clip", "Index", "Duration", "Keys", "Size", "Measured error", "Speed"}};
   for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
     const Clip clip = asset.clip(index);
@@ -86,8 +93,8 @@ Table clip_table(const Asset& asset, double units_per_metre) {
 }
 
 Table mesh_table(const Asset& asset) {
-  Table table{
-      {"Mesh", "Vertices", "Triangles", "Influences", "Morph targets", "Material", "Rigid on"}};
+  Table table{{"Mesh", "Vertices", "Triangles", "Influences", "Morph targets", "Material",
+               "Rigid on", "Shown"}};
   for (std::uint32_t index = 0; index < asset.mesh_count(); ++index) {
     const Mesh mesh = asset.mesh(index);
     const bool has_material = mesh.material() != kNoMaterial;
@@ -96,7 +103,7 @@ Table mesh_table(const Asset& asset) {
                      std::to_string(mesh.max_influences()),
                      std::to_string(mesh.morph_target_count()),
                      has_material ? display_name(asset.material(mesh.material()).name) : "-",
-                     carrying_joint(asset, mesh)});
+                     carrying_joint(asset, mesh), when_shown(asset, index)});
   }
   return table;
 }

@@ -13,7 +13,7 @@ using Table = std::vector<std::vector<std::string>>;
 /// Lines up the columns: the first `left_columns` on the left, the others on the right.
 std::string format_table(const Table& table, std::size_t left_columns = 1);
 
-Table clip_table(const Asset& asset, double units_per_metre = 1);
+Table clip_table(const Asset& asset);
 Table mesh_table(const Asset& asset);
 
 }  // namespace osteon::cli

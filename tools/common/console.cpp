@@ -36,6 +36,7 @@ void print_line(const std::string& label, std::string_view message) {
 }  // namespace
 
 void print_result(std::string_view text) {
+  show_progress(0, 0);
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     const std::string cause = std::generic_category().message(errno);
     throw Error("cannot write to standard output: " + cause);

@@ -23,25 +23,32 @@ namespace {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format off
-OSTEON_MEMBERS(RawJoint, name, parent, rest, inherit, role)
+OSTEON_MEMBERS(RawJoint, name, parent, rest, inherit, role, is_mesh_node, hidden, ignores_hidden_parent)
 OSTEON_MEMBERS(RawChannel, name, rest)
 template <class T>
 OSTEON_MEMBERS(RawTrack<T>, interpolation, times, values, in_tangents, out_tangents)
 OSTEON_MEMBERS(RawJointTracks, joint, translation, rotation, scale)
 OSTEON_MEMBERS(RawChannelTrack, channel, track)
+OSTEON_MEMBERS(RawVisibilityTrack, joint, track)
+OSTEON_MEMBERS(RawExpression, name, parts, is_binary)
 OSTEON_MEMBERS(RawEvent, name, time, payload)
 OSTEON_MEMBERS(RawRootMotion, translation, rotation)
-OSTEON_MEMBERS(RawClip, name, duration, joints, channels, events, foot_markers, root_motion)
+OSTEON_MEMBERS(RawClip, name, duration, joints, channels, events, foot_markers, root_motion,
+               visibility)
 OSTEON_MEMBERS(RawMorphTarget, name, channel, vertices, positions, normals, tangents)
 OSTEON_MEMBERS(RawMesh, name, positions, normals, tangents, uv_sets, color_sets, indices, material,
-               bones, influences_per_vertex, influences, morph_targets, method, geometry_name)
+               bones, influences_per_vertex, influences, morph_targets, method, geometry_name, node,
+               hidden, detail)
 OSTEON_MEMBERS(RawMaterial, name, surface)
 OSTEON_MEMBERS(RawImage, name, mime_type, bytes)
 #undef OSTEON_MEMBERS
 
 auto members(RawCharacter& value) {
-  auto& [joints, channels, clips, meshes, materials, images, graph] = value;
-  return std::tie(joints, channels, clips, meshes, materials, images);  // No model has a graph.
+  auto& [joints, channels, clips, meshes, materials, images, graph, constraints, expressions, space,
+         clips_only] = value;
+  // No model has a graph.
+  return std::tie(joints, channels, clips, meshes, materials, images, constraints, expressions,
+                  space, clips_only);
 }
 
 /// Sends `value` in the child, and receives it in the parent.

@@ -1,28 +1,13 @@
 #include "common/model.hpp"
 
 #include <algorithm>
-#include <fstream>
 
 #include "common/console.hpp"
 #include "common/isolated_import.hpp"
 #include "common/outputs.hpp"
-#include "common/text.hpp"
 #include "osteon/file.hpp"
 
 namespace osteon::cli {
-namespace {
-
-/// Looks only at the first bytes, so that a huge source is not read just to be told apart.
-bool starts_like_baked(const std::filesystem::path& path) {
-  constexpr std::string_view kMagic = "\x89OSTEON\n";
-  std::string start(kMagic.size(), '\0');
-  if (std::error_code error; is_regular_file(path, error)) {
-    std::ifstream(path, std::ios::binary).read(start.data(), kMagic.size());
-  }
-  return start == kMagic;
-}
-
-}  // namespace
 
 Option model_argument(std::filesystem::path& target) {
   return {"FILE", "", "A model (glTF, FBX, Collada, BVH and others) or an .osteon file",
@@ -30,7 +15,9 @@ Option model_argument(std::filesystem::path& target) {
 }
 
 ConvertCallbacks console_callbacks() {
-  return {.on_warning = print_warning, .import = import_isolated};
+  return {.on_warning = print_warning,
+          .on_progress = [](const Progress& step) { show_progress(step.done, step.total); },
+          .import = import_isolated};
 }
 
 ConvertCallbacks callbacks_sparing_inputs(const std::filesystem::path& output,
@@ -44,7 +31,7 @@ ConvertCallbacks callbacks_sparing_inputs(const std::filesystem::path& output,
 }
 
 std::optional<Model> open_if_baked(const std::filesystem::path& path, const Recipe& settings) {
-  if (lower_case(path.extension()) != ".osteon" && !starts_like_baked(path)) {
+  if (!is_baked(path)) {
     return std::nullopt;
   }
   Buffer buffer = read_file(path);
@@ -62,7 +49,8 @@ Model load_model(const InputFile& file, const ImportSettings& settings,
     return std::move(*baked);
   }
   Conversion conversion = convert(settings.recipe_for(file), callbacks);
-  return {std::move(conversion.file), conversion.asset, settings.units_per_metre};
+  show_progress(0, 0);
+  return {std::move(conversion.file), conversion.asset};
 }
 
 }  // namespace osteon::cli

@@ -13,7 +13,6 @@ namespace osteon::cli {
 struct Model {
   Buffer buffer;
   Asset asset;
-  double units_per_metre = 1;  ///< A baked file does not say, and counts as metres.
 };
 
 /// The required FILE argument of a command that takes either kind of file.

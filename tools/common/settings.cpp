@@ -43,6 +43,9 @@ ClipTrim parse_trim(const std::string& text) {
 
 RootAxes parse_root_axes(const std::string& text) {
   RootAxes axes{false, false, false, false};
+  if (text == "none") {
+    return axes;
+  }
   const Store store_part = [&axes](const std::string& part) {
     bool RootAxes::* chosen = nullptr;
     store_choice(
@@ -67,14 +70,26 @@ std::pair<std::string, std::string> parse_feet(const std::string& text) {
   return {text.substr(0, comma), text.substr(comma + 1)};
 }
 
-Store store_axis(Axis& target) {
+Store store_root_axes(Recipe& to) {
+  return [&to](const std::string& text) {
+    if (const std::size_t equals = text.rfind('='); equals == std::string::npos) {
+      to.root_axes = parse_root_axes(text);
+    } else {
+      to.clip_root_axes.push_back(
+          {text.substr(0, equals), parse_root_axes(text.substr(equals + 1))});
+    }
+  };
+}
+
+template <class T>
+Store store_axis(T& target) {
   using enum Axis;
-  return store_choice(target, {{"x", kX},
-                               {"y", kY},
-                               {"z", kZ},
-                               {"-x", kNegativeX},
-                               {"-y", kNegativeY},
-                               {"-z", kNegativeZ}});
+  return store_choice<T>(target, {{"x", kX},
+                                  {"y", kY},
+                                  {"z", kZ},
+                                  {"-x", kNegativeX},
+                                  {"-y", kNegativeY},
+                                  {"-z", kNegativeZ}});
 }
 
 std::vector<Option> options_of(ImportSettings& to) {
@@ -102,6 +117,8 @@ std::vector<Option> options_of(ImportSettings& to) {
        store(to.source_scale, parse_positive_number)},
       {"--source-up", "AXIS", "Where the head points in a model that imports lying down",
        store_axis(to.source_up)},
+      {"--skeleton", "FILE", "Bind the meshes and clips to this .osteon file's skeleton",
+       store(to.skeleton_file, parse_path)},
       {"--clips", "FILE", "Add this file's clips", store_each(to.clip_files, parse_path), kMany},
       {"--map", "FILE", "Retarget the added clips by this rig map (default: found if needed)",
        store(to.map_file, parse_path)},
@@ -122,8 +139,10 @@ std::vector<Option> options_of(ImportSettings& to) {
        store_true(to.root_motion)},
       {"--root-joint", "NAME", "Take root motion from this joint (default: the root or the hips)",
        store(to.root_joint)},
-      {"--root-axes", "x,y,z,yaw", "Take only these as root motion; y is up (default: x,z,yaw)",
-       store(to.root_axes, parse_root_axes)},
+      {"--root-axes", "[NAME=]x,y,z,yaw|none",
+       "Take only these as root motion, of all clips or of such clips;\n"
+       "y is up (default: x,z,yaw)",
+       store_root_axes(to), kMany},
       {"--pace-clip", "NAME", "Give such clips, which play in place, the root motion of their feet",
        store_each(to.paced_clips), kMany},
       {"--foot-plants", "", "Mark where feet land, for footstep events and for blending in step",
@@ -135,6 +154,8 @@ std::vector<Option> options_of(ImportSettings& to) {
        }},
       {"--events", "FILE", "Add the events in this JSON file",
        store_each(to.event_files, parse_path), kMany},
+      {"--curves", "FILE", "Add the float channels in this JSON file",
+       store_each(to.curve_files, parse_path), kMany},
       {"--handedness", "right|left", "The result's handedness (default: right)",
        store_choice(to.handedness, {{"right", Handedness::kRight}, {"left", Handedness::kLeft}})},
       {"--up", "AXIS", "The result's up axis: x, y (default), z, -x, -y or -z", store_axis(to.up)},
@@ -236,8 +257,16 @@ std::vector<Option> ImportSettings::options_after(std::vector<Option> own) {
   return own;
 }
 
+ImportSettings ImportSettings::in_default_space() const {
+  ImportSettings settings = *this;
+  settings.up.reset();
+  settings.handedness.reset();
+  settings.units_per_metre.reset();
+  return settings;
+}
+
 Recipe ImportSettings::recipe_for(InputFile file) const {
-  if (map_file && clip_files.empty()) {
+  if (map_file && clip_files.empty() && !skeleton_file) {
     throw UsageError("--map needs a file of clips to retarget");
   }
   Recipe recipe = static_cast<const Recipe&>(*this);

@@ -18,5 +18,7 @@ target_sources(osteon_bake PRIVATE
   mesh/vertex_weights.cpp
   retarget/map_baker.cpp
   retarget/program.cpp
+  scene.cpp
   sections.cpp
+  unbake.cpp
 )

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "offline/bake/clip/clip_baker.hpp"
 #include "offline/bake/graph/graph_baker.hpp"
 #include "offline/bake/mesh/mesh_baker.hpp"
-#include "offline/bake/sections.hpp"
+#include "offline/bake/scene.hpp"
+#include "offline/edit/constraints.hpp"
 #include "offline/edit/influences.hpp"
 #include "offline/rig/size.hpp"
 #include "runtime/core/access.hpp"
@@ -33,14 +35,14 @@ double max_error_for_size(double size_in_units, double units_per_metre) {
   return kHumanError * proportion * units_per_metre;
 }
 
-void check_unit(double units_per_metre) {
-  if (!std::isfinite(units_per_metre) || units_per_metre <= 0) {
+double choose_unit(const RawCharacter& character, double units_per_metre) {
+  if (!std::isfinite(units_per_metre) || units_per_metre < 0) {
     throw Error(fmt::format("the units per metre must be positive, not {}", units_per_metre));
   }
+  return units_per_metre > 0 ? units_per_metre : character.space.units_per_metre;
 }
 
 void check_options(const BakeOptions& options) {
-  check_unit(options.units_per_metre);
   if (!std::isfinite(options.max_error) || options.max_error < 0) {
     throw Error(fmt::format("the largest error must be positive, not {}", options.max_error));
   }
@@ -51,10 +53,11 @@ void check_options(const BakeOptions& options) {
 
 void bake_clips(const RawCharacter& character, const Bytes& skeleton, double max_error,
                 const BakeOptions& options, std::vector<BakedSection>& sections) {
-  const double millimetres = 1000 / options.units_per_metre;
+  const double unit = choose_unit(character, options.units_per_metre);
+  const double millimetres = 1000 / unit;
   const Rig rig{character,
                 Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
-                find_probes(character, kShellMetres * options.units_per_metre)};
+                find_probes(character, kShellMetres * unit)};
   std::size_t done = 0;
   for (const RawClip& clip : character.clips) {
     if (options.on_progress) {
@@ -62,9 +65,14 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, double max
     }
     BakedClip baked;
     try {
-      baked = options.sample_rate_hz > 0
-                  ? bake_clip(rig, resample(clip, options.sample_rate_hz), max_error, options.quick)
-                  : bake_clip(rig, clip, max_error, options.quick);
+      std::optional<RawClip> edited;
+      if (!character.constraints.empty()) {
+        edited = constrained(character, clip);
+      }
+      if (options.sample_rate_hz > 0) {
+        edited = resample(edited ? *edited : clip, options.sample_rate_hz);
+      }
+      baked = bake_clip(rig, edited ? *edited : clip, max_error, options.quick);
     } catch (const Error& error) {
       throw Error(fmt::format("clip '{}': {}", clip.name, error.what()));
     }
@@ -80,8 +88,7 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, double max
 }  // namespace
 
 double default_max_error(const RawCharacter& character, double units_per_metre) {
-  check_unit(units_per_metre);
-  return max_error_for_size(rest_size(character), units_per_metre);
+  return max_error_for_size(rest_size(character), choose_unit(character, units_per_metre));
 }
 
 Buffer bake(const RawCharacter& character, const BakeOptions& options) {
@@ -99,9 +106,12 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
     max_error -= drop_light_influences(kSkinShare * max_error, character, lightened);
   }
   const std::span<const RawMesh> meshes = lightened.empty() ? character.meshes : lightened;
-  BakedSkin skin = options.clips_only ? bake_skin({}) : bake_skin(meshes);
+  const bool clips_only = options.clips_only || character.clips_only;
+  const std::span<const RawMesh> kept = meshes.first(clips_only ? 0 : meshes.size());
+  BakedSkin skin = bake_skin(kept);
   std::vector<BakedSection> sections = {{SectionType::kSkeleton, skeleton},
                                         {SectionType::kSkin, std::move(skin.section)}};
+  bake_scene(character, kept, choose_unit(character, options.units_per_metre), sections);
   if (!character.clips.empty()) {
     bake_clips(character, skeleton, max_error, options, sections);
   }
@@ -109,7 +119,7 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
     sections.push_back(
         {.type = SectionType::kGraph, .bytes = bake_graph(character), .required = false});
   }
-  if (options.clips_only) {
+  if (clips_only) {
     return write_container(sections);
   }
   for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {

@@ -120,6 +120,7 @@ Basis basis_to(Axis up, Handedness handedness, double units_per_metre) {
                               {kX, kNegativeY, kNegativeZ}, {kX, kZ, kNegativeY}};
   Basis basis = kRight[static_cast<int>(up)];
   basis.scale = units_per_metre;
+  basis.result = Space{up, handedness, units_per_metre};
   if (handedness == Handedness::kLeft) {
     Axis& mirrored = up == kZ || up == kNegativeZ ? basis.y : basis.z;
     mirrored = static_cast<Axis>((static_cast<int>(mirrored) + 3) % 6);
@@ -127,11 +128,19 @@ Basis basis_to(Axis up, Handedness handedness, double units_per_metre) {
   return basis;
 }
 
+Basis basis_from(const Space& space) {
+  const Basis forward = basis_to(space.up, space.handedness);
+  std::array<Axis, 3> axes{};
+  for (int axis = 0; const Axis source : {forward.x, forward.y, forward.z}) {
+    axes[static_cast<int>(source) % 3] = static_cast<Axis>(axis++ + (source > Axis::kZ ? 3 : 0));
+  }
+  return {axes[0], axes[1], axes[2], 1 / space.units_per_metre, Space{}};
+}
+
 Basis basis_from(Axis up, double metres_per_unit) {
-  using enum Axis;
-  // The turn that brings Y to this axis undoes the one that brings it to `up`.
-  constexpr Axis kUndoing[] = {kNegativeX, kY, kNegativeZ, kX, kNegativeY, kZ};
-  return basis_to(kUndoing[static_cast<int>(up)], Handedness::kRight, metres_per_unit);
+  Basis basis = basis_from(Space{up});
+  basis.scale = metres_per_unit;
+  return basis;
 }
 
 void change_basis(const Basis& basis, RawCharacter& character) {
@@ -153,6 +162,10 @@ void change_basis(const Basis& basis, RawCharacter& character) {
   for (RawMesh& mesh : character.meshes) {
     change_mesh(change, mesh);
   }
+  for (RawConstraint& constraint : character.constraints) {
+    change.direction(constraint.axis);
+  }
+  character.space = basis.result.value_or(character.space);
 }
 
 }  // namespace osteon

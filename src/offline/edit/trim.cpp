@@ -56,6 +56,9 @@ void trim_clip(double start_seconds, double end_seconds, RawClip& clip) {
   for (RawChannelTrack& track : clip.channels) {
     trim_track(start, end, track.value);
   }
+  for (RawVisibilityTrack& track : clip.visibility) {
+    trim_track(start, end, track.value);
+  }
   trim_track(start, end, clip.root_motion.translation);
   trim_track(start, end, clip.root_motion.rotation);
   trim_moments(start, end, clip.events);

@@ -115,6 +115,7 @@ Json describe_animation(const Clip& clip, Export& glb) {
     json["channels"].push_back({{"sampler", json["samplers"].size() - 1},
                                 {"target", {{"node", track.node}, {"path", track.path}}}});
   }
+  write_playback(clip, glb, json);
   return json;
 }
 

@@ -9,6 +9,7 @@
 namespace osteon::glb {
 namespace {
 
+constexpr int kUnsignedByte = 5121;
 constexpr int kUnsignedShort = 5123;
 constexpr int kUnsignedInt = 5125;
 constexpr int kFloat = 5126;
@@ -53,6 +54,23 @@ std::string word(std::size_t size) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t first = 0; first < bytes.size(); first += 3) {
+    const std::string_view group = bytes.substr(first, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t index = 0; index < 3; ++index) {
+      bits = bits << 8 | (index < group.size() ? static_cast<unsigned char>(group[index]) : 0U);
+    }
+    for (std::size_t digit = 0; digit < 4; ++digit) {
+      text += digit <= group.size() ? kDigits[bits >> (18 - 6 * digit) & 63] : '=';
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::uint32_t File::add(const std::string& list, Json item) {
@@ -84,6 +102,12 @@ std::uint32_t File::add_indices(std::span<const std::uint32_t> indices) {
   return add("accessors", std::move(accessor));
 }
 
+std::uint32_t File::add_flags(std::span<const std::uint8_t> flags) {
+  Json accessor = make_accessor(kUnsignedByte, 1, flags.size());
+  accessor["bufferView"] = add_view(std::as_bytes(flags));
+  return add("accessors", std::move(accessor));
+}
+
 std::uint32_t File::add_joints(std::span<const std::uint16_t> joints) {
   Json accessor = make_accessor(kUnsignedShort, 4, joints.size());
   accessor["bufferView"] = add_view(std::as_bytes(joints), Target::kVertices);
@@ -111,17 +135,24 @@ std::uint32_t File::add_deltas(std::span<const float> numbers) {
   return add("accessors", std::move(accessor));
 }
 
-std::vector<std::byte> File::finish(const Json& members) && {
+std::vector<std::byte> File::finish(const Json& members, Form form) && {
   document_.update(members);
   if (!binary_.empty()) {
-    add("buffers", {{"byteLength", binary_.size()}});
+    Json buffer = {{"byteLength", binary_.size()}};
+    if (form == Form::kText) {
+      buffer["uri"] = "data:application/octet-stream;base64," + base64(binary_);
+    }
+    add("buffers", std::move(buffer));
     binary_.insert(0, word(binary_.size()).append("BIN\0", 4));
   }
   // Names come from files, and may hold any bytes.
-  std::string json = document_.dump(-1, ' ', false, Json::error_handler_t::replace);
-  pad(' ', json);
-  const std::string file = "glTF" + word(2) + word(20 + json.size() + binary_.size()) +
-                           word(json.size()) + "JSON" + json + binary_;
+  std::string file =
+      document_.dump(form == Form::kText ? 1 : -1, ' ', false, Json::error_handler_t::replace);
+  if (form == Form::kBinary) {
+    pad(' ', file);
+    file = "glTF" + word(2) + word(20 + file.size() + binary_.size()) + word(file.size()) + "JSON" +
+           file + binary_;
+  }
   const auto bytes = std::as_bytes(std::span(file));
   return {bytes.begin(), bytes.end()};
 }

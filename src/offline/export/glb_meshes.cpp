@@ -239,7 +239,9 @@ void write_meshes(Export& glb) {
       continue;
     }
     const Bones bones = find_bones(mesh);
-    Node node{.mesh = glb.file.add("meshes", describe_mesh(mesh, bones, glb))};
+    Node node{.mesh = glb.file.add("meshes", describe_mesh(mesh, bones, glb)),
+              .asset_mesh = index,
+              .has_visibility = !shows(glb.asset, index)};
     for (std::uint32_t target = 0; target < mesh.morph_target_count(); ++target) {
       node.morph_channels.push_back(mesh.morph_target(target).channel);
     }

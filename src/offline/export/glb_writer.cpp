@@ -2,14 +2,15 @@
 
 #include <cmath>
 
+#include "osteon/bake.hpp"
 #include "osteon/exporters.hpp"
-#include "osteon/playback.hpp"
 #include "osteon/version.hpp"
 
 namespace osteon::glb {
 namespace {
 
-Json describe_node(const Node& node, const Skeleton& skeleton) {
+Json describe_node(const Node& node, Export& glb) {
+  const Skeleton skeleton = glb.asset.skeleton();
   Json json = Json::object();
   if (!node.name.empty()) {
     json["name"] = node.name;
@@ -30,15 +31,22 @@ Json describe_node(const Node& node, const Skeleton& skeleton) {
   for (const ChannelIndex channel : node.morph_channels) {
     json["weights"].push_back(skeleton.rest_channels()[channel]);
   }
+  if (node.asset_mesh && node.has_visibility) {
+    glb.extensions.insert("KHR_node_visibility");
+    json["extensions"]["KHR_node_visibility"]["visible"] = shows(glb.asset, *node.asset_mesh);
+  }
   return json;
 }
 
 /// The members of the document that are not lists of the file's.
-Json describe_scene(const Export& glb) {
+Json describe_scene(Export& glb) {
   Json json = {{"asset", {{"version", "2.0"}, {"generator", std::string("osteon ") + version()}}},
                {"scene", 0}};
   for (const Node& node : glb.nodes) {
-    json["nodes"].push_back(describe_node(node, glb.asset.skeleton()));
+    json["nodes"].push_back(describe_node(node, glb));
+  }
+  if (glb.root_motion_node) {
+    json["nodes"][*glb.root_motion_node]["extras"]["osteon"]["root_motion"] = true;
   }
   for (std::size_t node = 0; node < glb.nodes.size(); ++node) {
     const std::optional<std::uint32_t> parent = glb.nodes[node].parent;
@@ -53,25 +61,19 @@ Json describe_scene(const Export& glb) {
   return json;
 }
 
-void warn_of_lost_playback(const Export& glb) {
-  for (std::uint32_t index = 0; index < glb.asset.clip_count(); ++index) {
-    const Clip clip = glb.asset.clip(index);
-    const std::string name = "clip '" + std::string(clip.name()) + "'";
-    if (clip.has_root_motion()) {
-      glb.warn(name + " plays in place: glTF has no root motion");
-    }
-    if (clip.event_count() > 0 || !clip.foot_markers().empty()) {
-      glb.warn("the events and foot markers of " + name + " are left out: glTF has none");
-    }
-  }
-}
-
-void warn_of_lost_methods(const Export& glb) {
+void warn_of_lost_meshes(const Export& glb) {
   for (std::uint32_t mesh = 0; mesh < glb.asset.mesh_count(); ++mesh) {
     if (glb.asset.skin_method(mesh) != SkinMethod::kLinear) {
       glb.warn("mesh '" + std::string(glb.asset.mesh(mesh).name()) +
                "' is skinned linearly: glTF has no dual quaternions");
     }
+    if (glb.asset.mesh_detail(mesh).level > 0) {
+      glb.warn("mesh '" + std::string(glb.asset.mesh(mesh).name()) +
+               "' is written as any other: glTF has no levels of detail");
+    }
+  }
+  if (glb.asset.expression_count() > 0) {
+    glb.warn("the expressions are left out: glTF has none");
   }
 }
 
@@ -87,6 +89,24 @@ void warn_of_lost_channels(const Export& glb) {
                "' moves no morph target and is left out");
     }
   }
+}
+
+std::vector<std::byte> write(const Asset& asset, File::Form form,
+                             const WarningHandler& on_warning) {
+  if (asset.skeleton().space() != Space{}) {
+    const Buffer upright = rebake_in_default_space(asset);
+    return write(value_or_throw(Asset::open(upright.bytes())), form, on_warning);
+  }
+  Export glb{.asset = asset,
+             .warn = on_warning ? on_warning : [](const std::string& /*message*/) {}};
+  add_root_motion_node(glb);
+  write_materials(glb);
+  write_meshes(glb);
+  write_animations(glb);
+  warn_of_lost_channels(glb);
+  warn_of_lost_meshes(glb);
+  const Json scene = describe_scene(glb);
+  return std::move(glb.file).finish(scene, form);
 }
 
 }  // namespace
@@ -109,13 +129,9 @@ std::vector<float> unit_length(std::vector<float> numbers) {
 }  // namespace osteon::glb
 
 std::vector<std::byte> osteon::export_glb(const Asset& asset, const WarningHandler& on_warning) {
-  glb::Export state{.asset = asset,
-                    .warn = on_warning ? on_warning : [](const std::string& /*message*/) {}};
-  write_materials(state);
-  write_meshes(state);
-  write_animations(state);
-  glb::warn_of_lost_channels(state);
-  glb::warn_of_lost_methods(state);
-  glb::warn_of_lost_playback(state);
-  return std::move(state.file).finish(glb::describe_scene(state));
+  return glb::write(asset, glb::File::Form::kBinary, on_warning);
+}
+
+std::vector<std::byte> osteon::export_gltf(const Asset& asset, const WarningHandler& on_warning) {
+  return glb::write(asset, glb::File::Form::kText, on_warning);
 }

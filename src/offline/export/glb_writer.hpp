@@ -10,6 +10,7 @@
 #include "offline/export/glb_file.hpp"
 #include "osteon/asset.hpp"
 #include "osteon/error.hpp"
+#include "osteon/pose_op.hpp"
 
 namespace osteon::glb {
 
@@ -19,6 +20,8 @@ struct Node {
   Transform rest{};
   std::optional<std::uint32_t> mesh{};  ///< Also the index of its skin.
   std::vector<ChannelIndex> morph_channels{};
+  std::optional<std::uint32_t> asset_mesh{};
+  bool has_visibility = false;  ///< Its mesh is hidden at rest or in a clip.
 };
 
 /// Expresses a skeleton with glTF's one way to inherit scale. Node `i` is joint `i`. A scaled joint
@@ -47,6 +50,7 @@ struct Export {
   std::set<std::string> extensions{};
   std::set<std::string> required_extensions{};
   File file{};
+  std::optional<std::uint32_t> root_motion_node{};
 
   std::uint32_t add_node(Node node) {
     nodes.push_back(std::move(node));
@@ -65,5 +69,12 @@ void write_materials(Export& glb);
 /// Also adds the nodes that meshes and skins need.
 void write_meshes(Export& glb);
 void write_animations(Export& glb);
+
+/// Puts a node above the skeleton, if a clip has root motion.
+void add_root_motion_node(Export& glb);
+/// Whether a mesh shows at its own level of detail.
+bool shows(const Asset& asset, std::uint32_t mesh, std::span<const PoseOp> ops = {});
+/// Adds a clip's root motion, visibility, events and foot markers to its animation.
+void write_playback(const Clip& clip, Export& glb, Json& animation);
 
 }  // namespace osteon::glb

@@ -117,7 +117,9 @@ std::vector<std::byte> export_obj(const Asset& asset, const Character& character
   }
   ObjWriter obj;
   for (std::uint32_t index = 0; index < meshes.size(); ++index) {
-    obj.add_mesh(asset.mesh(index), meshes[index]);
+    if (character.is_visible(index)) {
+      obj.add_mesh(asset.mesh(index), meshes[index]);
+    }
   }
   if (meshes.empty()) {
     obj.add_bones(asset.skeleton().parents(), character.model_matrices());

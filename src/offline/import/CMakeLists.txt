@@ -47,6 +47,7 @@ target_sources(osteon_import PRIVATE
   mesh/vertices.cpp
   mesh/weights.cpp
   mesh/winding.cpp
+  nodes.cpp
   read_events.cpp
   resources.cpp
   switched_off.cpp

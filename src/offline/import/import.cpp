@@ -11,6 +11,7 @@
 #include "offline/import/mesh/vertices.hpp"
 #include "offline/import/mesh/weights.hpp"
 #include "offline/import/mesh/winding.hpp"
+#include "offline/import/nodes.hpp"
 #include "offline/import/reader.hpp"
 #include "offline/import/resources.hpp"
 
@@ -72,7 +73,10 @@ RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options
   const std::string format = identify_format(file);
   const bool is_gltf = format == ".gltf";
   RawCharacter character = read_format(file, format, options.importer);
+  mark_mesh_nodes(character);
   remove_empty_meshes(file.warn, character.meshes);
+  group_detail_by_name(character);
+  drop_idle_visibility(character);
   for (RawMesh& mesh : character.meshes) {
     repair_weights(file.warn, mesh);
   }

@@ -6,6 +6,8 @@
 
 #include "offline/import/graph/document.hpp"
 #include "offline/raw/hint.hpp"
+#include "offline/raw/limits.hpp"
+#include "offline/raw/names.hpp"
 
 namespace osteon {
 namespace {
@@ -31,8 +33,7 @@ float read_time(const Value& time, const RawClip& clip) {
 
 std::string read_payload(const Value& payload) {
   payload.expect(payload.kind == Kind::kText || payload.kind == Kind::kNumber, "text or a number");
-  return payload.kind == Kind::kText ? payload.string_value
-                                     : fmt::format("{}", payload.number_value);
+  return payload.string_value;
 }
 
 RawEvent read_event(const Value& event, const RawClip& clip) {
@@ -48,32 +49,77 @@ RawEvent read_event(const Value& event, const RawClip& clip) {
   return {name->text(), read_time(*time, clip), payload != nullptr ? read_payload(*payload) : ""};
 }
 
-/// The new events of each clip.
-std::vector<std::vector<RawEvent>> read_lists(const Value& root,
-                                              const std::vector<RawClip>& clips) {
-  std::vector<std::string_view> names(clips.size());
-  std::ranges::transform(clips, names.begin(), &RawClip::name);
-  std::vector<std::vector<RawEvent>> lists(clips.size());
-  for (const Value& list : root.members()) {
-    const auto index = static_cast<std::size_t>(std::ranges::find(names, list.key) - names.begin());
-    if (index == clips.size()) {
-      list.fail(unknown_name("clip", list.key, names));
-    }
-    for (const Value& event : list.one_or_many()) {
-      lists[index].push_back(read_event(event, clips[index]));
-    }
+RawTrack<float> read_curve(const Value& curve, const RawClip& clip) {
+  constexpr std::string_view kShape = "a number, or a list of keys such as [[0, 1], [0.4, 0]]";
+  if (curve.kind == Kind::kNumber) {
+    return {.times = {0}, .values = {curve.number()}};
   }
-  return lists;
+  curve.expect(curve.kind == Kind::kArray && !curve.children.empty(), kShape);
+  RawTrack<float> track;
+  for (const Value& key : curve.children) {
+    key.expect(key.kind == Kind::kArray && key.children.size() == 2, kShape);
+    const float time = read_time(key.children[0], clip);
+    key.expect(track.times.empty() || time >= track.times.back(), "in order of time");
+    track.times.push_back(time);
+    track.values.push_back(key.children[1].number());
+  }
+  return track;
+}
+
+/// Calls `visit(value, index)` for each member of the file, with the clip that it names.
+void for_each_clip(const InputFile& file, const std::vector<RawClip>& clips, const auto& visit) {
+  const std::string text = read_text(file);
+  const std::vector<std::string_view> names = names_of(clips);
+  naming_file(file.path, [&] {
+    const Value root = authored::parse(text);
+    for (const Value& member : root.members()) {
+      const auto found = std::ranges::find(names, member.key);
+      if (found == names.end()) {
+        member.fail(unknown_name("clip", member.key, names));
+      }
+      visit(member, static_cast<std::size_t>(found - names.begin()));
+    }
+  });
 }
 
 }  // namespace
 
 void read_events(const InputFile& file, RawCharacter& character) {
-  const std::string text = read_text(file);
-  const auto lists =
-      naming_file(file.path, [&] { return read_lists(authored::parse(text), character.clips); });
-  for (std::size_t clip = 0; clip < lists.size(); ++clip) {
-    std::ranges::copy(lists[clip], std::back_inserter(character.clips[clip].events));
+  std::vector<std::pair<std::size_t, RawEvent>> events;
+  for_each_clip(file, character.clips, [&](const Value& list, std::size_t clip) {
+    for (const Value& event : list.one_or_many()) {
+      events.emplace_back(clip, read_event(event, character.clips[clip]));
+    }
+  });
+  for (auto& [clip, event] : events) {
+    character.clips[clip].events.push_back(std::move(event));
+  }
+}
+
+void read_curves(const InputFile& file, RawCharacter& character) {
+  std::vector<RawChannel> channels = character.channels;
+  std::vector<std::pair<std::size_t, RawChannelTrack>> tracks;
+  for_each_clip(file, character.clips, [&](const Value& curves, std::size_t clip) {
+    for (const Value& curve : curves.members()) {
+      if (std::ranges::count(channels, curve.key, &RawChannel::name) == 0) {
+        curve.expect(channels.size() < kMaxChannels, "within the limit on channels");
+        channels.push_back({curve.key});
+      }
+      // Several meshes may have a morph target of one name.
+      for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        if (channels[channel].name == curve.key) {
+          tracks.push_back(
+              {clip,
+               {static_cast<ChannelIndex>(channel), read_curve(curve, character.clips[clip])}});
+        }
+      }
+    }
+  });
+  character.channels = std::move(channels);
+  for (auto& [clip, track] : tracks) {
+    std::vector<RawChannelTrack>& own = character.clips[clip].channels;
+    std::erase_if(own, [channel = track.channel](auto& old) { return old.channel == channel; });
+    own.push_back(std::move(track));
   }
 }
 

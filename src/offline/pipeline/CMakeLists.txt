@@ -1,1 +1,1 @@
-target_sources(osteon_import PRIVATE convert.cpp edits.cpp)
+target_sources(osteon_import PRIVATE baked_input.cpp convert.cpp edits.cpp)

@@ -154,11 +154,24 @@ void find_locomotion(const Recipe& recipe, const ConvertCallbacks& callbacks,
   if (recipe.foot_plants || !recipe.left_foot.empty() || !recipe.right_foot.empty()) {
     detect_foot_plants({recipe.left_foot, recipe.right_foot, callbacks.on_warning}, character);
   }
-  if (recipe.root_motion || recipe.root_axes || !recipe.root_joint.empty()) {
-    extract_root_motion(
-        {recipe.root_joint, recipe.root_axes.value_or(RootAxes{}), callbacks.on_warning},
-        character);
+  const bool for_all = recipe.root_motion || recipe.root_axes || !recipe.root_joint.empty();
+  if (!for_all && recipe.clip_root_axes.empty()) {
+    return;
   }
+  for (const ClipRootAxes& own : recipe.clip_root_axes) {
+    require_match(own.clip, "clip", character.clips, callbacks);
+  }
+  const auto axes_of = [&](const RawClip& clip) {
+    RootAxes axes =
+        for_all ? recipe.root_axes.value_or(RootAxes{}) : RootAxes{false, false, false, false};
+    for (const ClipRootAxes& own : recipe.clip_root_axes) {
+      axes = matches(own.clip, clip.name) ? own.axes : axes;
+    }
+    return axes;
+  };
+  extract_root_motion(
+      {.joint = recipe.root_joint, .on_warning = callbacks.on_warning, .axes_of = axes_of},
+      character);
 }
 
 }  // namespace
@@ -169,11 +182,10 @@ void apply_edits(const Recipe& recipe, const ConvertCallbacks& callbacks, RawCha
   if (recipe.max_influences > 0) {
     limit_weights(recipe.max_influences, callbacks.on_warning, character);
   }
-  if (recipe.clips_only && character.clips.empty()) {
+  if ((recipe.clips_only || character.clips_only) && character.clips.empty()) {
     throw Error("there is no clip to bake");
   }
   find_locomotion(recipe, callbacks, character);
-  change_basis(basis_to(recipe.up, recipe.handedness, recipe.units_per_metre), character);
 }
 
 }  // namespace osteon

@@ -152,6 +152,16 @@ void check_clip(const RawClip& clip, const RawCharacter& character) {
       check_track("value", track.value);
     });
   }
+  listed.assign(character.joints.size(), false);
+  for (const RawVisibilityTrack& track : clip.visibility) {
+    check_index("joint", track.joint, listed.size());
+    within("joint", character.joints[track.joint].name, track.joint, [&] {
+      require(!listed[track.joint], "its visibility is listed twice");
+      listed[track.joint] = true;
+      check_track("visibility", track.value);
+      require(track.value.interpolation == Interpolation::kStep, "its visibility is not in steps");
+    });
+  }
 }
 
 void check_geometry(const RawMesh& mesh) {
@@ -216,6 +226,9 @@ void check_mesh(const RawMesh& mesh, const RawCharacter& character) {
   check_geometry(mesh);
   check_skin(mesh, character.joints.size());
   require(mesh.method <= SkinMethod::kDualQuaternion, "its skinning method is unknown");
+  if (mesh.node != kNoJoint) {
+    check_index("node", mesh.node, character.joints.size());
+  }
   if (mesh.material != kNoMaterial) {
     check_index("material", mesh.material, character.materials.size());
   }
@@ -246,6 +259,25 @@ void check_surface(const Surface& surface, std::size_t image_count) {
   }
 }
 
+void check_avatar(const RawCharacter& character) {
+  for (std::size_t index = 0; index < character.constraints.size(); ++index) {
+    within("constraint", "", index, [&] {
+      const RawConstraint& own = character.constraints[index];
+      require(own.kind <= RawConstraint::Kind::kAim, "its kind is unknown");
+      check_index("joint", own.joint, character.joints.size());
+      check_index("source", own.source, character.joints.size());
+      require(is_finite(own.axis) && own.axis != Vec3{}, "its axis has no direction");
+      require(own.weight >= 0 && own.weight <= 1, "its weight is not between 0 and 1");
+    });
+  }
+  check_each("expression", character.expressions, [&](const RawExpression& expression) {
+    for (const ExpressionPart& part : expression.parts) {
+      check_index("channel", part.channel, character.channels.size());
+      require(is_finite(part.weight), "a weight is not finite");
+    }
+  });
+}
+
 }  // namespace
 
 void validate(const RawCharacter& character) {
@@ -261,6 +293,11 @@ void validate(const RawCharacter& character) {
   check_each("material", character.materials, [&](const RawMaterial& material) {
     check_surface(material.surface, character.images.size());
   });
+  check_avatar(character);
+  const Space& space = character.space;
+  require(space.up <= Axis::kNegativeZ && space.handedness <= Handedness::kLeft &&
+              std::isfinite(space.units_per_metre) && space.units_per_metre > 0,
+          "the character's axes or unit are out of range");
   if (!character.graph.layers.empty() || !character.graph.parameters.empty()) {
     resolve_graph(character.graph, character);
   }

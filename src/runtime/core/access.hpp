@@ -18,11 +18,16 @@ struct Access {
 
   /// The view of a section that has been checked.
   template <class View, class Data>
-  static View make(const Data& data) noexcept {
-    return View(data);
+  static View make(const Data& data, auto... more) noexcept {
+    return View(data, more...);
   }
 
-  /// Null if the asset has none.
+  /// Of a clip in its file.
+  static std::size_t offset(const Clip& clip) noexcept { return clip.offset_; }
+
+  /// Each is null if the file has none.
+  static const format::Scene* scene(const Skeleton& skeleton) noexcept { return skeleton.scene_; }
+  static const format::Avatar* avatar(const Asset& asset) noexcept { return asset.avatar_; }
   static const format::Graph* graph(const Asset& asset) noexcept { return asset.graph_; }
 
   /// The floats of a pose, as pose_layout.hpp arranges them.

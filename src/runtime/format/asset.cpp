@@ -6,6 +6,7 @@
 #include "runtime/format/material_format.hpp"
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/format/rig_format.hpp"
+#include "runtime/format/scene_format.hpp"
 
 namespace osteon {
 namespace {
@@ -45,9 +46,12 @@ class AssetReader {
     if (const Status status = check_sections(); !status.ok()) {
       return status;
     }
-    if (graphs_.count > 0) {
-      asset_.graph_ = &asset_.section<format::Graph>(graphs_, 0);
+    if (const Status status = check_scene(); !status.ok()) {
+      return status;
     }
+    asset_.graph_ = only<format::Graph>(graphs_);
+    asset_.scene_ = only<format::Scene>(scenes_);
+    asset_.avatar_ = only<format::Avatar>(avatars_);
     return asset_;
   }
 
@@ -58,6 +62,12 @@ class AssetReader {
         return &asset_.skeleton_;
       case format::SectionType::kSkin:
         return &asset_.skin_;
+      case format::SectionType::kScene:
+        return &scenes_;
+      case format::SectionType::kVisibility:
+        return &visibilities_;
+      case format::SectionType::kAvatar:
+        return &avatars_;
       case format::SectionType::kClip:
         return &asset_.clips_;
       case format::SectionType::kMesh:
@@ -135,9 +145,32 @@ class AssetReader {
     return status.ok() ? check_each<format::Image>(asset_.images_) : status;
   }
 
+  Status check_scene() const noexcept {
+    // A clip finds these by a search of the table that ends at the first clip.
+    for (const Asset::Sections& own : {scenes_, visibilities_, avatars_}) {
+      if (own.count > 1 ||
+          (own.count == 1 && asset_.clip_count() > 0 && own.first > asset_.clips_.first)) {
+        return format::corrupt("the section table is out of order");
+      }
+    }
+    const Skeleton skeleton = asset_.skeleton();
+    const std::uint32_t joints = skeleton.joint_count();
+    Status status = check_each<format::Scene>(scenes_, joints, asset_.mesh_count());
+    if (status.ok()) {
+      status = check_each<format::Visibility>(visibilities_, joints, asset_.clip_count());
+    }
+    return status.ok() ? check_each<format::Avatar>(avatars_, joints, skeleton.channel_count())
+                       : status;
+  }
+
+  template <class T>
+  [[nodiscard]] const T* only(Asset::Sections sections) const noexcept {
+    return sections.count > 0 ? &asset_.section<T>(sections, 0) : nullptr;
+  }
+
   std::span<const std::byte> bytes_;
   Asset asset_;
-  Asset::Sections graphs_, maps_;
+  Asset::Sections graphs_, maps_, scenes_, visibilities_, avatars_;
 };
 
 template <class T>
@@ -154,7 +187,7 @@ Result<Asset> Asset::open(std::span<const std::byte> bytes) noexcept {
 }
 
 Skeleton Asset::skeleton() const noexcept {
-  return Access::make<Skeleton>(section<format::Skeleton>(skeleton_, 0));
+  return Access::make<Skeleton>(section<format::Skeleton>(skeleton_, 0), scene_);
 }
 
 Skin Asset::skin() const noexcept {
@@ -167,8 +200,12 @@ std::uint32_t Asset::bone_count() const noexcept {
 }
 
 Clip Asset::clip(std::uint32_t index) const noexcept {
-  return Access::make<Clip>(index < clip_count() ? section<format::Clip>(clips_, index)
-                                                 : kEmptyClip);
+  if (index >= clip_count()) {
+    return Access::make<Clip>(kEmptyClip);
+  }
+  const auto offset =
+      static_cast<std::size_t>(format::section_table(bytes_)[clips_.first + index].offset);
+  return Access::make<Clip>(section<format::Clip>(clips_, index), offset);
 }
 
 Mesh Asset::mesh(std::uint32_t index) const noexcept {
@@ -180,6 +217,32 @@ SkinMethod Asset::skin_method(std::uint32_t mesh_index) const noexcept {
   return skin_methods_.count > 0 && mesh_index < mesh_count()
              ? section<format::SkinMethods>(skin_methods_, 0).methods[mesh_index]
              : SkinMethod::kLinear;
+}
+
+MeshDetail Asset::mesh_detail(std::uint32_t mesh_index) const noexcept {
+  return scene_ != nullptr && mesh_index < mesh_count() ? scene_->meshes[mesh_index].detail
+                                                        : MeshDetail{};
+}
+
+std::uint32_t Asset::expression_count() const noexcept {
+  return avatar_ != nullptr ? avatar_->expressions.count : 0;
+}
+
+Expression Asset::expression(std::uint32_t index) const noexcept {
+  if (index >= expression_count()) {
+    return {};
+  }
+  const auto [first, count, is_binary] = avatar_->expressions[index];
+  return {avatar_->expression_names[index], avatar_->parts.span().subspan(first, count),
+          is_binary != 0};
+}
+
+Result<Expression> Asset::find_expression(std::string_view name) const noexcept {
+  const std::uint32_t index = avatar_ != nullptr ? avatar_->expression_names.find(name) : 0;
+  if (index == expression_count()) {
+    return Status{Code::kNotFound, "no expression has that name"};
+  }
+  return expression(index);
 }
 
 Material Asset::material(std::uint32_t index) const noexcept {

@@ -35,6 +35,9 @@ constexpr std::uint32_t fourcc(const char (&text)[5]) {
 enum class SectionType : std::uint32_t {
   kSkeleton = fourcc("SKEL"),
   kSkin = fourcc("SKIN"),
+  kScene = fourcc("SCEN"),
+  kVisibility = fourcc("VISI"),
+  kAvatar = fourcc("AVAT"),
   kClip = fourcc("CLIP"),
   kMesh = fourcc("MESH"),
   kSkinMethods = fourcc("SKMT"),
@@ -58,6 +61,9 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
   switch (type) {
     case SectionType::kSkeleton:
     case SectionType::kSkin:
+    case SectionType::kScene:
+    case SectionType::kVisibility:
+    case SectionType::kAvatar:
     case SectionType::kClip:
     case SectionType::kMesh:
     case SectionType::kSkinMethods:

@@ -12,14 +12,15 @@ float unless_opposite(const Vec3& a, const Vec3& b) noexcept {
 }
 
 /// The turn, in the joint's pivot space, that would put the target on the line of sight.
-Quat full_turn(const PosedSkeleton& posed, JointIndex joint, const LookAtIk& look) noexcept {
+Quat full_turn(const PosedSkeleton& posed, JointIndex joint, const LookAtIk& look,
+               const Vec3& forward, const Vec3& model_up) noexcept {
   const Mat3x4& head = posed.model[look.links.back().joint];
   const Mat3x4 to_pivot = inverse(pivot_space(posed, joint));
   const Vec3 eye =
       transform_vector(to_pivot, transform_point(head, look.eye) - position(posed, joint));
   const Vec3 target = transform_vector(to_pivot, look.target - position(posed, joint));
-  const Vec3 sight = normalize(transform_vector(to_pivot, transform_vector(head, look.forward)));
-  const Vec3 up = normalize(transform_vector(to_pivot, look.up));
+  const Vec3 sight = normalize(transform_vector(to_pivot, transform_vector(head, forward)));
+  const Vec3 up = normalize(transform_vector(to_pivot, model_up));
 
   // The point on the line of sight that is as far from the joint as the target is.
   const Vec3 aside = reject(eye, sight);
@@ -39,9 +40,12 @@ Status solve_look_at(const PosedSkeleton& posed, const LookAtIk& ik) noexcept {
   if (count == 0 || count > kMaxIkJoints) {
     return ik::kBadChainSize;
   }
+  const Space space = posed.skeleton.space();
+  const Vec3 forward = ik.forward != Vec3{} ? ik.forward : unit_vector(space.forward());
+  const Vec3 up = ik.up != Vec3{} ? ik.up : unit_vector(space.up);
   std::array<JointIndex, kMaxIkJoints> joints{};
-  bool valid = ik::is_usable(ik.target) && ik::is_usable(ik.forward) && ik.forward != Vec3{} &&
-               ik::is_usable(ik.eye) && ik::is_usable(ik.up) && ik::within(ik.weight, 0, 1);
+  bool valid = ik::is_usable(ik.target) && ik::is_usable(forward) && ik::is_usable(ik.eye) &&
+               ik::is_usable(up) && ik::within(ik.weight, 0, 1);
   for (std::size_t index = 0; index < count; ++index) {
     const LookAtLink& link = ik.links[index];
     joints[index] = link.joint;
@@ -57,13 +61,13 @@ Status solve_look_at(const PosedSkeleton& posed, const LookAtIk& ik) noexcept {
 
   const JointIndex head = joints[count - 1];
   const float weight =
-      ik.weight * ik::unless_opposite(normalize(transform_vector(posed.model[head], ik.forward)),
+      ik.weight * ik::unless_opposite(normalize(transform_vector(posed.model[head], forward)),
                                       normalize(ik.target - ik::position(posed, head)));
   std::array<Quat, kMaxIkJoints> before;
   for (std::size_t index = 0; index < count; ++index) {
     const LookAtLink& link = ik.links[index];
     before[index] = posed.pose.get(link.joint).rotation;
-    const Quat share = nlerp({}, ik::full_turn(posed, link.joint, ik), link.share);
+    const Quat share = nlerp({}, ik::full_turn(posed, link.joint, ik, forward, up), link.share);
     ik::add_turn(posed, link.joint, limit_angle(share, std::min(link.max_radians, ik::kPi)));
     ik::update_path(posed, link.joint, head);
   }

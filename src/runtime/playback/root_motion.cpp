@@ -124,6 +124,20 @@ RootMotion compose(const RootMotion& first, const RootMotion& second) noexcept {
   return narrow(normalized(widen(first) * widen(second)));
 }
 
+void Placement::move(const RootMotion& motion) noexcept {
+  const RootMotion step = compose({.rotation = rotation}, motion);
+  translation = {translation.x + step.translation.x, translation.y + step.translation.y,
+                 translation.z + step.translation.z};
+  rotation = step.rotation;
+}
+
+Transform Placement::seen_from(const Position& origin) const noexcept {
+  return {
+      {static_cast<float>(translation.x - origin.x), static_cast<float>(translation.y - origin.y),
+       static_cast<float>(translation.z - origin.z)},
+      rotation};
+}
+
 RootMotion blend(const RootMotion& from, const RootMotion& to, float weight) noexcept {
   return narrow(interpolate(from, to, weight));
 }

@@ -62,7 +62,9 @@ Status sample(const Clip& clip, float time_seconds, const PoseView& pose, Simd s
     return kUnsupportedSimd;
   }
   if (!Access::matches(pose, data.skeleton_id, data.joint_count, data.channel_count)) {
-    return {Code::kSkeletonMismatch, "the clip is empty or was baked for another skeleton"};
+    return {Code::kSkeletonMismatch,
+            "the clip is empty or was baked for another skeleton; if only their meshes differ, "
+            "`evaluate` plays it"};
   }
   if (!std::isfinite(time_seconds)) {
     return {Code::kInvalidArgument, "the time is not finite"};

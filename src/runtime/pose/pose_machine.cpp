@@ -4,9 +4,10 @@
 #include <cmath>
 
 #include "runtime/core/access.hpp"
-#include "runtime/format/clip_format.hpp"
+#include "runtime/format/clip_file.hpp"
 #include "runtime/pose/checks.hpp"
 #include "runtime/pose/model_overlay.hpp"
+#include "runtime/pose/skeleton_match.hpp"
 
 namespace osteon {
 namespace {
@@ -38,12 +39,33 @@ PoseMachine::PoseMachine(const Skeleton& skeleton, const Kernels& kernels, float
       shape_{skeleton.joint_count(), skeleton.channel_count()},
       pose_floats_(layout::float_count(shape_.joints, shape_.channels)) {}
 
+inline bool PoseMachine::is_own(const format::Clip& clip) const noexcept {
+  return clip.skeleton_id == skeleton_id_ && clip.joint_count == shape_.joints &&
+         clip.channel_count == shape_.channels;
+}
+
+bool PoseMachine::fits_by_name(const format::Clip& clip, std::size_t offset) const noexcept {
+  if (offset == 0) {
+    return false;
+  }
+  const Skeleton own = ClipFile(clip, offset).skeleton();
+  return clip.skeleton_id == own.id() && clip.joint_count == own.joint_count() &&
+         clip.channel_count == own.channel_count() && !first_difference(own, skeleton_);
+}
+
+void PoseMachine::sample_by_name(const PoseOp& op, float* pose) const noexcept {
+  const auto& clip = *static_cast<const format::Clip*>(op.data_);
+  float* own = scratch_ + kMaxPoseStack * pose_floats_;
+  layout::set_stamp({clip.joint_count, clip.channel_count}, 0, own);
+  kernels_->sample(clip, op.amount_, own);
+  carry_pose(ClipFile(clip, static_cast<std::size_t>(op.shape_)).skeleton(), own, skeleton_, pose);
+}
+
 inline Status PoseMachine::check_operands(const PoseOp& op, const float* result) const noexcept {
   switch (op.kind_) {
     case PoseOp::Kind::kSample: {
       const auto& clip = *static_cast<const format::Clip*>(op.data_);
-      if (clip.skeleton_id != skeleton_id_ || clip.joint_count != shape_.joints ||
-          clip.channel_count != shape_.channels) {
+      if (!is_own(clip) && !fits_by_name(clip, static_cast<std::size_t>(op.shape_))) {
         return {Code::kSkeletonMismatch, "a clip is empty or was baked for another skeleton"};
       }
       return std::isfinite(op.amount_) ? Status{}
@@ -119,7 +141,11 @@ void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept
     if (op.kind_ == PoseOp::Kind::kSample) {
       // The first clip has a slot that no mix overwrites, so its constants can stay from last time.
       float* pose = slot(depth == 0 && ops.size() > 1 ? kMaxPoseStack : depth);
-      kernels_->sample(*static_cast<const format::Clip*>(op.data_), op.amount_, pose);
+      if (const auto& clip = *static_cast<const format::Clip*>(op.data_); is_own(clip)) {
+        kernels_->sample(clip, op.amount_, pose);
+      } else {
+        sample_by_name(op, pose);
+      }
       stack[depth++] = pose;
     } else if (op.kind_ == PoseOp::Kind::kOverlay) {
       mix(kernels_->overlay, op);
@@ -149,7 +175,7 @@ void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept
 }
 
 std::size_t evaluate_scratch_bytes(const Skeleton& skeleton) noexcept {
-  return kMaxPoseStack * PoseView::size_bytes(skeleton);
+  return (kMaxPoseStack + 1) * PoseView::size_bytes(skeleton) + kSpareClipBytes;
 }
 
 Status evaluate(const Skeleton& skeleton, std::span<const PoseOp> ops, std::span<std::byte> scratch,

@@ -21,6 +21,9 @@ class PoseMachine {
   void run(std::span<const PoseOp> ops, float* result) const noexcept;
 
  private:
+  [[nodiscard]] bool is_own(const format::Clip& clip) const noexcept;
+  [[nodiscard]] bool fits_by_name(const format::Clip& clip, std::size_t offset) const noexcept;
+  void sample_by_name(const PoseOp& op, float* pose) const noexcept;
   Status check_operands(const PoseOp& op, const float* result) const noexcept;
 
   Skeleton skeleton_;

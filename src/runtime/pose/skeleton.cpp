@@ -2,6 +2,7 @@
 
 #include "runtime/core/names.hpp"
 #include "runtime/format/rig_format.hpp"
+#include "runtime/format/scene_format.hpp"
 
 namespace osteon {
 
@@ -42,5 +43,10 @@ std::span<const float> Skeleton::rest_channels() const noexcept {
 }
 
 std::uint64_t Skeleton::id() const noexcept { return data_->id; }
+
+Space Skeleton::space() const noexcept {
+  return scene_ != nullptr ? Space{scene_->up, scene_->handedness, scene_->units_per_metre}
+                           : Space{};
+}
 
 }  // namespace osteon

@@ -5,6 +5,7 @@
 #include "runtime/core/arena.hpp"
 #include "runtime/skin/bounds.hpp"
 #include "runtime/skin/methods.hpp"
+#include "runtime/skin/visibility.hpp"
 
 namespace osteon {
 
@@ -21,6 +22,7 @@ Result<Character> Character::create(const Asset& asset, const CharacterOptions& 
     character.palette_ = arena.take<Mat3x4>(asset.bone_count());
     character.dual_bones_ = arena.take<DualQuaternionBone>(dual_bone_count(asset, options.method));
     character.scratch_ = arena.take<std::byte>(evaluate_scratch_bytes(skeleton));
+    character.shown_ = arena.take<bool>(asset.mesh_count());
   });
   if (!memory.ok()) {
     return memory.status();
@@ -33,6 +35,7 @@ Result<Character> Character::create(const Asset& asset, const CharacterOptions& 
     return status;
   }
   character.update_palette();
+  update_shown(asset, {}, character.is_keyed_, character.shown_);
   return character;
 }
 
@@ -40,16 +43,18 @@ Status Character::evaluate(std::span<const PoseOp> ops) noexcept {
   const Status status = osteon::evaluate(asset_.skeleton(), ops, scratch_, pose_, simd_);
   if (status.ok()) {
     update_matrices();
+    update_shown(asset_, ops, is_keyed_, shown_);
   }
   return status;
 }
 
 Status Character::sample(const Clip& clip, float time_seconds) noexcept {
-  const Status status = osteon::sample(clip, time_seconds, pose_, simd_);
-  if (status.ok()) {
-    update_matrices();
-  }
-  return status;
+  const PoseOp op = PoseOp::sample(clip, time_seconds);
+  return evaluate({&op, 1});
+}
+
+bool Character::is_visible(std::uint32_t mesh_index, std::uint32_t detail_level) const noexcept {
+  return is_at_level(asset_, mesh_index, detail_level) && shown_[mesh_index];
 }
 
 void Character::update_matrices() noexcept {

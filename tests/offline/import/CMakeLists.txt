@@ -6,7 +6,7 @@ if(OSTEON_WITH_ASSIMP)
 endif()
 target_sources(test-import PRIVATE fbx_mesh_test.cpp)
 
-osteon_add_test(gltf gltf_file_test.cpp gltf_scene_test.cpp)
+osteon_add_test(gltf gltf_file_test.cpp gltf_scene_test.cpp scene_test.cpp)
 target_link_libraries(test-gltf PRIVATE osteon::import fmt::fmt)
 if(OSTEON_WITH_DRACO AND OSTEON_WITH_MESHOPTIMIZER)
   find_package(draco REQUIRED CONFIG)

@@ -39,8 +39,9 @@ Table size_table(const Conversion& model) {
           {"Total", format_size(total)}};
 }
 
-std::string clip_report(const Conversion& model, double units_per_metre) {
+std::string clip_report(const Conversion& model) {
   const Asset& asset = model.asset;
+  const double units_per_metre = asset.skeleton().space().units_per_metre;
   if (asset.clip_count() == 0) {
     return "No clips\n";
   }
@@ -49,8 +50,7 @@ std::string clip_report(const Conversion& model, double units_per_metre) {
     worst = std::max(worst, asset.clip(index).measured_error());
   }
   return fmt::format("{}\nLargest measured error: {} (bound: {})\n",
-                     format_table(clip_table(asset, units_per_metre)),
-                     format_millimetres(worst / units_per_metre),
+                     format_table(clip_table(asset)), format_millimetres(worst / units_per_metre),
                      format_millimetres(model.max_error_mm / 1000));
 }
 
@@ -137,7 +137,6 @@ class ConvertCommand final : public Command {
     }
     Job job{model_, output_};
     const std::string report = run_job(job);
-    show_progress(0, 0);
     write_depfile(job.dependency_rule);
     print_result(fmt::format("{}\nWrote {}\n", report, printable(output_.string())));
   }
@@ -161,22 +160,17 @@ class ConvertCommand final : public Command {
     };
     if (input != model_) {
       callbacks.on_absent_name = [&](const std::string& name) { job.absent_names.insert(name); };
+      callbacks.on_progress = {};
     }
     callbacks.on_file_read(input);
     std::ranges::for_each(settings_.settings_files, callbacks.on_file_read);
     refuse_source_name(job.output, "convert writes .osteon files ('osteon export' writes GLB)");
-    if (open_if_baked(input)) {
-      throw Error(input.string() + ": the file is already baked; convert its source instead");
-    }
 
     // In two halves, so that a mistake shows before the long one.
     const Recipe recipe = settings_.recipe_for(input);
     const RawCharacter character = assemble(recipe, callbacks);
     const std::string map = saved_map_ ? only_map(retargeted) : "";
     const std::string rule = depfile_ ? dependency_rule(job.output, files) : "";
-    if (input == model_) {
-      callbacks.on_progress = [](const Progress& step) { show_progress(step.done, step.total); };
-    }
     const Conversion model = bake_assembled(character, recipe, callbacks);
     if (input != model_) {
       if (!retargeted.empty() && !settings_.map_file) {
@@ -192,7 +186,7 @@ class ConvertCommand final : public Command {
     write_file(job.output, model.file.bytes());
     job.dependency_rule = rule;
     job.output_bytes = model.file.bytes().size();
-    return retargeting_report(retargeted) + clip_report(model, recipe.units_per_metre) +
+    return retargeting_report(retargeted) + clip_report(model) +
            (recipe.sample_rate_hz > 0 || recipe.exact_curves ? "" : size_advice(model.asset)) +
            '\n' + format_table(size_table(model));
   }

@@ -1,4 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
 
 #include "cli/json.hpp"
 #include "cli/table.hpp"
@@ -6,6 +9,7 @@
 #include "common/console.hpp"
 #include "common/model.hpp"
 #include "common/text.hpp"
+#include "osteon/visibility.hpp"
 
 namespace osteon::cli {
 namespace {
@@ -45,15 +49,50 @@ std::string joint_tree(const Skeleton& skeleton) {
   return text;
 }
 
-std::string info_text(const Model& model) {
-  const Asset& asset = model.asset;
-  return fmt::format("{}\n{}\n{}", joint_tree(asset.skeleton()),
-                     asset.clip_count() > 0 ? format_table(clip_table(asset, model.units_per_metre))
-                                            : "No clips\n",
-                     asset.mesh_count() > 0 ? format_table(mesh_table(asset)) : "No meshes\n");
+const char* axis_name(Axis axis) {
+  constexpr const char* kNames[] = {"x", "y", "z", "-x", "-y", "-z"};
+  return kNames[static_cast<int>(axis)];
 }
 
-Json mesh_json(const Mesh& mesh) {
+const char* hand_name(Handedness handedness) {
+  return handedness == Handedness::kLeft ? "left" : "right";
+}
+
+std::string name_lists(const Asset& asset) {
+  const Skeleton skeleton = asset.skeleton();
+  std::set<std::string_view> channels;
+  for (std::uint32_t channel = 0; channel < skeleton.channel_count(); ++channel) {
+    channels.insert(skeleton.channel_name(static_cast<ChannelIndex>(channel)));
+  }
+  std::vector<std::string_view> expressions(asset.expression_count());
+  for (std::uint32_t index = 0; index < expressions.size(); ++index) {
+    expressions[index] = asset.expression(index).name;
+  }
+  const auto line = [](std::string_view title, const auto& names) {
+    return names.empty() ? std::string()
+                         : printable(fmt::format("{}: {}", title, fmt::join(names, ", "))) + '\n';
+  };
+  return line("Channels", channels) + line("Expressions", expressions);
+}
+
+std::string info_text(const Asset& asset, bool has_keys) {
+  Table clips = clip_table(asset);
+  for (auto& row : clips) {
+    if (!has_keys) {
+      row.erase(row.begin() + 3, row.end() - 1);  // Keys, size and error.
+    }
+  }
+  const Space space = asset.skeleton().space();
+  return fmt::format(
+      "{}\n{}\n{}\n{}Space: {} up, {}-handed, {:g} units a metre\n", joint_tree(asset.skeleton()),
+      asset.clip_count() > 0 ? format_table(clips) : "No clips\n",
+      asset.mesh_count() > 0 ? format_table(mesh_table(asset)) : "No meshes\n", name_lists(asset),
+      axis_name(space.up), hand_name(space.handedness), space.units_per_metre);
+}
+
+Json mesh_json(const Asset& asset, std::uint32_t index) {
+  const Mesh mesh = asset.mesh(index);
+  const auto [group, level] = asset.mesh_detail(index);
   Json targets = Json::array();
   for (std::uint32_t target = 0; target < mesh.morph_target_count(); ++target) {
     targets.push_back({{"name", mesh.morph_target(target).name}});
@@ -62,7 +101,10 @@ Json mesh_json(const Mesh& mesh) {
           {"vertices", mesh.vertex_count()},
           {"triangles", mesh.indices().size() / 3},
           {"max_influences", mesh.max_influences()},
-          {"morph_targets", targets}};
+          {"morph_targets", targets},
+          {"visible", is_visible(asset, index)},
+          {"detail_group", group == kNoDetailGroup ? -1 : group},
+          {"detail_level", level}};
 }
 
 Json clip_json(const Clip& clip, double units_per_metre) {
@@ -73,8 +115,7 @@ Json clip_json(const Clip& clip, double units_per_metre) {
           {"error_mm", clip.measured_error() * static_cast<float>(1000 / units_per_metre)}};
 }
 
-std::string info_json(const Model& model) {
-  const Asset& asset = model.asset;
+std::string info_json(const Asset& asset) {
   const Skeleton skeleton = asset.skeleton();
   Json json = {{"joints", Json::array()}, {"meshes", Json::array()}, {"clips", Json::array()}};
   for (std::uint32_t joint = 0; joint < skeleton.joint_count(); ++joint) {
@@ -83,11 +124,23 @@ std::string info_json(const Model& model) {
                               {"parent", parent == kNoJoint ? -1 : parent}});
   }
   for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
-    json["meshes"].push_back(mesh_json(asset.mesh(mesh)));
+    json["meshes"].push_back(mesh_json(asset, mesh));
   }
   for (std::uint32_t clip = 0; clip < asset.clip_count(); ++clip) {
-    json["clips"].push_back(clip_json(asset.clip(clip), model.units_per_metre));
+    json["clips"].push_back(clip_json(asset.clip(clip), skeleton.space().units_per_metre));
   }
+  json["channels"] = json["expressions"] = Json::array();
+  for (std::uint32_t channel = 0; channel < skeleton.channel_count(); ++channel) {
+    json["channels"].push_back(
+        {{"name", skeleton.channel_name(static_cast<ChannelIndex>(channel))}});
+  }
+  for (std::uint32_t index = 0; index < asset.expression_count(); ++index) {
+    json["expressions"].push_back({{"name", asset.expression(index).name}});
+  }
+  const Space space = skeleton.space();
+  json["space"] = {{"up", axis_name(space.up)},
+                   {"handedness", hand_name(space.handedness)},
+                   {"units_per_metre", space.units_per_metre}};
   return to_text(json);
 }
 
@@ -101,8 +154,20 @@ class InfoCommand final : public Command {
   }
 
   void run() override {
-    const Model model = load_model(file_, settings_);
-    print_result(json_ ? info_json(model) : info_text(model));
+    if (json_ || is_baked(file_)) {
+      const Model model = load_model(file_, settings_);
+      print_result(json_ ? info_json(model.asset) : info_text(model.asset, true));
+      return;
+    }
+    // The tables of a source leave out what only compressing its clips would tell.
+    const Recipe recipe = settings_.recipe_for(file_);
+    RawCharacter character = assemble(recipe, console_callbacks());
+    character.constraints.clear();
+    for (RawClip& clip : character.clips) {
+      clip.joints.clear();
+      clip.channels.clear();
+    }
+    print_result(info_text(bake_assembled(character, recipe, console_callbacks()).asset, false));
   }
 
  private:

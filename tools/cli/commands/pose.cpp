@@ -30,6 +30,7 @@ std::string pose_json(const Asset& asset, const Character& character,
   }
   for (std::uint32_t mesh = 0; mesh < meshes.size(); ++mesh) {
     json["meshes"].push_back({{"name", asset.mesh(mesh).name()},
+                              {"visible", character.is_visible(mesh)},
                               {"positions", meshes[mesh].positions},
                               {"normals", meshes[mesh].normals}});
   }
@@ -89,6 +90,7 @@ class PoseCommand final : public Command {
       write_pose(baked->asset, baked->asset, rest_ ? 0 : choose_clip(baked->asset));
     } else {
       const Conversion model = bake_chosen_clip();
+      show_progress(0, 0);
       write_pose(model.asset, model.asset, 0);
     }
   }
@@ -135,7 +137,7 @@ class PoseCommand final : public Command {
     Recipe recipe = settings_.recipe_for(file_);
     RawCharacter character = assemble(recipe, callbacks());
     if (recipe.max_error_mm == 0) {
-      const double unit = recipe.units_per_metre;
+      const double unit = character.space.units_per_metre;
       recipe.max_error_mm = default_max_error(character, unit) / unit * 1000 * kSourceErrorFraction;
       recipe.quick = true;
     }
@@ -156,9 +158,14 @@ class PoseCommand final : public Command {
       throw Error(path.string() + ": the file is not baked; give a source file with --clips");
     }
     const Model model = load_model(file_, settings_, callbacks());
-    if (clips->asset.skeleton().id() != model.asset.skeleton().id()) {
-      throw Error(fmt::format("{}: its clips were baked for another skeleton than that of {}",
-                              path.string(), file_.string()));
+    if (const auto difference = first_difference(clips->asset.skeleton(), model.asset.skeleton())) {
+      const bool differs_in_space =
+          clips->asset.skeleton().space() != model.asset.skeleton().space();
+      throw Error(fmt::format(
+          "{}: its clips were baked for another skeleton than that of {}: {}", path.string(),
+          file_.string(),
+          differs_in_space ? "their axes or units differ"
+                           : fmt::format("joint '{}' {}", difference->joint, difference->cause)));
     }
     write_pose(model.asset, clips->asset, rest_ ? 0 : choose_clip(clips->asset));
   }

@@ -36,9 +36,6 @@ class RetargetMapCommand final : public Command {
   void run() override {
     for (const std::filesystem::path& input : {model_, source_}) {
       refuse_to_overwrite(input, output_);
-      if (open_if_baked(input)) {
-        throw Error(input.string() + ": a map is made from models, not from baked files");
-      }
     }
     const std::optional<InputFile> map_file = std::exchange(settings_.map_file, std::nullopt);
     refuse_to_overwrite(map_file.value_or(InputFile()).path, output_);

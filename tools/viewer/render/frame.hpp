@@ -10,6 +10,7 @@
 
 #include "osteon/gpu.hpp"
 #include "osteon/math.hpp"
+#include "osteon/pose_op.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon::viewer {
@@ -20,6 +21,7 @@ struct Instance {
   std::span<const Mat3x4> palette{};
   std::span<const float> channels{};  ///< Morph weights. Empty means no morphing.
   bool visible = true;                ///< If not, it only casts a shadow.
+  std::span<const PoseOp> ops{};      ///< They tell which meshes show.
 };
 
 struct Sun {

@@ -7,6 +7,7 @@
 #include <glm/matrix.hpp>
 #include <limits>
 #include <set>
+#include "osteon/visibility.hpp"
 
 namespace osteon::viewer {
 namespace {
@@ -148,7 +149,8 @@ void Meshes::draw(const SkinnedBatch& batch, std::span<const Instance> instances
 
     for (std::size_t slot = 0; slot < instances.size(); ++slot) {
       const Instance& instance = instances[slot];
-      if (instance.visible || layer == Layer::kShadow) {
+      if ((instance.visible || layer == Layer::kShadow) &&
+          is_visible(asset_, index, instance.ops)) {
         // Where some bones mirror, triangles may be wound either way. Normals still point outwards.
         const bool by_normals = std::ranges::any_of(
             part.bones, [&](std::uint32_t bone) { return mirrors(instance.palette[bone]); });

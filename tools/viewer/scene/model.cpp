@@ -13,6 +13,10 @@ Model load_file(const std::filesystem::path& file, const cli::ImportSettings& se
   ConvertCallbacks callbacks = cli::console_callbacks();
   callbacks.on_file_read = [&](const std::filesystem::path& each) { files.insert(each); };
   cli::Model model = cli::load_model(file, settings, callbacks);
+  if (model.asset.skeleton().space() != Space{}) {
+    model.buffer = rebake_in_default_space(model.asset);
+    model.asset = value_or_throw(Asset::open(model.buffer.bytes()));
+  }
   return {
       file.filename().string(), std::move(model.buffer), model.asset, {files.begin(), files.end()}};
 }
@@ -39,10 +43,7 @@ std::vector<cli::Option> ModelSource::options_around(std::vector<cli::Option> ow
 }
 
 std::shared_ptr<const Model> load_model(const ModelSource& source) {
-  // A settings file may name an engine's axes, but the viewer has its own.
-  cli::ImportSettings settings = source.settings;
-  settings.up = Axis::kY;
-  settings.handedness = Handedness::kRight;
+  const cli::ImportSettings settings = source.settings.in_default_space();
   return std::make_shared<const Model>(source.file.empty() ? load_sample(settings)
                                                            : load_file(source.file, settings));
 }

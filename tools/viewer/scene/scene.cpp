@@ -50,9 +50,8 @@ void Scene::animate(float delta_seconds) {
     measured_clip_ = controls.clip;
     springs_.reset();
   }
-  const std::span<const CrowdMember> members = player_.advance(controls, delta_seconds);
-  poses_.pose(members, controls.morph_weights);
-  member_count_ = members.size();
+  members_ = player_.advance(controls, delta_seconds);
+  poses_.pose(members_, controls.morph_weights);
 }
 
 void Scene::physics(float delta_seconds) {
@@ -85,7 +84,7 @@ void Scene::cull(const Camera& camera, float aspect) {
   bones_.clear();
   drawn_bounds_ = {};
   visible_count_ = 0;
-  for (std::size_t member = 0; member < member_count_; ++member) {
+  for (std::size_t member = 0; member < members_.size(); ++member) {
     const glm::vec3 place = place_of(member);
     // The margin is for the bulges of dual quaternions.
     const Extent box =
@@ -98,7 +97,7 @@ void Scene::cull(const Camera& camera, float aspect) {
     drawn_bounds_.add(box);
     if (!as_bones) {
       instances_.push_back({glm::translate(glm::mat4(1), place), poses_.palette(member),
-                            poses_.channels(member), visible});
+                            poses_.channels(member), visible, members_[member].ops});
     }
     if (as_bones || (member == 0 && controls.overlays.skeleton)) {
       add_bones(model_->asset.skeleton(), clip_bounds_, poses_.model_matrices(member), place,
@@ -110,7 +109,7 @@ void Scene::cull(const Camera& camera, float aspect) {
 Frame Scene::describe(const Camera& camera, float aspect) {
   lines_.clear();
   if (controls.overlays.bounds) {
-    for (std::size_t member = 0; member < member_count_; ++member) {
+    for (std::size_t member = 0; member < members_.size(); ++member) {
       add_box(poses_.bounds(member, clip_bounds_).moved(place_of(member)), lines_);
     }
   }
@@ -143,7 +142,7 @@ Frame Scene::describe(const Camera& camera, float aspect) {
 }
 
 void Scene::frame(Camera& camera, float aspect) {
-  if (measured_clip_ != controls.clip || member_count_ != controls.crowd_size) {
+  if (measured_clip_ != controls.clip || members_.size() != controls.crowd_size) {
     animate(0);
   }
   frame_around(clip_bounds_.extent.moved(travel()).corners(), camera, aspect);
@@ -160,7 +159,7 @@ void Scene::frame_pose(Camera& camera, float aspect) {
 
 void Scene::frame_around(std::span<const glm::vec3> lead, Camera& camera, float aspect) {
   std::vector<glm::vec3> points(lead.begin(), lead.end());
-  for (std::size_t extra = 1; extra < member_count_; ++extra) {
+  for (std::size_t extra = 1; extra < members_.size(); ++extra) {
     const Extent room = clip_bounds_.extent.moved(travel() + seed_place(extra) * spacing());
     std::ranges::copy(room.corners(), std::back_inserter(points));
   }
@@ -209,7 +208,7 @@ float Scene::spacing() const {
                   clip_bounds_.extent.diagonal() / 2);
 }
 
-float Scene::stage_radius() const { return (seed_radius(member_count_ - 1) + 0.5F) * spacing(); }
+float Scene::stage_radius() const { return (seed_radius(members_.size() - 1) + 0.5F) * spacing(); }
 
 glm::vec3 Scene::stage_center() const {
   return leveled(clip_bounds_.extent.center()) + travel() +

@@ -77,7 +77,7 @@ class Scene {
   Springs springs_;
   std::optional<std::uint32_t> measured_clip_;
   ClipBounds clip_bounds_;
-  std::size_t member_count_ = 1;
+  std::span<const CrowdMember> members_;  // The player's.
   glm::vec3 followed_{0};
   double light_seconds_ = 0;
   std::vector<Event> crossed_events_;

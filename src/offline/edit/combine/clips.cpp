@@ -5,6 +5,7 @@
 #include <set>
 
 #include "offline/edit/combine/binding.hpp"
+#include "offline/edit/combine/scene_tracks.hpp"
 #include "offline/edit/retarget/retargeter.hpp"
 #include "offline/raw/limits.hpp"
 #include "offline/raw/names.hpp"
@@ -274,6 +275,10 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
   if (source.clips.empty()) {
     throw Error("the file has no clips");
   }
+  if (const std::optional<RawCharacter> mixed = with_expressions_of(character, source)) {
+    add_clips(*mixed, character, on_warning, retargeting);
+    return;
+  }
   std::vector<bool> keyed(source.joints.size());
   for (const RawClip& clip : source.clips) {
     for (const RawJointTracks& tracks : clip.joints) {
@@ -303,6 +308,7 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
     const Retargeter retargeter(body, character, *map, retargeting.correct_feet);
     clips = clips_for_another_rig(body, character, retargeter, on_warning);
   }
+  carry_visibility(source, character, on_warning, clips);
   std::ranges::move(clips, std::back_inserter(character.clips));
 }
 

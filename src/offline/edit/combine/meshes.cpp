@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "offline/edit/combine/binding.hpp"
 #include "offline/raw/limits.hpp"
@@ -90,10 +91,25 @@ void ensure_twin(const RawCharacter& source, JointIndex joint, Binding& binding,
   joints.push_back(std::move(added));
 }
 
-}  // namespace
+bool is_hidden(std::span<const RawJoint> joints, JointIndex node) {
+  while (node != kNoJoint && !joints[node].hidden) {
+    node = joints[node].ignores_hidden_parent ? kNoJoint : joints[node].parent;
+  }
+  return node != kNoJoint;
+}
 
-void add_meshes(const RawCharacter& source, RawCharacter& character,
-                const WarningHandler& on_warning) {
+/// The first number that no group of the character's levels of detail has.
+std::uint16_t free_detail_group(const RawCharacter& character) {
+  int group = 0;
+  for (const RawMesh& mesh : character.meshes) {
+    group = mesh.detail.group == kNoDetailGroup ? group : std::max(group, mesh.detail.group + 1);
+  }
+  return static_cast<std::uint16_t>(group);
+}
+
+/// `add_meshes`, with no word of the joints that it adds.
+void append_meshes(const RawCharacter& source, RawCharacter& character,
+                   const WarningHandler& on_warning) {
   if (source.meshes.empty()) {
     throw Error("the file has no meshes");
   }
@@ -111,6 +127,7 @@ void add_meshes(const RawCharacter& source, RawCharacter& character,
   report_unit(binding, on_warning);
 
   const std::size_t old_joint_count = character.joints.size();
+  const std::uint16_t first_group = free_detail_group(character);
   std::vector<ChannelIndex> channels = match_channels(source.channels, character.channels);
   for (RawMesh mesh : source.meshes) {
     for (RawBone& bone : mesh.bones) {
@@ -127,6 +144,14 @@ void add_meshes(const RawCharacter& source, RawCharacter& character,
       }
       target.channel = channels[target.channel];
     }
+    const JointIndex node = mesh.node == kNoJoint ? kNoJoint : binding.joints[mesh.node].twin;
+    if (node == kNoJoint || node < old_joint_count) {
+      mesh.hidden = mesh.hidden || is_hidden(source.joints, mesh.node);
+    }
+    mesh.node = node;
+    if (mesh.detail.group != kNoDetailGroup) {
+      mesh.detail.group = static_cast<std::uint16_t>(mesh.detail.group + first_group);
+    }
     if (mesh.material != kNoMaterial) {
       mesh.material += static_cast<std::uint32_t>(character.materials.size());
     }
@@ -139,7 +164,64 @@ void add_meshes(const RawCharacter& source, RawCharacter& character,
     character.materials.push_back(std::move(material));
   }
   character.images.insert(character.images.end(), source.images.begin(), source.images.end());
+}
 
+/// Moves the bones of `mesh` off the joints from `first` on, and lists those that it cannot spare.
+void lift_bones(std::span<const RawJoint> joints, std::size_t first, RawMesh& mesh,
+                std::set<std::string_view>& needed) {
+  for (const Influence& influence : mesh.influences) {
+    if (const JointIndex joint = mesh.bones[influence.bone].joint;
+        influence.weight > 0 && joint >= first) {
+      needed.insert(joints[joint].name);
+    }
+  }
+  for (RawBone& bone : mesh.bones) {
+    while (bone.joint >= first) {
+      const RawJoint& joint = joints[bone.joint];
+      if (joint.parent == kNoJoint && mesh.influences.empty()) {
+        needed.insert(joint.name);
+      }
+      bone = {joint.parent == kNoJoint ? JointIndex{0} : joint.parent,
+              from_glm(to_glm(joint.rest).matrix() * to_glm(bone.offset))};
+    }
+  }
+}
+
+}  // namespace
+
+void fit_meshes(const RawCharacter& source, RawCharacter& character,
+                const WarningHandler& on_warning) {
+  RawCharacter result = character;
+  append_meshes(source, result, on_warning);
+  const std::vector<JointIndex> twins = match_joints(source.joints, character.joints);
+  std::set<std::string_view> needed;
+  for (std::size_t index = 0; index < source.meshes.size(); ++index) {
+    const RawMesh& own = source.meshes[index];
+    RawMesh& mesh = result.meshes[character.meshes.size() + index];
+    lift_bones(result.joints, character.joints.size(), mesh, needed);
+    mesh.node = own.node == kNoJoint ? kNoJoint : twins[own.node];
+    mesh.hidden = own.hidden || (mesh.node == kNoJoint && is_hidden(source.joints, own.node));
+  }
+  for (const RawChannel& channel : std::span(result.channels).subspan(character.channels.size())) {
+    needed.insert(channel.name);
+  }
+  if (!needed.empty()) {
+    throw Error("its meshes need joints or channels that the skeleton lacks: " +
+                quoted_list(std::vector(needed.begin(), needed.end())));
+  }
+  result.joints.resize(character.joints.size());
+  for (std::size_t joint = 0; joint < twins.size(); ++joint) {
+    if (twins[joint] != kNoJoint) {
+      result.joints[twins[joint]].hidden = source.joints[joint].hidden;
+    }
+  }
+  character = std::move(result);
+}
+
+void add_meshes(const RawCharacter& source, RawCharacter& character,
+                const WarningHandler& on_warning) {
+  const std::size_t old_joint_count = character.joints.size();
+  append_meshes(source, character, on_warning);
   const auto added = names_of(std::span(character.joints).subspan(old_joint_count));
   if (on_warning && !added.empty()) {
     on_warning("these joints are not in the model and are added to it: " + quoted_list(added));

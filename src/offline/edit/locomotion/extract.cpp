@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "offline/edit/locomotion/heading.hpp"
 #include "offline/raw/chain.hpp"
@@ -44,13 +45,12 @@ bool only_swings(const Chain& hips, const Heading& heading, float duration) {
 
 class Extractor {
  public:
-  Extractor(const RawCharacter& character, const RootMotionOptions& options)
+  Extractor(const RawCharacter& character, const std::string& joint, const RootAxes& axes)
       : character_(character),
         rest_(rest_matrices(character.joints)),
-        axes_(options.axes),
+        axes_(axes),
         size_(skeleton_size(character)) {
-    const JointIndex chosen =
-        options.joint.empty() ? kNoJoint : require_joint(character, options.joint);
+    const JointIndex chosen = joint.empty() ? kNoJoint : require_joint(character, joint);
     const Trunk trunk = chosen == kNoJoint ? find_trunk(character) : Trunk{{chosen}, chosen};
     trunk_ = trunk.joints;
     hips_ = chosen == kNoJoint ? trunk_.back() : kNoJoint;
@@ -241,12 +241,27 @@ class Extractor {
 }  // namespace
 
 void extract_root_motion(const RootMotionOptions& options, RawCharacter& character) {
-  const Extractor extractor(character, options);
+  // Each extractor judges the clips as they were, so all are made first.
+  std::vector<RootAxes> kinds;
+  std::deque<Extractor> extractors;
+  std::vector<std::size_t> kind_of;
+  for (const RawClip& clip : character.clips) {
+    const RootAxes axes = options.axes_of ? options.axes_of(clip) : options.axes;
+    kind_of.push_back(static_cast<std::size_t>(std::ranges::find(kinds, axes) - kinds.begin()));
+    if (kind_of.back() == kinds.size()) {
+      kinds.push_back(axes);
+      extractors.emplace_back(character, options.joint, axes);
+    }
+  }
+  if (character.clips.empty() && !options.joint.empty()) {
+    require_joint(character, options.joint);
+  }
   bool any = false;
-  for (RawClip& clip : character.clips) {
+  for (std::size_t index = 0; RawClip & clip : character.clips) {
+    const std::size_t kind = kind_of[index++];
     try {
-      if (clip.root_motion.empty()) {
-        clip = extractor.extract(clip);
+      if (clip.root_motion.empty() && kinds[kind] != RootAxes{false, false, false, false}) {
+        clip = extractors[kind].extract(clip);
       }
     } catch (const Error& error) {
       throw Error("clip '" + clip.name + "': " + error.what());

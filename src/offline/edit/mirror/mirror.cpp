@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "offline/raw/names.hpp"
 #include "offline/raw/root_track.hpp"
@@ -118,12 +119,37 @@ void mirror_root_motion(const Plane& plane, float duration_seconds, RawRootMotio
   store_keys(fit_keys(path, corners, duration_seconds, kFaithful), motion);
 }
 
-void mirror_channels(std::span<const RawChannel> channels, RawClip& clip) {
-  const std::vector<std::size_t> twins = twins_by_name(names_of(channels));
+/// For each name, that of the other side, or else itself. Where several meshes repeat a pair of
+/// names, they pair up in order.
+std::vector<std::size_t> twins_in_order(std::span<const std::string_view> names) {
+  std::map<std::string_view, std::vector<std::size_t>> groups;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    groups[names[index]].push_back(index);
+  }
+  std::vector<std::string_view> distinct(groups.size());
+  std::ranges::transform(groups, distinct.begin(), [](const auto& group) { return group.first; });
+  const std::vector<std::size_t> other_sides = twins_by_name(distinct);
+  std::vector<std::size_t> twins(names.size());
+  for (std::size_t name = 0; name < distinct.size(); ++name) {
+    const std::vector<std::size_t>& own = groups[distinct[name]];
+    const std::vector<std::size_t>& other = groups[distinct[other_sides[name]]];
+    for (std::size_t nth = 0; nth < own.size(); ++nth) {
+      twins[own[nth]] = nth < other.size() ? other[nth] : own[nth];
+    }
+  }
+  return twins;
+}
+
+void mirror_channels(const RawCharacter& rig, RawClip& clip) {
+  const std::vector<std::size_t> channels = twins_in_order(names_of(rig.channels));
   for (RawChannelTrack& track : clip.channels) {
-    track.channel = static_cast<ChannelIndex>(twins[track.channel]);
+    track.channel = static_cast<ChannelIndex>(channels[track.channel]);
   }
   std::ranges::sort(clip.channels, {}, &RawChannelTrack::channel);
+  const std::vector<std::size_t> nodes = twins_in_order(names_of(rig.joints));
+  for (RawVisibilityTrack& track : clip.visibility) {
+    track.joint = static_cast<JointIndex>(nodes[track.joint]);
+  }
 }
 
 /// Keys the rest pose wherever `clip` leaves a joint there.
@@ -185,7 +211,9 @@ bool centre_carriers(const Symmetry& symmetry, std::vector<RawJoint>& joints) {
 
 RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
                     const WarningHandler& on_warning) {
-  if (std::ranges::any_of(clip.joints, [&](auto& own) { return own.joint >= rig.joints.size(); }) ||
+  const auto is_lacking = [&](auto& own) { return own.joint >= rig.joints.size(); };
+  if (std::ranges::any_of(clip.joints, is_lacking) ||
+      std::ranges::any_of(clip.visibility, is_lacking) ||
       std::ranges::any_of(clip.channels,
                           [&](auto& own) { return own.channel >= rig.channels.size(); })) {
     throw Error("clip '" + clip.name + "' moves a joint or channel that the rig lacks");
@@ -213,7 +241,7 @@ RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
   }
   mirror_joints(centred, symmetry, mirrored);
   mirror_root_motion(symmetry.plane, clip.duration_seconds, mirrored.root_motion);
-  mirror_channels(rig.channels, mirrored);
+  mirror_channels(rig, mirrored);
   for (RawEvent& event : mirrored.events) {
     swap_sides(event.name);
     swap_sides(event.payload);

@@ -174,7 +174,8 @@ RawMesh read_mesh(const aiMesh& source, Node& owner, Job& job) {
   // In the other formats, Assimp makes up the names of the meshes' nodes.
   const bool has_object = job.format == ".dae" || source.mName.length == 0;
   RawMesh mesh{.name = (has_object ? owner.source->mName : source.mName).C_Str(),
-               .geometry_name = source.mName.C_Str()};
+               .geometry_name = source.mName.C_Str(),
+               .node = owner.joint};
   if (source.mMaterialIndex < job.character.materials.size()) {
     mesh.material = source.mMaterialIndex;
   }

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "offline/import/fbx/animation/tracks.hpp"
+#include "offline/import/fbx/exporter.hpp"
 #include "offline/import/fbx/transform.hpp"
 #include "offline/raw/limits.hpp"
 #include "offline/raw/source_pose.hpp"
@@ -57,6 +58,8 @@ Hierarchy read_hierarchy(const ObjectGraph& graph, RawCharacter& character) {
     throw Error(fmt::format("it has more than the limit of {} nodes", kMaxJoints));
   }
   Hierarchy hierarchy{.joints = std::vector<JointIndex>(graph.objects.size(), kNoJoint)};
+  // Blender writes that visibility is inherited, but does not hide the children of an object.
+  const bool is_blender = is_from_blender(graph.document);
   SourcePose rest;
   while (!pending.empty()) {
     const Object& model = *pending.back();
@@ -71,7 +74,9 @@ Hierarchy read_hierarchy(const ObjectGraph& graph, RawCharacter& character) {
          .parent = parent ? hierarchy.joints[parent->index] : kNoJoint,
          .rest = {narrow<Vec3>(to_sample(local.translation)),
                   narrow<Quat>(to_sample(local.rotation)), narrow<Vec3>(to_sample(local.scale))},
-         .inherit = inherit_mode(model)});
+         .inherit = inherit_mode(model),
+         .hidden = model.number("Visibility", 1) < kVisibleFrom || model.number("Show", 1) == 0,
+         .ignores_hidden_parent = is_blender || model.number("Visibility Inheritance", 1) == 0});
     hierarchy.joints[model.index] = static_cast<JointIndex>(hierarchy.models.size());
     hierarchy.models.push_back(&model);
   }

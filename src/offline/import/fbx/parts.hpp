@@ -10,6 +10,9 @@
 
 namespace osteon::fbx {
 
+/// A Model's visibility is a number, and may fade.
+inline constexpr double kVisibleFrom = 0.5;
+
 /// Every Model is a joint.
 struct Hierarchy {
   std::vector<const Object*> models{};   ///< By joint.

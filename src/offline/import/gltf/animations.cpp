@@ -120,6 +120,20 @@ std::vector<RawTrack<T>> read_tracks(Json sampler, const std::vector<float>& tim
   return tracks;
 }
 
+void read_own_extras(Json extras, RawClip& clip) {
+  const auto time_of = [&](Json moment) {
+    return std::clamp(moment.required("time").number(), 0.0F, clip.duration_seconds);
+  };
+  for (const Json event : extras["events"].elements()) {
+    clip.events.push_back(
+        {std::string(event["name"].text()), time_of(event), std::string(event["payload"].text())});
+  }
+  for (const Json marker : extras["foot_markers"].elements()) {
+    clip.foot_markers.push_back(
+        {time_of(marker), marker["foot"].text() == "right" ? Foot::kRight : Foot::kLeft});
+  }
+}
+
 class ClipReader {
  public:
   ClipReader(const std::vector<Node>& nodes, Document& document)
@@ -149,6 +163,11 @@ class ClipReader {
     for (auto& [channel, track] : channels_) {
       clip.channels.push_back({channel, std::move(track)});
     }
+    for (auto& [joint, track] : visibility_) {
+      clip.visibility.push_back({joint, {Interpolation::kStep, track.times, track.values}});
+    }
+    clip.root_motion = std::move(root_motion_);
+    read_own_extras(own_extras(animation), clip);
     character.clips.push_back(std::move(clip));
   }
 
@@ -156,6 +175,11 @@ class ClipReader {
   void read_channel(const Target& target, Json sampler, const std::vector<float>& times) {
     const auto [node, path] = target;
     if (node && node->joint == kNoJoint) {
+      if (node->is_root_motion && path == "translation") {
+        read_track(sampler, times, root_motion_.translation);
+      } else if (node->is_root_motion && path == "rotation") {
+        read_track(sampler, times, root_motion_.rotation);
+      }
       return;
     }
     if (node && path == "translation") {
@@ -174,6 +198,8 @@ class ClipReader {
       for (auto& track : read_tracks<float>(sampler, times, node->channel_count, document_)) {
         assign(std::move(track), channels_[channel++]);
       }
+    } else if (node && path == "extensions/KHR_node_visibility/visible") {
+      read_track(sampler, times, visibility_[node->joint]);
     } else if (const auto weight = node ? one_weight(path, *node) : std::nullopt) {
       read_track(sampler, times, channels_[*weight]);
     } else {
@@ -199,6 +225,8 @@ class ClipReader {
   Document& document_;
   std::map<JointIndex, RawJointTracks> joints_;
   std::map<ChannelIndex, RawTrack<float>> channels_;
+  std::map<JointIndex, RawTrack<float>> visibility_;
+  RawRootMotion root_motion_;
 };
 
 }  // namespace

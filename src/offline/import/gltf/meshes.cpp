@@ -4,6 +4,7 @@
 #include <map>
 
 #include "offline/import/gltf/parts.hpp"
+#include "offline/import/nodes.hpp"
 #include "offline/raw/maths.hpp"
 
 namespace osteon::gltf {
@@ -116,6 +117,7 @@ void add_instance(std::vector<RawMesh> primitives, const Node& node, const std::
   const std::string_view name = object.empty() ? geometry : object;
   for (RawMesh& mesh : primitives) {
     mesh.name = document.copy(name);
+    mesh.node = node.joint;
     mesh.geometry_name = document.copy(geometry);
     ChannelIndex channel = node.first_channel;
     for (RawMorphTarget& target : mesh.morph_targets) {
@@ -163,6 +165,13 @@ void read_meshes(const std::vector<Node>& nodes, Document& document, RawCharacte
     }
     add_instance(std::move(primitives), *instances.back(), nodes, document, character);
   }
+  std::vector<MeshDetail> levels(character.joints.size());
+  for (const Node& node : nodes) {
+    if (node.joint != kNoJoint) {
+      levels[node.joint] = node.detail;
+    }
+  }
+  inherit_detail(levels, character);
 }
 
 }  // namespace osteon::gltf

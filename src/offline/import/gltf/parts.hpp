@@ -25,6 +25,8 @@ struct Node {
   JointIndex keyed_joint = kNoJoint;
   ChannelIndex first_channel = 0;  ///< Its morph weights are consecutive channels.
   std::size_t channel_count = 0;
+  MeshDetail detail{};
+  bool is_root_motion = false;  ///< The node that osteon's exporter adds for that. It has no joint.
 };
 
 using ColumnMajor = std::array<float, 16>;
@@ -32,12 +34,15 @@ Mat3x4 to_affine(const ColumnMajor& matrix);
 /// Leaves a zero quaternion as it is.
 Quat normalized(const Quat& rotation);
 
+/// What osteon's exporter wrote in an object's `extras`, which may be of any type.
+Json own_extras(Json object);
+
 /// Adds the joints and channels. The result has the file's order.
 std::vector<Node> read_scene(Document& document, RawCharacter& character);
 void read_meshes(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 void read_animations(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 void read_materials(Document& document, RawCharacter& character);
-/// Gives joints their roles, and turns a VRM 0 model to face +Z.
+/// Reads roles, constraints and expressions, and turns a VRM 0 model to face +Z.
 void read_vrm(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 
 /// A mesh with no name and no bones, and only the vertices that its triangles use. It has no

@@ -18,14 +18,20 @@ constexpr std::string_view kSupportedExtensions[] = {"EXT_mesh_gpu_instancing",
                                                      "KHR_materials_emissive_strength",
                                                      "KHR_mesh_quantization",
                                                      "KHR_meshopt_compression",
+                                                     "KHR_node_visibility",
                                                      "KHR_texture_basisu",
                                                      "KHR_texture_transform",
-                                                     "MSFT_texture_dds"};
+                                                     "MSFT_lod",
+                                                     "MSFT_texture_dds",
+                                                     "VRM",
+                                                     "VRMC_node_constraint",
+                                                     "VRMC_vrm",
+                                                     "VRMC_vrm_animation"};
 
 /// Families of extensions that change neither shape nor motion.
 constexpr std::string_view kAppearancePrefixes[] = {
-    "EXT_lights_",    "EXT_materials_", "EXT_texture_", "KHR_lights_",
-    "KHR_materials_", "KHR_technique",  "KHR_texture_", "KHR_node_visibility"};
+    "EXT_lights_",   "EXT_materials_", "EXT_texture_", "KHR_lights_",    "KHR_materials_",
+    "KHR_technique", "KHR_texture_",   "KHR_xmp",      "VRMC_materials_"};
 
 void check_version(const Document& document) {
   const Json asset = document["asset"];
@@ -41,17 +47,26 @@ void check_version(const Document& document) {
   }
 }
 
-void check_required_extensions(Document& document) {
+void check_extensions(Document& document) {
+  const auto is_appearance = [](std::string_view name) {
+    return std::ranges::any_of(kAppearancePrefixes,
+                               [&](std::string_view prefix) { return name.starts_with(prefix); });
+  };
   for (const Json extension : document["extensionsRequired"].elements()) {
     const std::string_view name = extension.text();
     if (std::ranges::count(kSupportedExtensions, name) > 0) {
       continue;
     }
-    if (std::ranges::none_of(kAppearancePrefixes,
-                             [&](std::string_view prefix) { return name.starts_with(prefix); })) {
+    if (!is_appearance(name)) {
       throw Error(fmt::format("it requires the glTF extension {}, which is not supported", name));
     }
     document.warn(fmt::format(kAppearanceWarning, name));
+  }
+  for (const Json extension : document["extensionsUsed"].elements()) {
+    if (const std::string_view name = extension.text();
+        std::ranges::count(kSupportedExtensions, name) == 0 && !is_appearance(name)) {
+      document.warn(fmt::format("the extension {} is not read", name));
+    }
   }
 }
 
@@ -61,7 +76,7 @@ void check_required_extensions(Document& document) {
 RawCharacter read_gltf(const ModelFile& file) {
   gltf::Document document(file);
   gltf::check_version(document);
-  gltf::check_required_extensions(document);
+  gltf::check_extensions(document);
   RawCharacter character;
   const std::vector<gltf::Node> nodes = gltf::read_scene(document, character);
   gltf::read_meshes(nodes, document, character);

@@ -32,11 +32,21 @@ std::vector<std::uint32_t> find_parents(Json nodes) {
   return parents;
 }
 
+/// The nodes that stand in for a node at lower levels of detail.
+std::vector<Json> lower_levels(Json node) { return node.extension("MSFT_lod")["ids"].elements(); }
+
+/// A node's lower levels of detail become its siblings.
 Hierarchy read_hierarchy(Json nodes) {
   Hierarchy hierarchy{.parents = find_parents(nodes), .order = {}};
+  std::vector<bool> is_level(nodes.size());
+  for (const Json node : nodes.elements()) {
+    for (const Json level : lower_levels(node)) {
+      is_level[level.index(nodes.size())] = true;
+    }
+  }
   std::vector<std::uint32_t> pending;
   for (auto node = static_cast<std::uint32_t>(nodes.size()); node-- > 0;) {
-    if (hierarchy.parents[node] == kNoNode) {
+    if (hierarchy.parents[node] == kNoNode && !is_level[node]) {
       pending.push_back(node);
     }
   }
@@ -49,6 +59,12 @@ Hierarchy read_hierarchy(Json nodes) {
     }
     visited[node] = true;
     hierarchy.order.push_back(node);
+    for (const Json level : lower_levels(nodes.at(node))) {
+      if (!visited[level.integer()] && hierarchy.parents[level.integer()] == kNoNode) {
+        hierarchy.parents[level.integer()] = hierarchy.parents[node];
+        pending.push_back(level.integer());
+      }
+    }
     const Json children = nodes.at(node)["children"];
     for (std::size_t i = children.size(); i-- > 0;) {
       pending.push_back(children.at(i).integer());
@@ -69,10 +85,21 @@ void mark_shown(const Hierarchy& hierarchy, const Document& document, std::vecto
   for (const Json root : roots) {
     nodes[root.index(nodes.size())].is_shown = true;
   }
+  std::uint16_t groups = 0;
   for (const std::uint32_t node : hierarchy.order) {
     const std::uint32_t parent = hierarchy.parents[node];
     if (roots.empty() || (parent != kNoNode && nodes[parent].is_shown)) {
       nodes[node].is_shown = true;
+    }
+    if (const std::vector<Json> levels = lower_levels(nodes[node].json);
+        nodes[node].is_shown && !levels.empty()) {
+      MeshDetail detail{groups++};
+      nodes[node].detail = detail;
+      for (const Json level : levels) {
+        ++detail.level;
+        nodes[level.integer()].is_shown = true;
+        nodes[level.integer()].detail = detail;
+      }
     }
   }
 }
@@ -116,6 +143,8 @@ JointIndex add_joint(RawJoint joint, RawCharacter& character) {
 void add_joints(JointIndex parent, Node& node, RawCharacter& character) {
   const Json json = node.json;
   RawJoint joint{.name = std::string(json["name"].text()), .parent = parent};
+  const Json visible = json.extension("KHR_node_visibility")["visible"];
+  joint.hidden = visible && !visible.flag();
   const Mat3x4 matrix =
       json["matrix"] ? to_affine(json["matrix"].numbers(ColumnMajor{})) : Mat3x4{};
   bool sheared = false;
@@ -192,6 +221,11 @@ Quat normalized(const Quat& rotation) {
           static_cast<float>(z * scale), static_cast<float>(w * scale)};
 }
 
+Json own_extras(Json object) {
+  const Json extras = object["extras"];
+  return extras.is_object() && extras["osteon"].is_object() ? extras["osteon"] : Json();
+}
+
 std::vector<Node> read_scene(Document& document, RawCharacter& character) {
   std::vector<Node> nodes;
   for (const Json json : document["nodes"].elements()) {
@@ -205,8 +239,11 @@ std::vector<Node> read_scene(Document& document, RawCharacter& character) {
   const std::vector<bool> needed = find_needed(hierarchy, nodes, document);
   for (const std::uint32_t index : hierarchy.order) {
     Node& node = nodes[index];
-    if (needed[index]) {
-      const std::uint32_t parent = hierarchy.parents[index];
+    const std::uint32_t parent = hierarchy.parents[index];
+    // With a transform, a mesh or a parent, another tool has made more of it.
+    node.is_root_motion = own_extras(node.json)["root_motion"].flag() && parent == kNoNode &&
+                          node.json.keys().size() == 3;
+    if (needed[index] && !node.is_root_motion) {
       add_joints(parent == kNoNode ? kNoJoint : nodes[parent].joint, node, character);
     }
     if (node.is_shown) {

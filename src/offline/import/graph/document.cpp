@@ -27,10 +27,14 @@ class Builder {
 
   bool null() { return add(make(Kind::kNull)); }
   bool boolean(bool value) { return add(make(Kind::kFlag, value ? 1 : 0)); }
-  bool number_integer(std::int64_t value) { return number_float(static_cast<double>(value), {}); }
-  bool number_unsigned(std::uint64_t value) { return number_float(static_cast<double>(value), {}); }
-  bool number_float(double value, const std::string& /*text*/) {
-    return add(make(Kind::kNumber, value));
+  bool number_integer(std::int64_t value) {
+    return number_float(static_cast<double>(value), std::to_string(value));
+  }
+  bool number_unsigned(std::uint64_t value) {
+    return number_float(static_cast<double>(value), std::to_string(value));
+  }
+  bool number_float(double value, const std::string& text) {
+    return add(make(Kind::kNumber, value, text));
   }
   bool string(const std::string& text) { return add(make(Kind::kText, 0, text)); }
   static bool binary(const nlohmann::json::binary_t& /*bytes*/) { return false; }

@@ -17,9 +17,9 @@ struct Value {
 
   Kind kind = Kind::kNull;
   std::size_t line = 0;
-  std::string key{};        ///< Its name, or in an array, the array's.
-  double number_value = 0;  ///< A number, or a flag as 0 or 1.
-  std::string string_value{};
+  std::string key{};           ///< Its name, or in an array, the array's.
+  double number_value = 0;     ///< A number, or a flag as 0 or 1.
+  std::string string_value{};  ///< Text, or a number as it was typed.
   std::vector<Value> children{};
 
   [[nodiscard]] float number() const;

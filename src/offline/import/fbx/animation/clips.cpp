@@ -176,6 +176,33 @@ void add_bends(const ChannelDriver& driver, const AnimatedProperty& property, co
                        signal.corners.end());
 }
 
+/// Has no keys if the take does not animate it.
+RawTrack<float> visibility_of(const Take& take, const Object& model, KeyBudget& budget) {
+  RawTrack<float> steps{.interpolation = Interpolation::kStep};
+  const AnimatedProperty property(take, model, "Visibility",
+                                  glm::dvec3(model.number("Visibility", 1)));
+  if (!property.is_animated() || model.number("Show", 1) == 0) {
+    return steps;
+  }
+  Signal signal{.at = [&](double time, Side side) { return Sample(property.at(time, side), 0); }};
+  property.drive(signal, budget);
+  const RawTrack<float> keys = fit_track<float>(signal, take.span, budget);
+  for (std::size_t key = 0; key < keys.times.size(); ++key) {
+    const float shows = keys.values[key] < kVisibleFrom ? 0 : 1;
+    if (key == 0) {
+      steps.times.push_back(0);
+      steps.values.push_back(shows);
+    } else if (shows != steps.values.back()) {
+      const double before = keys.values[key - 1];
+      const double share = (kVisibleFrom - before) / (keys.values[key] - before);
+      steps.times.push_back(
+          std::lerp(keys.times[key - 1], keys.times[key], static_cast<float>(share)));
+      steps.values.push_back(shows);
+    }
+  }
+  return steps;
+}
+
 }  // namespace
 
 RawClip make_clip(const Take& take, const Hierarchy& hierarchy,
@@ -189,6 +216,10 @@ RawClip make_clip(const Take& take, const Hierarchy& hierarchy,
     const JointIndex joint = hierarchy.joints[entry.first.first];
     if (joint == kNoJoint || joint == std::exchange(previous, joint)) {
       continue;
+    }
+    if (RawTrack<float> steps = visibility_of(take, *hierarchy.models[joint], budget);
+        !steps.times.empty()) {
+      clip.visibility.push_back({joint, std::move(steps)});
     }
     RawJointTracks tracks = JointMotion(take, *hierarchy.models[joint], budget).tracks(joint);
     if (!tracks.translation.times.empty() || !tracks.rotation.times.empty() ||

@@ -107,6 +107,7 @@ class MeshReader {
     for (RawMesh& part : split_by_material(mesh, deformation, slots.size(), warn, budget_)) {
       budget_.spend(model.name.size(), 1);
       part.name = model.name;
+      part.node = hierarchy_.joints[model.index];
       part.material =
           materials_.index_of(slots[part.material], textures[part.material], mesh.uv_set_names);
       // The tangents that were read belong to the first UV set.

@@ -1,0 +1,72 @@
+// The way from a clip to the other sections of its file, which `Asset::open` has checked.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+
+#include "runtime/core/access.hpp"
+#include "runtime/format/clip_format.hpp"
+#include "runtime/format/rig_format.hpp"
+#include "runtime/format/scene_format.hpp"
+
+namespace osteon {
+
+class ClipFile {
+ public:
+  /// `offset` is the clip's in its file, and not 0.
+  ClipFile(const format::Clip& clip, std::size_t offset) noexcept
+      : file_(reinterpret_cast<const std::byte*>(&clip) - offset), offset_(offset) {}
+
+  [[nodiscard]] Skeleton skeleton() const noexcept {
+    const format::Section* entry = format::section_table(file_).data();
+    while (!is(*entry, format::SectionType::kSkeleton)) {
+      ++entry;
+    }
+    return Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(file_ + entry->offset),
+                                  before_clips<format::Scene>(format::SectionType::kScene));
+  }
+
+  /// Null if no clip of the file has any.
+  [[nodiscard]] const format::Visibility* visibility() const noexcept {
+    return before_clips<format::Visibility>(format::SectionType::kVisibility);
+  }
+
+  [[nodiscard]] std::span<const format::VisibilityTrack> visibility_tracks() const noexcept {
+    const format::Visibility* section = visibility();
+    if (section == nullptr) {
+      return {};
+    }
+    const format::Section* first = format::section_table(file_).data();
+    while (!is(*first, format::SectionType::kClip)) {
+      ++first;
+    }
+    const auto* begin = std::partition_point(
+        section->tracks.begin(), section->tracks.end(),
+        [&](const format::VisibilityTrack& track) { return first[track.clip].offset < offset_; });
+    return {begin, std::find_if(begin, section->tracks.end(), [&](const auto& track) {
+              return first[track.clip].offset != offset_;
+            })};
+  }
+
+ private:
+  static bool is(const format::Section& entry, format::SectionType type) noexcept {
+    return entry.type == type && format::is_known(type, entry.version);
+  }
+
+  template <class T>
+  [[nodiscard]] const T* before_clips(format::SectionType type) const noexcept {
+    for (const format::Section* entry = format::section_table(file_).data();
+         !is(*entry, format::SectionType::kClip); ++entry) {
+      if (is(*entry, type)) {
+        return reinterpret_cast<const T*>(file_ + entry->offset);
+      }
+    }
+    return nullptr;
+  }
+
+  const std::byte* file_;
+  std::size_t offset_;
+};
+
+}  // namespace osteon
