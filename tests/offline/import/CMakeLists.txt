@@ -4,7 +4,7 @@ target_link_libraries(test-import PRIVATE osteon::import fmt::fmt ZLIB::ZLIB)
 if(OSTEON_WITH_ASSIMP)
   target_sources(test-import PRIVATE collada_test.cpp import_test.cpp)
 endif()
-target_sources(test-import PRIVATE fbx_mesh_test.cpp)
+target_sources(test-import PRIVATE fbx_mesh_test.cpp tangent_test.cpp)
 
 osteon_add_test(gltf gltf_file_test.cpp gltf_scene_test.cpp)
 target_link_libraries(test-gltf PRIVATE osteon::import fmt::fmt)
