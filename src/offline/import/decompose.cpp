@@ -38,8 +38,10 @@ Eigen::Matrix3d unit_axes(Eigen::Matrix3d axes) {
     axes.col(axis).normalize();
   }
   if (axes.determinant() < 0) {
+    // Right angles make ties, which rounding must not decide: two exports would disagree.
+    const Eigen::Vector3d bias(0, 1e-3, 2e-3);
     int most_reversed = 0;
-    axes.diagonal().minCoeff(&most_reversed);
+    (axes.diagonal() + bias).minCoeff(&most_reversed);
     axes.col(most_reversed) *= -1;
   }
   return axes;

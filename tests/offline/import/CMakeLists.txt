@@ -1,10 +1,11 @@
 find_package(ZLIB REQUIRED)
 osteon_add_test(import decompose_test.cpp fbx_motion_test.cpp mesh_test.cpp)
-target_link_libraries(test-import PRIVATE osteon::import fmt::fmt ZLIB::ZLIB)
+target_link_libraries(test-import PRIVATE osteon::import osteon_glm fmt::fmt ZLIB::ZLIB)
 if(OSTEON_WITH_ASSIMP)
   target_sources(test-import PRIVATE collada_test.cpp import_test.cpp)
+  target_compile_definitions(test-import PRIVATE OSTEON_WITH_ASSIMP)
 endif()
-target_sources(test-import PRIVATE fbx_mesh_test.cpp tangent_test.cpp)
+target_sources(test-import PRIVATE fbx_mesh_test.cpp scale_test.cpp tangent_test.cpp)
 
 osteon_add_test(gltf gltf_file_test.cpp gltf_scene_test.cpp)
 target_link_libraries(test-gltf PRIVATE osteon::import fmt::fmt)

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <utility>
@@ -127,6 +128,70 @@ glm::dmat4 element_matrix(std::string_view kind, std::span<const double> numbers
   throw Error(fmt::format("an animated node has a <{}>, which is not supported", kind));
 }
 
+glm::dvec3 signs(const glm::dvec3& v) { return glm::step(0.0, v) * 2.0 - 1.0; }
+double product(const glm::dvec3& v) { return v.x * v.y * v.z; }
+
+/// The factors that give `scale` the `wanted` signs. An axis of no length evens out their number.
+glm::dvec3 flips_to(const glm::dvec3& wanted, const glm::dvec3& scale) {
+  glm::dvec3 flips = signs(scale * wanted);
+  for (int axis = 0; axis < 3; ++axis) {
+    flips[axis] *= scale[axis] == 0 ? product(flips) : 1;
+  }
+  return flips;
+}
+
+/// The same matrix, since two flips are a half turn about the third axis.
+SourceTransform flipped(SourceTransform transform, const glm::dvec3& flips) {
+  if (flips.x + flips.y + flips.z == -1) {
+    transform.scale *= flips;
+    transform.rotation *= glm::dquat(0, (flips + 1.0) / 2.0);
+  }
+  return transform;
+}
+
+/// Splits a node's matrices one after another. A mirror stays on one axis, or the scale would pass
+/// through zero between keys, and a flattened node keeps the rotation that its matrix has lost.
+class MatrixSplitter {
+ public:
+  explicit MatrixSplitter(const Mat3x4& rest = {}) {
+    const SourceTransform transform = to_glm(decompose(rest).transform);
+    signs_ = rest_signs_ = signs(transform.scale);
+    rotation_ = transform.rotation;
+  }
+
+  SourceTransform split(const Mat3x4& matrix) {
+    SourceTransform transform = to_glm(decompose(matrix).transform);
+    const glm::dvec3 has_length = glm::abs(glm::sign(transform.scale));
+    const double axes = has_length.x + has_length.y + has_length.z;
+    if (axes == 3 && product(transform.scale * signs_) < 0) {
+      signs_ = product(transform.scale * rest_signs_) > 0 ? rest_signs_ : new_mirror(transform);
+    }
+    transform = flipped(transform, flips_to(signs_, transform.scale));
+    if (axes == 1) {
+      const glm::dquat swing(rotation_ * has_length, transform.rotation * has_length);
+      transform.rotation = swing * rotation_;
+    } else if (axes == 0) {
+      transform.rotation = rotation_;
+    }
+    rotation_ = transform.rotation;
+    return transform;
+  }
+
+ private:
+  /// The rest's signs with one changed: that which turns the node least since the last matrix.
+  [[nodiscard]] glm::dvec3 new_mirror(const SourceTransform& transform) const {
+    const std::array<glm::dvec3, 3> changes{{{-1, 1, 1}, {1, -1, 1}, {1, 1, -1}}};
+    return rest_signs_ * std::ranges::max(changes, {}, [&](const glm::dvec3& change) {
+             const glm::dvec3 flips = flips_to(rest_signs_ * change, transform.scale);
+             return std::abs(glm::dot(flipped(transform, flips).rotation, rotation_));
+           });
+  }
+
+  glm::dvec3 rest_signs_{};
+  glm::dvec3 signs_{};
+  glm::dquat rotation_{};
+};
+
 class NodeMotion {
  public:
   NodeMotion(pugi::xml_node node, std::span<const ColladaDrive> drives) {
@@ -135,7 +200,9 @@ class NodeMotion {
         add_element(child, count, drives);
       }
     }
-    rest_signs_ = signs(to_glm(decompose(matrix()).transform.scale));
+    splitter_ = MatrixSplitter(matrix(turning_count_));
+    const Vec3 rest_scale = decompose(matrix(elements_.size())).transform.scale;
+    flips_ = flips_to(to_glm(rest_scale), as_written().scale);
   }
 
   SourceTransform at(double time, Side side) {
@@ -147,15 +214,10 @@ class NodeMotion {
         }
       }
     }
-    const Mat3x4 local = matrix();
+    const Mat3x4 local = matrix(elements_.size());
     sheared_ = sheared_ || is_visibly_sheared(local);
-    SourceTransform transform = to_glm(decompose(local).transform);
-    // A mirror must stay on one axis, or the scale would pass through zero between keys.
-    const glm::dvec3 flips = signs(transform.scale) * rest_signs_;
-    if (flips.x + flips.y + flips.z == -1) {
-      transform.scale *= flips;
-      transform.rotation *= glm::dquat(0, (flips + 1.0) / 2.0);
-    }
+    SourceTransform transform = flipped(as_written(), flips_);
+    transform.translation = to_glm(local)[3];
     return transform;
   }
 
@@ -167,8 +229,6 @@ class NodeMotion {
     std::vector<double> numbers;
     std::vector<ColladaDrive> drives{};
   };
-
-  static glm::dvec3 signs(const glm::dvec3& v) { return glm::step(0.0, v) * 2.0 - 1.0; }
 
   void add_element(pugi::xml_node source, std::size_t count, std::span<const ColladaDrive> drives) {
     Element element{source.name(), collada_numbers(source)};
@@ -183,19 +243,37 @@ class NodeMotion {
       throw Error(fmt::format("node '{}': its <{}> or a channel for it does not have {} numbers",
                               source.parent().attribute("id").value(), element.kind, count));
     }
+    if (element.kind != "scale" && element.kind != "translate") {
+      turning_count_ = elements_.size() + 1;
+    }
     elements_.push_back(std::move(element));
   }
 
-  [[nodiscard]] Mat3x4 matrix() const {
-    glm::dmat4 product(1);
-    for (const Element& element : elements_) {
-      product *= element_matrix(element.kind, element.numbers);
+  /// The rotation and scale. A <scale> after the last turn is taken as it stands, since a matrix
+  /// does not tell which of its axes are negative, and loses its rotation where they are zero.
+  SourceTransform as_written() {
+    SourceTransform transform = splitter_.split(matrix(turning_count_));
+    for (const Element& element : std::span(elements_).subspan(turning_count_)) {
+      if (element.kind == "scale") {
+        transform.scale *= glm::make_vec3(element.numbers.data());
+      }
     }
-    return from_glm(product);
+    return transform;
+  }
+
+  /// Of the first `count` elements.
+  [[nodiscard]] Mat3x4 matrix(std::size_t count) const {
+    glm::dmat4 result(1);
+    for (const Element& element : std::span(elements_).first(count)) {
+      result *= element_matrix(element.kind, element.numbers);
+    }
+    return from_glm(result);
   }
 
   std::vector<Element> elements_;
-  glm::dvec3 rest_signs_{1};
+  std::size_t turning_count_ = 0;  // Elements up to the last one that may turn the node.
+  MatrixSplitter splitter_;
+  glm::dvec3 flips_{1};  // From the signs as written to those of the joint at rest.
   bool sheared_ = false;
 };
 
@@ -223,11 +301,21 @@ RawJointTracks sample_collada_node(pugi::xml_node node, std::span<const ColladaD
   sheared = motion.sheared();
 
   RawJointTracks tracks;
-  for (const auto& [time, transform] : fitter.keys()) {
+  const auto add_key = [&](double time, const SourceTransform& transform) {
     tracks.translation.times.push_back(from_glm(time - start_seconds));
     tracks.translation.values.push_back(from_glm(transform.translation));
     tracks.rotation.values.push_back(from_glm(transform.rotation));
     tracks.scale.values.push_back(from_glm(transform.scale));
+  };
+  const auto keys = fitter.keys();
+  for (std::size_t key = 0; key < keys.size(); ++key) {
+    const auto& [time, transform] = keys[key];
+    add_key(time, transform);
+    // A node that grows out of a matrix of zeros has its next rotation from the start.
+    const SourceTransform& next = keys[std::min(key + 1, keys.size() - 1)].value;
+    if (is_baked && transform.scale == glm::dvec3(0) && next.rotation != transform.rotation) {
+      add_key(time, {transform.translation, next.rotation, transform.scale});
+    }
   }
   tracks.rotation.times = tracks.scale.times = tracks.translation.times;
   return tracks;
