@@ -4,6 +4,7 @@ target_sources(osteon_bake PRIVATE
   combine/clip_names.cpp
   combine/clips.cpp
   combine/meshes.cpp
+  combine/restate.cpp
   influences.cpp
   locomotion/extract.cpp
   locomotion/foot_plants.cpp

@@ -5,8 +5,10 @@
 #include <set>
 
 #include "offline/edit/combine/binding.hpp"
+#include "offline/edit/combine/restate.hpp"
 #include "offline/edit/retarget/retargeter.hpp"
 #include "offline/raw/limits.hpp"
+#include "offline/raw/loose_clips.hpp"
 #include "offline/raw/names.hpp"
 #include "offline/raw/root_track.hpp"
 #include "offline/rig/names.hpp"
@@ -273,6 +275,18 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
                const WarningHandler& on_warning, const RetargetOptions& retargeting) {
   if (source.clips.empty()) {
     throw Error("the file has no clips");
+  }
+  if (has_loose_clips(source)) {
+    if (retargeting.map) {
+      throw Error("its clips cannot be retargeted, since it has no skeleton");
+    }
+    std::ranges::move(attach_loose_clips(source, character, on_warning),
+                      std::back_inserter(character.clips));
+    return;
+  }
+  if (const std::optional<RawCharacter> restated = with_mirror_axes_of(character, source)) {
+    add_clips(*restated, character, on_warning, retargeting);
+    return;
   }
   std::vector<bool> keyed(source.joints.size());
   for (const RawClip& clip : source.clips) {

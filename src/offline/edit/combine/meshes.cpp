@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "offline/edit/combine/binding.hpp"
+#include "offline/edit/combine/restate.hpp"
 #include "offline/raw/limits.hpp"
 #include "offline/raw/names.hpp"
 #include "offline/rig/names.hpp"
@@ -96,6 +97,10 @@ void add_meshes(const RawCharacter& source, RawCharacter& character,
                 const WarningHandler& on_warning) {
   if (source.meshes.empty()) {
     throw Error("the file has no meshes");
+  }
+  if (const std::optional<RawCharacter> restated = with_mirror_axes_of(character, source)) {
+    add_meshes(*restated, character, on_warning);
+    return;
   }
   Binding binding = bind_rig(source, find_carriers(source), character);
   if (!binding.disagreement.empty()) {
