@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import struct
 import sys
 from pathlib import Path
 
@@ -49,6 +50,29 @@ def decorated_arm() -> bytes:
     return json.dumps(document).encode()
 
 
+def iqm(has_model: bool) -> bytes:
+    """Two joints with a looping clip, and if asked their names and a skinned triangle."""
+    body = bytearray()
+
+    def add(layout: str, *values: float | bytes) -> int:
+        body.extend(struct.pack("<" + layout, *values))
+        return 124 + len(body) - struct.calcsize("<" + layout)
+
+    rest = (0, 0, 1, 0, 0, 0, 1, 1, 1, 1)
+    text = (16, add("16s", b"\0a\0b\0skin.png"))
+    model = (0,) * 10
+    if has_model:
+        floats, octets = add("12f", *range(12)), add("12B", *[0, 1] * 6)
+        attributes = [(0, 0, 7, 3, floats), (1, 0, 6, 2, floats), (2, 0, 7, 3, floats),
+                      (3, 0, 7, 4, floats), *((kind, 0, 1, 4, octets) for kind in (4, 5, 6))]
+        model = (1, add("6I", 1, 5, 0, 3, 0, 1), 7, 3, add("35I", *sum(attributes, ())),
+                 1, add("3I", 0, 1, 2), 0, 2, add("Ii10fIi10f", 1, -1, *rest, 3, 0, *rest))
+    poses = add("iI20fiI20f", -1, 0b1, *rest, *rest, 0, 0b1001000000, *rest, *rest)
+    motion = (2, poses, 1, add("3IfI", 1, 0, 2, 30, 1), 2, 3, add("6H", *range(6)))
+    return struct.pack("<16s27I", b"INTERQUAKEMODEL", 2, 124 + len(body), 0,
+                       *text, *model, *motion, 0, 0, 0, 0, 0) + body
+
+
 def main() -> None:
     ribbon = ribbons.Ribbon(rows=4, keys=3, joints=3)
     seeds = {
@@ -58,6 +82,8 @@ def main() -> None:
         "fbx/binary.fbx": ribbons.binary_fbx(ribbon),
         "fbx/ascii.fbx": ribbons.ascii_fbx(ribbon),
         "bvh/stick.bvh": models.stick(),
+        "iqm/model.iqm": iqm(has_model=True),
+        "iqm/clips.iqm": iqm(has_model=False),
         "dae/mixamo.dae": models.mixamo_collada(),
         "graph/sample.json": (Path(__file__).parents[2] / "data/character.graph.json").read_bytes(),
         "graph/layered.json": json.dumps(LAYERED_GRAPH).encode(),

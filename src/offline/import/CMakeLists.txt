@@ -41,6 +41,7 @@ target_sources(osteon_import PRIVATE
   graph/read_graph.cpp
   import.cpp
   input.cpp
+  iqm.cpp
   mesh/morph_normals.cpp
   mesh/normals.cpp
   mesh/tangents.cpp
@@ -77,8 +78,10 @@ if(OSTEON_WITH_ASSIMP)
   target_sources(osteon_import PRIVATE
     assimp/clips.cpp
     assimp/completeness.cpp
+    assimp/directx.cpp
     assimp/files.cpp
     assimp/hierarchy.cpp
+    assimp/lost_motion.cpp
     assimp/materials.cpp
     assimp/meshes.cpp
     assimp/read.cpp

@@ -25,6 +25,9 @@ std::string_view format_of_content(std::string_view text) {
   if (word.starts_with('<') && contains(header, "<COLLADA")) {
     return ".dae";
   }
+  if (header.starts_with("INTERQUAKEMODEL")) {
+    return ".iqm";
+  }
   if (word == "HIERARCHY") {
     return ".bvh";
   }

@@ -65,6 +65,9 @@ RawCharacter read_format(const ModelFile& file, std::string_view format, Importe
   if (format == ".gltf") {
     return read_gltf(file);
   }
+  if (format == ".iqm") {
+    return read_iqm(file);
+  }
   return format == ".bvh" ? read_bvh(file) : read_with_assimp(file, format);
 }
 

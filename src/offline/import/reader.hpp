@@ -31,6 +31,7 @@ struct ModelFile {
 RawCharacter read_bvh(const ModelFile& file);
 RawCharacter read_fbx(const ModelFile& file);
 RawCharacter read_gltf(const ModelFile& file);
+RawCharacter read_iqm(const ModelFile& file);
 /// `format` is what `identify_format` gave.
 RawCharacter read_with_assimp(const ModelFile& file, std::string_view format);
 

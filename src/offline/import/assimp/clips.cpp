@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "offline/import/assimp/scene.hpp"
@@ -19,10 +20,21 @@ Quat key_value(const aiQuatKey& key) {
   return {q.x, q.y, q.z, q.w};
 }
 
+/// Leaves out and counts the keys that stray from the order of those around them.
 template <class Key>
-auto read_track(std::span<const Key> keys, double ticks_per_second) {
+auto read_track(const Key* first, unsigned int count, double ticks_per_second,
+                std::size_t& strays) {
+  const std::span<const Key> keys = items(first, count);
   RawTrack<decltype(key_value(Key()))> track;
-  for (const Key& key : keys) {
+  double last = -std::numeric_limits<double>::infinity();
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    const Key& key = keys[index];
+    const double next = keys[std::min(index + 1, keys.size() - 1)].mTime;
+    if (key.mTime < last || (key.mTime > next && next >= last)) {
+      ++strays;
+      continue;
+    }
+    last = key.mTime;
     track.times.push_back(static_cast<float>(key.mTime / ticks_per_second));
     track.values.push_back(key_value(key));
   }
@@ -37,6 +49,7 @@ void warn_unbound(const Job& job, const RawClip& clip, std::string_view name) {
 void read_joint_tracks(const aiAnimation& source, double rate, const Job& job, RawClip& clip) {
   // Nodes that share a name take that name's channels in turn.
   std::map<std::string_view, std::size_t> taken;
+  std::size_t strays = 0;
   for (const aiNodeAnim* channel : items(source.mChannels, source.mNumChannels)) {
     const std::string_view name = channel->mNodeName.C_Str();
     const std::span<const std::size_t> nodes = job.nodes_named(name);
@@ -47,10 +60,14 @@ void read_joint_tracks(const aiAnimation& source, double rate, const Job& job, R
     }
     add_tracks(
         job.nodes[nodes[turn]],
-        {.translation = read_track(items(channel->mPositionKeys, channel->mNumPositionKeys), rate),
-         .rotation = read_track(items(channel->mRotationKeys, channel->mNumRotationKeys), rate),
-         .scale = read_track(items(channel->mScalingKeys, channel->mNumScalingKeys), rate)},
+        {.translation = read_track(channel->mPositionKeys, channel->mNumPositionKeys, rate, strays),
+         .rotation = read_track(channel->mRotationKeys, channel->mNumRotationKeys, rate, strays),
+         .scale = read_track(channel->mScalingKeys, channel->mNumScalingKeys, rate, strays)},
         clip);
+  }
+  if (strays > 0) {
+    job.file.warn(fmt::format("clip '{}': keys that are out of order are left out ({} of them)",
+                              clip.name, strays));
   }
 }
 
@@ -134,8 +151,10 @@ void add_tracks(const Node& node, RawJointTracks tracks, RawClip& clip) {
 void read_clips(Job& job) {
   for (const aiAnimation* source : items(job.scene.mAnimations, job.scene.mNumAnimations)) {
     RawClip clip = read_clip(*source, job);
-    const bool has_keys = std::ranges::any_of(
-        clip.joints, [](const RawJointTracks& tracks) { return !tracks.rotation.times.empty(); });
+    const bool has_keys = std::ranges::any_of(clip.joints, [](const RawJointTracks& tracks) {
+      return !tracks.translation.times.empty() || !tracks.rotation.times.empty() ||
+             !tracks.scale.times.empty();
+    });
     if (has_keys || !clip.channels.empty()) {
       job.character.clips.push_back(std::move(clip));
     }

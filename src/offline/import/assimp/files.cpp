@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "offline/import/assimp/completeness.hpp"
+#include "offline/import/assimp/lost_motion.hpp"
 #include "offline/import/resources.hpp"
 #include "offline/import/text.hpp"
 
@@ -42,6 +43,13 @@ void ModelFolder::Close(Assimp::IOStream* stream) { delete stream; }
 void ModelFolder::rethrow_interruption() const {
   if (interruption_) {
     std::rethrow_exception(interruption_);
+  }
+}
+
+void ModelFolder::refuse_lost_motion() const {
+  assimp::refuse_lost_motion(name_, content_);
+  for (const auto& file : loaded_) {
+    naming_file(file.first, [&] { assimp::refuse_lost_motion(file.first, file.second); });
   }
 }
 

@@ -24,6 +24,8 @@ class ModelFolder final : public Assimp::IOSystem {
 
   /// Throws what a callback threw, which Assimp would have taken for a corrupt file.
   void rethrow_interruption() const;
+  /// Throws an Error if the model, or a file that Assimp read for it, has lost its bones or clips.
+  void refuse_lost_motion() const;
   /// Warns of each file that Assimp wanted and went on without.
   void warn_of_failures() const;
 

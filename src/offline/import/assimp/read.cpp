@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "offline/import/assimp/completeness.hpp"
+#include "offline/import/assimp/directx.hpp"
 #include "offline/import/assimp/files.hpp"
 #include "offline/import/assimp/scene.hpp"
 #include "offline/import/collada/archive.hpp"
@@ -56,6 +57,11 @@ const aiScene& load_scene(const ModelFile& file, std::string_view format, std::s
 
   const aiScene* scene = importer.ReadFile(name, 0);
   folder->rethrow_interruption();
+  folder->refuse_lost_motion();
+  if (!scene && format == ".x" && importer.GetErrorString() == std::string_view("No root node")) {
+    const std::string framed = with_hidden_frame(content);
+    scene = importer.ReadFileFromMemory(framed.data(), framed.size(), 0, "x");
+  }
   if (scene) {
     check_faces(*scene, format);
     scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
@@ -65,16 +71,6 @@ const aiScene& load_scene(const ModelFile& file, std::string_view format, std::s
   }
   folder->warn_of_failures();
   return *scene;
-}
-
-void warn_of_format_limits(std::string_view format, const WarningHandler& warn) {
-  if (format == ".fbx") {
-    warn("Assimp drops FBX pivots, curve tangents and in-between shapes; poses may be off");
-  } else if (format == ".iqm") {
-    warn("the bones and clips of an IQM file are not read, only its mesh; export it as glTF");
-  } else if (format == ".md2" || format == ".md3" || format == ".mdc") {
-    warn("only the first frame of a vertex animation is read");
-  }
 }
 
 }  // namespace
@@ -102,8 +98,13 @@ RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
   Assimp::Importer importer;
   assimp::Job job{file, format, assimp::load_scene(file, format, content, importer)};
   job.archive = archive ? &*archive : nullptr;
-  assimp::warn_of_format_limits(format, file.warn);
+  if (format == ".fbx") {
+    file.warn("Assimp drops FBX pivots, curve tangents and in-between shapes; poses may be off");
+  }
   assimp::read_hierarchy(job);
+  if (format == ".x" && job.nodes.empty()) {
+    assimp::add_loose_joints(job);
+  }
   if (collada) {
     assimp::find_collada_shapes(*collada, job);
   }
