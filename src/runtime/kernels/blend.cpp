@@ -132,9 +132,10 @@ struct Subtract : Pair {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       difference(lanes.first_float + (layout::kTranslation + axis) * kRowFloats);
       const std::size_t at = lanes.first_float + (layout::kScale + axis) * kRowFloats;
-      // No ratio leads away from a scale of zero, so it gets the one that changes nothing.
+      // No ratio leads away from a scale of zero, so it gets the one that changes nothing. So does
+      // the speck at the end of a fade, whose ratio would overflow.
       const Vector from = load(layer.pose + at);
-      const auto is_zero = from == splat(0);
+      const auto is_zero = hn::Abs(from) < splat(1e-15F);
       store(hn::IfThenElse(is_zero, splat(1), load(base + at)) /
                 hn::IfThenElse(is_zero, splat(1), from),
             out + at);
