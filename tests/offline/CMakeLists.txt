@@ -6,9 +6,12 @@ osteon_add_test(bake
   bake/error_bound_test.cpp
   raw/file_test.cpp
   bake/graph_test.cpp
+  bake/key_limit_test.cpp
   edit/locomotion_test.cpp
   edit/mirror_test.cpp
+  bake/odd_scale_test.cpp
   edit/retarget_clips_test.cpp
+  bake/root_error_test.cpp
   rig/landmarks_test.cpp
   rig/names_test.cpp
   rig/retarget_map_test.cpp

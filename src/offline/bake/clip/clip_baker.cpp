@@ -5,10 +5,12 @@
 #include <cstring>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <tuple>
 
 #include "offline/bake/clip/clip_writer.hpp"
 #include "offline/bake/clip/limb_quantizer.hpp"
+#include "offline/bake/clip/root_keys.hpp"
 #include "osteon/pose.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
@@ -23,28 +25,34 @@ constexpr double kMeasuredShare = 0.97;
 struct Trial {
   std::vector<double> steps;
   Bytes section;
-  std::vector<double> errors;
+  std::vector<double> errors;  ///< The larger of those as played and unhidden.
+  double worst_as_played = 0;
 };
 
 /// Chooses each curve's quantisation step, for one set of keys.
 class StepSearch {
  public:
-  StepSearch(const Rig& rig, const RawClip& clip, KeyedClip keys, double max_error)
+  StepSearch(const Rig& rig, const RawClip& clip, KeyedClip keys, const RootKeys& root,
+             double max_error)
       : rig_(rig),
         clip_(clip),
         keys_(std::move(keys)),
-        meter_(rig, clip, keys_.corners),
+        root_(root),
+        meter_(rig, clip, keys_.corners, root.error, View::kAsPlayed),
+        unhidden_meter_(hides_joints(rig, clip)
+                            ? std::make_optional<ErrorMeter>(rig, clip, keys_.corners, root.error,
+                                                             View::kUnhidden)
+                            : std::nullopt),
         quantizer_(rig.character, clip, keys_),
         target_(kMeasuredShare * max_error),
         finest_(try_steps(std::vector<double>(quantizer_.curve_count()))) {}
 
-  /// How much of the room that rounding leaves is gone before any quantising.
+  /// How much of the room that the overhead leaves is gone before any quantising.
   [[nodiscard]] double keying_load() const {
     double load = 0;
     for (std::size_t joint = 0; joint < finest_.errors.size(); ++joint) {
-      const double rounding = meter_.rounding()[joint];
-      load = std::max(
-          load, (finest_.errors[joint] - rounding) / std::max(target_ - rounding, 2 * rounding));
+      const double fixed = overhead(joint);
+      load = std::max(load, (finest_.errors[joint] - fixed) / std::max(target_ - fixed, 2 * fixed));
     }
     return load;
   }
@@ -144,9 +152,19 @@ class StepSearch {
   }
 
   [[nodiscard]] Trial try_steps(const std::vector<double>& steps) const {
-    Bytes section = write_clip(rig_.skeleton, clip_, keys_, quantizer_.quantize(steps));
+    Bytes section = write_clip(rig_.skeleton, clip_, keys_, quantizer_.quantize(steps), root_.keys);
     std::vector<double> errors = meter_.measure(section);
-    return {steps, std::move(section), std::move(errors)};
+    const double worst = std::ranges::max(errors);
+    if (unhidden_meter_) {
+      std::ranges::transform(errors, unhidden_meter_->measure(section), errors.begin(),
+                             std::ranges::max);
+    }
+    return {steps, std::move(section), std::move(errors), worst};
+  }
+
+  [[nodiscard]] double overhead(std::size_t joint) const {
+    return std::max(meter_.overhead()[joint],
+                    unhidden_meter_ ? unhidden_meter_->overhead()[joint] : 0);
   }
 
   /// A joint that many limbs hang from gets finer steps: each bit there buys room in all of them.
@@ -175,8 +193,8 @@ class StepSearch {
     for (std::size_t joint = parents.size(); joint-- > 0;) {
       const double floor = finest_.errors[joint];
       const double limit = floor < target_ ? target_ : 1.05 * floor;
-      const double rounding = meter_.rounding()[joint];
-      loads[joint] = std::max(loads[joint], (trial.errors[joint] - rounding) / (limit - rounding));
+      const double fixed = overhead(joint);
+      loads[joint] = std::max(loads[joint], (trial.errors[joint] - fixed) / (limit - fixed));
       if (parents[joint] != kNoJoint) {
         loads[parents[joint]] = std::max(loads[parents[joint]], loads[joint]);
       }
@@ -187,7 +205,9 @@ class StepSearch {
   const Rig& rig_;
   const RawClip& clip_;
   KeyedClip keys_;
+  const RootKeys& root_;
   ErrorMeter meter_;
+  std::optional<ErrorMeter> unhidden_meter_;
   LimbQuantizer quantizer_;
   double target_;
   Trial finest_;
@@ -214,12 +234,13 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool 
   const std::span<const float> rest_floats(
       Access::values(rest),
       layout::value_count(rig.skeleton.joint_count(), rig.skeleton.channel_count()));
+  const RootKeys root = key_root_motion(rig, clip, max_error);
   double tolerance = 0.3 * max_error;
   double last_load = std::numeric_limits<double>::infinity();
   for (int round = 1;; ++round) {
     KeyedClip keys = key_curves(curves, clip.duration_seconds, tolerance, rest_floats);
     snap_constants(curves, 0.1 * tolerance, keys.constants);
-    const StepSearch search(rig, clip, std::move(keys), max_error);
+    const StepSearch search(rig, clip, std::move(keys), root, max_error);
     // Errors add up along a limb. Key more finely while that is needed and helps.
     const double load = search.keying_load();
     const bool stalled = round > 3 && load > 0.9 * last_load;
@@ -237,7 +258,7 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool 
 
 BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error, bool quick) {
   Trial best = find_encoding(rig, clip, max_error, quick);
-  const double error = std::ranges::max(best.errors);
+  const double error = best.worst_as_played;
   const auto stored = static_cast<float>(error);
   std::memcpy(&best.section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));
   return {std::move(best.section), error};

@@ -101,7 +101,8 @@ class ClipWriter {
     streams_.push_back(stream);
   }
 
-  Bytes finish(const Skeleton& skeleton, const RawClip& source) {
+  Bytes finish(const Skeleton& skeleton, const RawClip& source,
+               std::span<const format::RootKey> root_keys) {
     std::vector<format::ConstantGroup<4>> rotations;
     std::vector<format::ConstantGroup<3>> linears;
     const std::size_t joint_rows = layout::first_channel(skeleton.joint_count()) / kRowFloats;
@@ -133,7 +134,7 @@ class ClipWriter {
     blob.put(clip.linear_tables, linear_tables_);
     blob.put(clip.times, times_);
     blob.put(clip.frames, frames_);
-    write_playback(source, blob);
+    write_playback(source, root_keys, blob);
     clip.size_bytes = static_cast<std::uint32_t>(blob.size());
     return std::move(blob).finish();
   }
@@ -246,13 +247,14 @@ class ClipWriter {
 }  // namespace
 
 Bytes write_clip(const Skeleton& skeleton, const RawClip& source, const KeyedClip& keys,
-                 std::span<const QuantizedCurve> curves) {
+                 std::span<const QuantizedCurve> curves,
+                 std::span<const format::RootKey> root_keys) {
   ClipWriter writer(keys);
   for (const KeyedStream& stream : keys.streams) {
     writer.add_stream(stream, curves.first(stream.curves.size()));
     curves = curves.subspan(stream.curves.size());
   }
-  return writer.finish(skeleton, source);
+  return writer.finish(skeleton, source, root_keys);
 }
 
 }  // namespace osteon

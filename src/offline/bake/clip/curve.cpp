@@ -1,6 +1,7 @@
 #include "offline/bake/clip/curve.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "offline/raw/limits.hpp"
@@ -44,8 +45,7 @@ std::vector<Extent> find_extents(const RawCharacter& character, const Probes& pr
   }
   for (std::size_t joint = 0; joint < extents.size(); ++joint) {
     Extent& extent = extents[joint];
-    // A joint that is scaled to nothing here may be blended with a clip where it is not.
-    extent.scale = extent.scale > 0 ? extent.scale : 1;
+    extent.scale = std::max(extent.scale, largest_part(from_glm(probes.least_scales[joint])));
     if (const JointIndex parent = character.joints[joint].parent; parent != kNoJoint) {
       extent.parent_scale = extents[parent].parent_scale * extents[parent].scale;
     }
@@ -102,6 +102,17 @@ std::span<const float> Curve::times() const {
   return std::visit([](const auto* keys) { return std::span<const float>(keys->times); }, track);
 }
 
+bool Curve::vanishes() const {
+  if (!is_scale) {
+    return false;
+  }
+  const std::vector<Vec3>& keys = std::get<const RawTrack<Vec3>*>(track)->values;
+  return std::ranges::any_of(std::array{&Vec3::x, &Vec3::y, &Vec3::z}, [&](float Vec3::* part) {
+    const auto zeros = std::ranges::count(keys, 0.0F, part);
+    return zeros > 0 && zeros < std::ssize(keys);
+  });
+}
+
 glm::dvec4 Curve::at(double time, Side side) const {
   return std::visit([=](const auto* keys) { return widen(evaluate(*keys, time, side)); }, track);
 }
@@ -134,7 +145,8 @@ std::vector<Curve> find_curves(const RawCharacter& character, const Probes& prob
     const auto add = [&](const auto& track, std::size_t row, double leverage) {
       if (!track.times.empty()) {
         const std::size_t first = layout::joint_float(tracks.joint, row);
-        curves.push_back({&track, tracks.joint, first, first / layout::kRowFloats, leverage});
+        curves.push_back({&track, tracks.joint, first, first / layout::kRowFloats, leverage,
+                          row == layout::kScale});
       }
     };
     const Extent& extent = extents[tracks.joint];
@@ -158,18 +170,36 @@ std::vector<Curve> find_curves(const RawCharacter& character, const Probes& prob
   return curves;
 }
 
+double find_reach(const RawCharacter& character, const Probes& probes, const RawClip& clip) {
+  const std::vector<Extent> extents = find_extents(character, probes, clip);
+  double reach = 0;
+  for (std::size_t joint = 0; joint < extents.size(); ++joint) {
+    if (character.joints[joint].parent == kNoJoint) {
+      reach = std::max(reach, extents[joint].offset + extents[joint].scale * extents[joint].reach);
+    }
+  }
+  return reach;
+}
+
 RawClip resample(const RawClip& clip, double rate_hz) {
   // A duration that is a whole number of frames but for rounding gets no sliver at its end.
   const double intervals = std::max(1.0, std::ceil(clip.duration_seconds * rate_hz - 1e-2));
-  check_key_count((intervals + 1) * static_cast<double>(clip.joints.size() + clip.channels.size()));
+  std::size_t keyed = clip.channels.size();
+  for (const RawJointTracks& tracks : clip.joints) {
+    for (const auto* times :
+         {&tracks.translation.times, &tracks.rotation.times, &tracks.scale.times}) {
+      keyed += times->size() > 1 ? 1 : 0;
+    }
+  }
+  check_key_count((intervals + 1) * static_cast<double>(keyed));
+  if (keyed == 0) {
+    return clip;
+  }
   RawClip result{.name = clip.name,
                  .duration_seconds = clip.duration_seconds,
                  .events = clip.events,
                  .foot_markers = clip.foot_markers,
                  .root_motion = clip.root_motion};
-  if (clip.joints.empty() && clip.channels.empty()) {
-    return result;
-  }
   std::vector<float> times(static_cast<std::size_t>(intervals) + 1, clip.duration_seconds);
   for (std::size_t frame = 0; frame + 1 < times.size(); ++frame) {
     times[frame] = static_cast<float>(static_cast<double>(frame) / rate_hz);

@@ -23,11 +23,14 @@ struct Curve {
   std::size_t group_row = 0;
   /// About how far, at most, a probe moves when the value moves by 1.
   double leverage = 0;
+  bool is_scale = false;
 
   [[nodiscard]] bool is_rotation() const { return width() == 4; }
   [[nodiscard]] int width() const;
   [[nodiscard]] Interpolation interpolation() const;
   [[nodiscard]] std::span<const float> times() const;
+  /// Whether it is a scale with a component that is zero at some keys, and not at others.
+  [[nodiscard]] bool vanishes() const;
   /// Spare components are zero.
   [[nodiscard]] glm::dvec4 at(double time, Side side = Side::kAfter) const;
 
@@ -42,6 +45,9 @@ struct Curve {
 /// The tracks of `clip` that have keys. They point into it.
 std::vector<Curve> find_curves(const RawCharacter& character, const Probes& probes,
                                const RawClip& clip, double max_error);
+
+/// About how far from the model's origin, at most, `clip` puts a probe.
+double find_reach(const RawCharacter& character, const Probes& probes, const RawClip& clip);
 
 /// `clip`, keyed linearly at a steady rate and at its end.
 RawClip resample(const RawClip& clip, double rate_hz);

@@ -65,10 +65,32 @@ double box_error(const glm::dmat4x3& difference, const SkinBox& box) {
 
 }  // namespace
 
-ErrorMeter::ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot> corners)
-    : rig_(rig), clip_(clip), rest_(rest_pose(rig.character)) {
+bool hides_joints(const Rig& rig, const RawClip& clip) {
+  std::vector<std::span<const Vec3>> scales;
+  scales.reserve(rig.character.joints.size());
+  for (const RawJoint& joint : rig.character.joints) {
+    scales.emplace_back(&joint.rest.scale, 1);
+  }
+  for (const RawJointTracks& tracks : clip.joints) {
+    if (!tracks.scale.values.empty()) {
+      scales[tracks.joint] = tracks.scale.values;
+    }
+  }
+  for (std::size_t joint = 0; joint < scales.size(); ++joint) {
+    for (const Vec3& scale : scales[joint]) {
+      if (glm::any(glm::lessThan(glm::abs(to_glm(scale)), rig.probes.least_scales[joint]))) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+ErrorMeter::ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot> corners,
+                       const Tolerance& root_error, View view)
+    : rig_(rig), clip_(clip), view_(view), rest_(rest_pose(rig.character)) {
   choose_times(corners);
-  constexpr std::size_t kMaxKeptMatrices = std::size_t{1} << 22;
+  const std::size_t max_kept_matrices = std::size_t{1} << (view == View::kAsPlayed ? 22 : 20);
   const std::size_t joints = rest_.joints.size();
   std::vector<double> scales(joints);
   std::vector<double> distances(joints);
@@ -78,7 +100,7 @@ ErrorMeter::ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot
       scales[joint] = std::max(scales[joint], largest_scale(glm::dmat3(expected.model[joint])));
       distances[joint] = std::max(distances[joint], glm::length(expected.model[joint][3]));
     }
-    if (expected_.size() * (joints + rest_.channels.size()) < kMaxKeptMatrices) {
+    if (expected_.size() * (1 + joints + rest_.channels.size()) < max_kept_matrices) {
       expected_.push_back(std::move(expected));
     }
   }
@@ -88,7 +110,8 @@ ErrorMeter::ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot
     const SkinBox& box = rig.probes.joints[joint];
     shell_radii_.push_back(scale > 0 ? rig.probes.shell_radius / scale : 0);
     const double reach = scales[joint] * std::max(box.reach(), shell_radii_.back());
-    rounding_.push_back(3 * std::numeric_limits<float>::epsilon() * (distances[joint] + reach));
+    const double angle = 3 * std::numeric_limits<float>::epsilon() + root_error.angle;
+    overhead_.push_back(angle * (distances[joint] + reach) + root_error.distance);
     if (box.morphed && rig.probes.rest_scales[joint] > 0) {
       morph_scale_ = std::max(morph_scale_, scales[joint] / rig.probes.rest_scales[joint]);
     }
@@ -103,8 +126,19 @@ SourcePose ErrorMeter::source_pose(double time, Side side) const {
 
 ErrorMeter::Expected ErrorMeter::expected_at(float time) const {
   SourcePose pose = source_pose(time);
+  std::vector<std::pair<JointIndex, glm::dvec3>> raises;
+  for (std::size_t joint = 0; view_ == View::kUnhidden && joint < pose.joints.size(); ++joint) {
+    glm::dvec3& scale = pose.joints[joint].scale;
+    const glm::dvec3& least = rig_.probes.least_scales[joint];
+    const glm::dvec3 raised =
+        glm::max(glm::abs(scale), least) * (glm::step(0.0, scale) * 2.0 - 1.0);
+    if (raised != scale) {
+      raises.emplace_back(joint, raised - scale);
+      scale = raised;
+    }
+  }
   const std::vector<glm::dmat4> model = model_matrices(rig_.character.joints, pose);
-  return {{model.begin(), model.end()}, std::move(pose.channels)};
+  return {{model.begin(), model.end()}, std::move(pose.channels), std::move(raises)};
 }
 
 void ErrorMeter::choose_times(std::span<const Knot> corners) {
@@ -166,13 +200,18 @@ std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
   std::array<Look, 3> looks;  // The latest is last.
   looks.fill({std::vector<glm::dmat4x3>(model.size()), errors});
   for (std::size_t index = 0; index < times_.size(); ++index) {
-    // Only the scalar kernels give the same bits on every processor, as the file must have.
-    if (!sample(clip, times_[index], pose, Simd::kScalar).ok() ||
-        !local_to_model(rig_.skeleton, pose, model, Simd::kScalar).ok()) {
-      throw Error("the runtime refused the baked clip");
-    }
     const Expected& expected =
         index < expected_.size() ? expected_[index] : recomputed = expected_at(times_[index]);
+    // Only the scalar kernels give the same bits on every processor, as the file must have.
+    const Status sampled = sample(clip, times_[index], pose, Simd::kScalar);
+    for (const auto& [joint, raise] : expected.raises) {
+      Transform local = pose.get(joint);
+      local.scale = from_glm(to_glm(local.scale) + raise);
+      pose.set(joint, local);
+    }
+    if (!sampled.ok() || !local_to_model(rig_.skeleton, pose, model, Simd::kScalar).ok()) {
+      throw Error("the runtime refused the baked clip");
+    }
     std::ranges::rotate(looks, looks.begin() + 1);
     auto& [differences, look_errors, morph_error] = looks.back();
     morph_error = 0;
@@ -192,7 +231,7 @@ std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
       cover_arcs(looks, errors);
     }
   }
-  std::ranges::transform(errors, rounding_, errors.begin(), std::plus());
+  std::ranges::transform(errors, overhead_, errors.begin(), std::plus());
   return errors;
 }
 

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "offline/bake/blob.hpp"
 #include "offline/bake/clip/probes.hpp"
 #include "offline/bake/clip/timeline.hpp"
+#include "offline/raw/root_track.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon {
@@ -19,22 +22,33 @@ struct Rig {
   Probes probes;
 };
 
+/// Whether `clip` makes some joint smaller than its least scale.
+bool hides_joints(const Rig& rig, const RawClip& clip);
+
+enum class View : std::uint8_t {
+  kAsPlayed,
+  kUnhidden,  ///< With every joint raised to its least scale, in the source and the clip alike.
+};
+
 class ErrorMeter {
  public:
   /// Will look at each of `corners` and at times between them. Keeps `rig` and `clip` by reference.
-  ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot> corners);
+  ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot> corners,
+             const Tolerance& root_error, View view);
 
   /// For each joint, the largest distance between one of its probes and the source's, with
-  /// `rounding()` added.
+  /// `overhead()` added.
   [[nodiscard]] std::vector<double> measure(const Bytes& baked) const;
 
-  /// For each joint, what float arithmetic may add at other times or on other instruction sets.
-  [[nodiscard]] std::span<const double> rounding() const { return rounding_; }
+  /// For each joint, what no encoding of the pose takes away: the error of the root motion, and
+  /// what float arithmetic may add at other times or on other instruction sets.
+  [[nodiscard]] std::span<const double> overhead() const { return overhead_; }
 
  private:
   struct Expected {
     std::vector<glm::dmat4x3> model;
     std::vector<double> channels;
+    std::vector<std::pair<JointIndex, glm::dvec3>> raises;  ///< What was added to these scales.
   };
 
   /// How the played clip differs from the source at one time, joint by joint.
@@ -54,12 +68,13 @@ class ErrorMeter {
 
   const Rig& rig_;
   const RawClip& clip_;
+  View view_;
   SourcePose rest_;
   std::vector<float> times_;
   std::vector<bool> is_between_;     // Whether each of `times_` lies between corners.
   std::vector<Expected> expected_;   // For the first of `times_`; memory limits how many.
   std::vector<double> shell_radii_;  // In each joint's own space.
-  std::vector<double> rounding_;
+  std::vector<double> overhead_;
   double morph_scale_ = 1;  // How much larger than at rest the clip makes a morphed joint.
 };
 

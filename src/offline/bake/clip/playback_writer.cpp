@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "offline/raw/root_track.hpp"
-
 namespace osteon {
 namespace {
 
@@ -26,24 +24,10 @@ void write_events(const RawClip& clip, Blob<format::Clip>& blob) {
   blob.put(blob.header.event_text, letters);
 }
 
-std::vector<format::RootKey> find_root_keys(const RawClip& clip) {
-  std::vector<float> times;
-  add_key_times(clip.root_motion, times);
-  // Where the source is linear, as an extracted track is, this adds next to no key.
-  const std::vector<RigidKey> fitted =
-      fit_keys([&clip](double time, Side side) { return evaluate(clip.root_motion, time, side); },
-               times, clip.duration_seconds, kFaithful);
-  std::vector<format::RootKey> keys;
-  keys.reserve(fitted.size());
-  for (const auto& [time, transform] : fitted) {
-    keys.push_back({time, {from_glm(transform.translation), from_glm(transform.rotation)}});
-  }
-  return keys;
-}
-
 }  // namespace
 
-void write_playback(const RawClip& clip, Blob<format::Clip>& blob) {
+void write_playback(const RawClip& clip, std::span<const format::RootKey> root_keys,
+                    Blob<format::Clip>& blob) {
   if (!clip.events.empty()) {
     write_events(clip, blob);
   }
@@ -52,8 +36,8 @@ void write_playback(const RawClip& clip, Blob<format::Clip>& blob) {
     std::ranges::sort(markers, {}, [](auto& m) { return std::pair(m.time_seconds, m.foot); });
     blob.put(blob.header.foot_markers, markers);
   }
-  if (!clip.root_motion.empty()) {
-    blob.put(blob.header.root_keys, find_root_keys(clip));
+  if (!root_keys.empty()) {
+    blob.put(blob.header.root_keys, root_keys);
   }
 }
 

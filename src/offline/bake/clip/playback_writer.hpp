@@ -7,6 +7,7 @@
 namespace osteon {
 
 /// Appends the events, foot markers and root motion of `clip` to its section.
-void write_playback(const RawClip& clip, Blob<format::Clip>& blob);
+void write_playback(const RawClip& clip, std::span<const format::RootKey> root_keys,
+                    Blob<format::Clip>& blob);
 
 }  // namespace osteon

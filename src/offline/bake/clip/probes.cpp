@@ -26,6 +26,28 @@ std::vector<double> largest_weights(const RawCharacter& character) {
   return weights;
 }
 
+/// A joint is shown at its rest scale. If that hides it, it is shown as large as any clip makes it.
+std::vector<glm::dvec3> find_least_scales(const RawCharacter& character) {
+  constexpr double kHiding = 2e-3;
+  std::vector<glm::dvec3> scales(character.joints.size(), glm::dvec3(0));
+  for (const RawClip& clip : character.clips) {
+    for (const RawJointTracks& tracks : clip.joints) {
+      for (const Vec3& key : tracks.scale.values) {
+        scales[tracks.joint] = glm::max(scales[tracks.joint], glm::abs(to_glm(key)));
+      }
+    }
+  }
+  for (std::size_t joint = 0; joint < scales.size(); ++joint) {
+    const glm::dvec3 rest = glm::abs(to_glm(character.joints[joint].rest.scale));
+    for (int axis = 0; axis < 3; ++axis) {
+      double& scale = scales[joint][axis];
+      scale = rest[axis] > kHiding ? rest[axis] : std::max(rest[axis], scale);
+      scale = (scale > 0 ? scale : 1) / 2;
+    }
+  }
+  return scales;
+}
+
 void add_mesh(const RawMesh& mesh, std::span<const double> weights, Probes& probes) {
   std::vector<glm::dmat4> offsets;
   std::vector<double> offset_scales;
@@ -70,6 +92,7 @@ Probes find_probes(const RawCharacter& character, double shell_radius) {
   Probes probes{.shell_radius = shell_radius,
                 .joints = std::vector<SkinBox>(character.joints.size()),
                 .rest_scales = {},
+                .least_scales = find_least_scales(character),
                 .morph_reach = std::vector<double>(character.channels.size())};
   for (const glm::dmat4& matrix : rest_matrices(character.joints)) {
     probes.rest_scales.push_back(largest_scale(matrix));

@@ -29,6 +29,9 @@ struct Probes {
   std::vector<SkinBox> joints;
   /// Each joint's scale in model space, at rest.
   std::vector<double> rest_scales;
+  /// For each joint, half the scale at which it is shown. A clip that shrinks it further may be
+  /// blended with one that does not, so its errors are measured at this scale too.
+  std::vector<glm::dvec3> least_scales;
   /// For each channel, the farthest that a weight of 1 moves a vertex, in model space.
   std::vector<double> morph_reach;
 };

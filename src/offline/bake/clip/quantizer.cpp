@@ -64,12 +64,32 @@ Field quantize_part(KeyValues keys, const Limits& limits, int part, int bits) {
   return with_codes({bits, base, step}, keys, part);
 }
 
-/// Keeps each lowest value exact: a weight or a scale of zero must stay zero.
-QuantizedCurve quantize_from_lowest(KeyValues keys, const Limits& limits, double max_step) {
+/// Codes keys as multiples of a power of two, on which the sampler's arithmetic is exact.
+Field quantize_around_zero(KeyValues keys, const Limits& limits, int part, double max_step) {
+  const double finest =
+      std::max(std::ldexp(limits.range()[part], 2 - format::kMaxFieldBits), 1e-14);
+  const double step = std::ldexp(1, std::ilogb(std::clamp(max_step, finest, 1e37)));
+  const double first = std::round(limits.low[part] / step);
+  const auto top = static_cast<std::uint32_t>(std::round(limits.high[part] / step) - first);
+  const Field field{static_cast<int>(std::bit_width(top)), static_cast<float>(first * step),
+                    static_cast<float>(step)};
+  return with_codes(field, keys, part);
+}
+
+/// Keeps each lowest value exact, so that a weight of zero stays zero. So does a scale of zero,
+/// wherever it lies in its range.
+QuantizedCurve quantize_from_lowest(const Curve& curve, KeyValues keys, const Limits& limits,
+                                    double max_step) {
   QuantizedCurve fields;
   for (int part = 0; part < 3; ++part) {
     Field& field = fields[static_cast<std::size_t>(part)];
-    if (bits_for(limits, part, max_step) == 0) {
+    const bool is_flat = bits_for(limits, part, max_step) == 0;
+    if (curve.is_scale && (is_flat || limits.low[part] < 0) &&
+        std::ranges::any_of(keys, [part](const glm::dvec4& key) { return key[part] == 0; })) {
+      field = quantize_around_zero(keys, limits, part, max_step);
+      continue;
+    }
+    if (is_flat) {
       field = quantize_part(keys, limits, part, 0);
       continue;
     }
@@ -157,7 +177,7 @@ int total_bits(const QuantizedCurve& fields) {
 QuantizedCurve quantize(const Curve& curve, KeyValues keys, double max_step) {
   const Limits limits = limits_of(keys);
   if (!curve.is_rotation()) {
-    return quantize_from_lowest(keys, limits, max_step);
+    return quantize_from_lowest(curve, keys, limits, max_step);
   }
   if (keys.back() == -keys.front()) {
     return quantize_full_turn(keys, limits, max_step);

@@ -25,8 +25,8 @@ struct Field {
 using QuantizedCurve = std::array<Field, 4>;
 
 /// Uses few bits that leave each component within half of `max_step`, or all that there are.
-/// Equal keys stay equal, and so do a first and a last rotation of opposite signs. Rotations may
-/// come out at any length.
+/// Equal keys stay equal, and so do a first and a last rotation of opposite signs. A scale of zero
+/// stays zero. Rotations may come out at any length.
 QuantizedCurve quantize(const Curve& curve, std::span<const glm::dvec4> keys, double max_step);
 
 /// How far each component of `keys` ranges.

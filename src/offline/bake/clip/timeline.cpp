@@ -12,6 +12,8 @@ namespace osteon {
 namespace {
 
 constexpr int kMaxHalvings = 14;
+/// Apart from its curves' keys, a knot takes about as much memory as this many more.
+constexpr std::size_t kKeysPerKnot = 4;
 
 /// Curves that will share knots.
 struct Bundle {
@@ -113,7 +115,7 @@ std::vector<Knot> fill_between(std::span<const Knot> corners, const Fill& fill) 
   for (const Knot& corner : corners) {
     if (!knots.empty()) {
       fill(knots.back().time, corner.time, knots);
-      check_key_count(static_cast<double>(knots.size()));
+      check_key_count(static_cast<double>(knots.size() * (1 + kKeysPerKnot)));
     }
     knots.push_back(corner);
   }
@@ -162,8 +164,11 @@ bool store_if_constant(const Curve& curve, std::span<const Knot> knots, double t
   };
   const auto stays_at = [&](const glm::dvec4& value, double share) {
     return std::ranges::all_of(knots, [&](const Knot& knot) {
-      return curve.distance(curve.at(knot.time, knot.side), value) <=
-             value_tolerance(curve, value, share * tolerance);
+      const glm::dvec4 source = curve.at(knot.time, knot.side);
+      const glm::bvec4 is_zero = glm::equal(source, glm::dvec4(0));
+      const bool loses_zero = curve.is_scale && glm::mix(value, source, is_zero) != value;
+      return !loses_zero &&
+             curve.distance(source, value) <= value_tolerance(curve, value, share * tolerance);
     });
   };
   glm::dvec4 rest(0);
@@ -237,7 +242,8 @@ std::optional<KeyedStream> key_uniformly(const Bundle& bundle, double tolerance)
       gaps.push_back(gap);
     }
   }
-  if (gaps.empty()) {
+  // A grid's times are off by a rounding error, and a scale there would only be near zero.
+  if (gaps.empty() || std::ranges::any_of(bundle.curves, &Curve::vanishes)) {
     return std::nullopt;
   }
   const double shortest = std::ranges::min(gaps);
@@ -272,10 +278,10 @@ KeyedClip key_curves(std::span<const Curve> curves, float duration, double toler
   double key_count = 0;
   for (const Curve& curve : curves) {
     const std::vector<Knot> knots = find_knots(curve, duration, tolerance);
-    check_key_count(key_count += static_cast<double>(knots.size()));
     if (store_if_constant(curve, knots, tolerance, clip.constants) || knots.size() < 2) {
       continue;
     }
+    check_key_count(key_count += static_cast<double>(knots.size()));
     if (groups.empty() || groups.back().curves.front()->group_row != curve.group_row) {
       groups.push_back({.knots = {}, .curves = {}, .groups = 1});
     }
@@ -293,7 +299,10 @@ KeyedClip key_curves(std::span<const Curve> curves, float duration, double toler
   key_count = 0;
   for (Bundle& bundle : bundles) {
     thin_out(duration, tolerance, bundle);
-    check_key_count(key_count += static_cast<double>(bundle.knots.size() * bundle.curves.size()));
+    key_count += static_cast<double>(bundle.knots.size() * (bundle.curves.size() + kKeysPerKnot));
+    check_key_count(key_count);
+  }
+  for (const Bundle& bundle : bundles) {
     std::optional<KeyedStream> uniform = key_uniformly(bundle, tolerance);
     clip.streams.push_back(uniform ? std::move(*uniform) : key_at(bundle, bundle.knots));
     clip.corners.insert(clip.corners.end(), bundle.knots.begin(), bundle.knots.end());
