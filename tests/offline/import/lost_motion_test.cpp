@@ -109,6 +109,14 @@ AnimationSet { Animation { { arm } AnimationKey { 2; 5;
   EXPECT_THAT(warnings_, one_warning("out of order"));
 }
 
+TEST_F(DirectXClips, WarnOfAMirroredMatrixKey) {
+  load("a.x", R"(xof 0303txt 0032
+AnimTicksPerSecond { 1; }
+AnimationSet { Animation { { arm } AnimationKey { 4; 1;
+  0;16;-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1;;; } } })");
+  EXPECT_THAT(warnings_, one_warning("mirrored or sheared keys of 'arm'"));
+}
+
 TEST_F(DirectXClips, AreRefusedWhenCutShort) {
   for (std::size_t size = 0; size < kClip.rfind('}'); ++size) {
     refusal("a.x", "xof 0303txt 0032" + std::string(kClip.substr(0, size)));

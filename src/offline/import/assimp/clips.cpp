@@ -41,6 +41,15 @@ auto read_track(const Key* first, unsigned int count, double ticks_per_second,
   return track;
 }
 
+/// Assimp takes a DirectX matrix key for a rotation, and one that is none gives no unit quaternion.
+bool has_misread_matrix(const aiNodeAnim& channel) {
+  return std::ranges::any_of(
+      items(channel.mRotationKeys, channel.mNumRotationKeys), [](const aiQuatKey& key) {
+        const aiQuaternion& q = key.mValue;
+        return std::abs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) > 0.05F;
+      });
+}
+
 void warn_unbound(const Job& job, const RawClip& clip, std::string_view name) {
   job.file.warn(
       fmt::format("clip '{}': the keys for '{}' match nothing and are left out", clip.name, name));
@@ -57,6 +66,12 @@ void read_joint_tracks(const aiAnimation& source, double rate, const Job& job, R
     if (turn >= nodes.size()) {
       warn_unbound(job, clip, name);
       continue;
+    }
+    if (job.format == ".x" && has_misread_matrix(*channel)) {
+      job.file.warn(
+          fmt::format("clip '{}': Assimp misreads the mirrored or sheared keys of '{}'; export it "
+                      "as glTF or FBX",
+                      clip.name, name));
     }
     add_tracks(
         job.nodes[nodes[turn]],
