@@ -5,9 +5,11 @@
 #include <set>
 
 #include "offline/edit/combine/binding.hpp"
+#include "offline/edit/combine/restate.hpp"
 #include "offline/edit/combine/scene_tracks.hpp"
 #include "offline/edit/retarget/retargeter.hpp"
 #include "offline/raw/limits.hpp"
+#include "offline/raw/loose_clips.hpp"
 #include "offline/raw/names.hpp"
 #include "offline/raw/root_track.hpp"
 #include "offline/rig/names.hpp"
@@ -274,6 +276,18 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
                const WarningHandler& on_warning, const RetargetOptions& retargeting) {
   if (source.clips.empty()) {
     throw Error("the file has no clips");
+  }
+  if (has_loose_clips(source)) {
+    if (retargeting.map) {
+      throw Error("its clips cannot be retargeted, since it has no skeleton");
+    }
+    std::ranges::move(attach_loose_clips(source, character, on_warning),
+                      std::back_inserter(character.clips));
+    return;
+  }
+  if (const std::optional<RawCharacter> restated = with_mirror_axes_of(character, source)) {
+    add_clips(*restated, character, on_warning, retargeting);
+    return;
   }
   if (const std::optional<RawCharacter> mixed = with_expressions_of(character, source)) {
     add_clips(*mixed, character, on_warning, retargeting);

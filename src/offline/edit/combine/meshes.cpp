@@ -2,6 +2,7 @@
 #include <set>
 
 #include "offline/edit/combine/binding.hpp"
+#include "offline/edit/combine/restate.hpp"
 #include "offline/raw/limits.hpp"
 #include "offline/raw/names.hpp"
 #include "offline/rig/names.hpp"
@@ -112,6 +113,10 @@ void append_meshes(const RawCharacter& source, RawCharacter& character,
                    const WarningHandler& on_warning) {
   if (source.meshes.empty()) {
     throw Error("the file has no meshes");
+  }
+  if (const std::optional<RawCharacter> restated = with_mirror_axes_of(character, source)) {
+    add_meshes(*restated, character, on_warning);
+    return;
   }
   Binding binding = bind_rig(source, find_carriers(source), character);
   if (!binding.disagreement.empty()) {
