@@ -115,7 +115,7 @@ void append_meshes(const RawCharacter& source, RawCharacter& character,
     throw Error("the file has no meshes");
   }
   if (const std::optional<RawCharacter> restated = with_mirror_axes_of(character, source)) {
-    add_meshes(*restated, character, on_warning);
+    append_meshes(*restated, character, on_warning);
     return;
   }
   Binding binding = bind_rig(source, find_carriers(source), character);
