@@ -18,8 +18,8 @@
 
 namespace osteon {
 
-/// One side's arm and leg. Shoulder, fingers and toes may be absent. Each joint lies at the start
-/// of its bone, but need not be below the one before it: a foot may hang from an IK control.
+/// One side's arm and leg. Shoulder, hand, fingers, foot and toes may be absent. Each joint lies at
+/// the start of its bone, but need not be below the one before it: a foot may hang from a control.
 struct HumanoidSide {
   JointIndex shoulder = kNoJoint;
   JointIndex upper_arm = kNoJoint;
@@ -76,7 +76,7 @@ struct JointPair {
 };
 
 /// Lists a target joint at most once. Spine, neck and fingers take a pair a joint, from the base
-/// on. Either no pair has a part, or both rigs have hips, head, and whole arms and legs.
+/// on. Either no pair has a part, or both rigs have hips, head, and both bones of each limb.
 struct RigMap {
   std::vector<JointPair> pairs{};
 
@@ -91,7 +91,8 @@ OSTEON_API Humanoid target_humanoid(const RigMap& map);
 /// names the joints in doubt unless it is confident.
 OSTEON_API Humanoid find_humanoid(const RawCharacter& character);
 
-/// Pairs the body parts of two rigs. Throws as `find_humanoid` does, and says for which rig.
+/// Pairs the body parts of two rigs. A source whose rest pose is no body is read in its first
+/// frame. Throws as `find_humanoid` does, and says for which rig.
 OSTEON_API RigMap find_rig_map(const RawCharacter& source, const RawCharacter& target);
 
 /// The map as text, a pair a line, which `parse_rig_map` reads back.

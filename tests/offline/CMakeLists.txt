@@ -9,6 +9,7 @@ osteon_add_test(bake
   edit/locomotion_test.cpp
   edit/mirror_test.cpp
   edit/retarget_clips_test.cpp
+  edit/retarget_rigs_test.cpp
   rig/landmarks_test.cpp
   rig/names_test.cpp
   rig/retarget_map_test.cpp

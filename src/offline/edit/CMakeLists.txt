@@ -12,8 +12,10 @@ target_sources(osteon_bake PRIVATE
   retarget/carriers.cpp
   retarget/feet.cpp
   retarget/key_times.cpp
+  retarget/losses.cpp
   retarget/plan.cpp
   retarget/poser.cpp
   retarget/retargeter.cpp
+  retarget/rigs.cpp
   trim.cpp
 )

@@ -3,6 +3,7 @@ target_sources(osteon_bake PRIVATE
   humanoid/anatomy.cpp
   humanoid/body_tree.cpp
   humanoid/find_humanoid.cpp
+  humanoid/limb_ends.cpp
   humanoid/limbs_by_name.cpp
   humanoid/limbs_by_shape.cpp
   humanoid/rig_map.cpp

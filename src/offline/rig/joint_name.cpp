@@ -157,6 +157,7 @@ NameMeaning meaning_of(std::string_view joint_name) {
   }
   meaning.is_control = says("ik") || contains("pole") || contains("target") || contains("ctrl");
   meaning.is_deformer = says("def");
+  meaning.is_end = says("end") || says("nub") || says("top") || says("tip");
   meaning.is_helper = std::ranges::any_of(kHelperWords, says);
   const Term* term = std::ranges::find_if(kTerms, says, &Term::text);
   if (!meaning.is_helper && term != std::end(kTerms)) {

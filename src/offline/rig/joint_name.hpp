@@ -18,6 +18,7 @@ struct NameMeaning {
   bool is_helper = false;   ///< A control, twist joint, socket or end marker; it has no part.
   bool is_control = false;  ///< An IK target or pole, which need not be where its limb is.
   bool is_deformer = false;
+  bool is_end = false;  ///< It may only mark where the bone above it ends.
   /// Weaker than `part`, and true of helpers too.
   bool mentions_foot = false;
   bool mentions_leg = false;

@@ -1,3 +1,4 @@
+// Finds a body in a clip file whose rest pose is none.
 #pragma once
 
 #include <optional>
@@ -6,8 +7,13 @@
 
 namespace osteon {
 
+/// Some files rest with every joint at its parent, and hold the bones only in translation keys. For
+/// such a rig, gives a copy that rests with those translations.
+std::optional<RawCharacter> with_keyed_bones(const RawCharacter& rig);
+
 /// In much motion capture each joint's x axis runs down its bone, so that zero rotations fold the
-/// body into a line. For such a rig, gives a copy that rests in its first frame.
+/// body into a line. For such a rig, gives a copy that rests in its first frame. Includes
+/// `with_keyed_bones`.
 std::optional<RawCharacter> unfolded(const RawCharacter& rig);
 
 }  // namespace osteon

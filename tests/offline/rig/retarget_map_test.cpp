@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "offline/rig/figure.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/combine.hpp"
 #include "osteon/import.hpp"
@@ -88,6 +89,55 @@ TEST(RetargetMap, AgreesWithOfflineOnAShorterSpineAndTwistJoints) {
   for (std::uint32_t seed = 1; seed <= 10; ++seed) {
     Random random(seed);
     expect_offline_result(random, source, target, map);
+  }
+}
+
+TEST(RetargetMap, AgreesWithOfflineWithoutHandsOrFeet) {
+  Random random(1);
+  for (int lacks = 1; lacks < 4; ++lacks) {
+    const Figure source = dancer({"a:", (lacks & 1) == 0, (lacks & 1) == 0});
+    Figure target = dancer({"", (lacks & 2) == 0, (lacks & 2) == 0, 0.5F});
+    target.add("LeftIndex", "LeftForeArm", {0.4F, 0.7F, 0});
+    expect_offline_result(random, source.raw, target.raw, find_rig_map(source.raw, target.raw));
+  }
+}
+
+TEST(RetargetMap, UnfoldsTheSourceAndFitsItsRealSkeleton) {
+  for (const bool has_lengths : {true, false}) {
+    // Each joint's x axis runs down its bone, and the clip holds the T-pose.
+    const Figure standing = dancer();
+    Figure folded = standing;
+    folded.raw.clips.clear();
+    std::vector<Quat> axes;
+    for (RawJoint& joint : folded.raw.joints) {
+      const auto child =
+          std::ranges::find(standing.raw.joints, folded[joint.name], &RawJoint::parent);
+      const Quat into = joint.parent == kNoJoint ? Quat{} : conjugate(axes[joint.parent]);
+      const bool is_leaf = child == standing.raw.joints.end();
+      axes.push_back(rotation_between(kAxisX, is_leaf ? kAxisX : child->rest.translation));
+      const Vec3 offset = rotate(into, joint.rest.translation);
+      joint.rest.translation = has_lengths ? offset : Vec3{};
+      folded.tracks(joint.name).translation = {.times = {0}, .values = {offset}};
+      folded.tracks(joint.name).rotation = {.times = {0}, .values = {into * axes.back()}};
+    }
+    const Figure target = dancer({.size = 2});
+    const Buffer file =
+        bake_retarget_map(folded.raw, target.raw, find_rig_map(folded.raw, target.raw));
+    const Baked from(folded.raw);
+    const Baked to(target.raw);
+    Frame given(from.asset);
+    for (const RawJointTracks& tracks : folded.raw.clips[0].joints) {
+      given.pose.set(tracks.joint, {tracks.translation.values[0], tracks.rotation.values[0]});
+    }
+    Frame result(to.asset);
+    ASSERT_TRUE(
+        succeeds(retarget(RetargetMap::open(file.bytes()).value(), given.pose, result.pose)));
+    result.update_matrices();
+    for (std::size_t joint = 0; joint < target.places.size(); ++joint) {
+      const auto& rows = result.model[joint].rows;
+      EXPECT_LT(length(Vec3{rows[0][3], rows[1][3], rows[2][3]} - target.places[joint]), 1e-3)
+          << target.raw.joints[joint].name;
+    }
   }
 }
 

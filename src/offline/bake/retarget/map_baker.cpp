@@ -19,13 +19,12 @@ struct Turn {
 
 class PlanFormulas {
  public:
-  PlanFormulas(const RawCharacter& source, const RawCharacter& target, const RetargetPlan& plan,
-               const RigMap& map, RetargetProgram& program)
-      : source_(source.joints),
-        target_(target.joints),
+  PlanFormulas(const RetargetRigs& rigs, const RetargetPlan& plan, RetargetProgram& program)
+      : source_(rigs.source().joints),
+        target_(rigs.target().joints),
         plan_(plan),
-        rig_(target),
-        poser_(plan, rig_, map),
+        rig_(rigs.target()),
+        poser_(plan, rig_, rigs.map()),
         program_(program) {}
 
   Formula local_rotation(JointIndex joint) {
@@ -239,14 +238,18 @@ Buffer bake_retarget_map(const RawCharacter& source, const RawCharacter& target,
                          const RigMap& map) {
   validate(source);
   validate(target);
-  const RetargetPlan plan = plan_retargeting(source, target, map);
+  const RetargetRigs rigs(source, target, map);
+  const RetargetPlan plan = plan_retargeting(rigs);
   RetargetProgram program;
-  PlanFormulas formulas(source, target, plan, map, program);
+  PlanFormulas formulas(rigs, plan, program);
   std::vector<float> constants = rest_values(target);
   std::vector<format::RetargetLink> links;
   std::vector<format::RetargetCopy> rotations;
   std::vector<format::RetargetCopy> translations;
   for (const JointIndex joint : plan.order) {
+    if (joint >= rigs.target_joint_count()) {
+      continue;
+    }
     if (const Formula q = formulas.local_rotation(joint); q.is_constant()) {
       put_rows(q.shift, 4, rotation_float(joint), constants);
     } else if (q.input == Formula::Input::kSourceRotation) {

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -110,7 +110,7 @@ RawClip without_tracks(const RawClip& clip, const Similarity& world) {
 
 std::vector<RawChannelTrack> carry_channels(const RawClip& clip, const RawCharacter& source,
                                             const RawCharacter& target,
-                                            std::vector<std::string_view>& unmatched) {
+                                            std::vector<const RawChannelTrack*>& unmatched) {
   const std::vector<ChannelIndex> drivers = match_channels(target.channels, source.channels);
   std::vector<RawChannelTrack> result;
   for (const RawChannelTrack& track : clip.channels) {
@@ -121,19 +121,10 @@ std::vector<RawChannelTrack> carry_channels(const RawClip& clip, const RawCharac
       }
     }
     if (result.size() == before) {
-      unmatched.push_back(source.channels[track.channel].name);
+      unmatched.push_back(&track);
     }
   }
   return result;
-}
-
-void report_unmatched(const RawClip& clip, std::span<const std::string_view> unmatched,
-                      const WarningHandler& on_warning) {
-  if (on_warning && !unmatched.empty()) {
-    on_warning(
-        fmt::format("clip '{}': these tracks match nothing in the model and are left out: {}",
-                    clip.name, quoted_list(unmatched)));
-  }
 }
 
 /// Carries clips between two files of one rig.
@@ -147,7 +138,11 @@ class ClipCarrier {
     std::vector<std::string_view> unmatched;
     carry_joints(clip, result, unmatched);
     const std::size_t unmatched_joints = unmatched.size();
-    result.channels = carry_channels(clip, source_, target_, unmatched);
+    std::vector<const RawChannelTrack*> channels;
+    result.channels = carry_channels(clip, source_, target_, channels);
+    for (const RawChannelTrack* track : channels) {
+      unmatched.push_back(source_.channels[track->channel].name);
+    }
     if (unmatched.empty()) {
       return result;
     }
@@ -157,7 +152,11 @@ class ClipCarrier {
       throw Error(fmt::format("clip '{}' matches nothing in the model; it moves {}", clip.name,
                               quoted_list(unmatched)));
     }
-    report_unmatched(clip, unmatched, on_warning);
+    if (on_warning) {
+      on_warning(
+          fmt::format("clip '{}': these tracks match nothing in the model and are left out: {}",
+                      clip.name, quoted_list(unmatched)));
+    }
     return result;
   }
 
@@ -209,25 +208,57 @@ class ClipCarrier {
   const RawCharacter& target_;
 };
 
+/// The joints whose pose the clips give: those that they key, and if that is only the top of the
+/// rig, the body that rests below it.
+std::vector<bool> posed_joints(const RawCharacter& source, const std::vector<bool>& keyed) {
+  const std::vector<RawJoint>& joints = source.joints;
+  const auto last = std::find(keyed.rbegin(), keyed.rend(), true);
+  if (last == keyed.rend()) {
+    return keyed;
+  }
+  const auto lowest = static_cast<JointIndex>(keyed.rend() - last - 1);
+  std::vector<bool> posed(joints.size());
+  for (JointIndex joint = lowest; joint != kNoJoint; joint = joints[joint].parent) {
+    posed[joint] = keyed[joint];
+  }
+  if (posed != keyed) {
+    return keyed;
+  }
+  std::vector<bool> is_below(joints.size());
+  for (std::size_t joint = lowest; joint < joints.size(); ++joint) {
+    const JointIndex parent = joints[joint].parent;
+    is_below[joint] = parent == lowest || (parent != kNoJoint && is_below[parent]);
+    // A lone node under the root holds a mesh, a camera or a light.
+    if (is_below[joint] && parent != lowest) {
+      posed[joint] = posed[parent] = true;
+    }
+  }
+  return 2 * std::count(is_below.begin(), is_below.end(), true) > std::ssize(joints) ? posed
+                                                                                     : keyed;
+}
+
 /// The map by which the clips must be retargeted, or none if binding by name serves.
 std::optional<RigMap> choose_map(const RawCharacter& source, const std::vector<bool>& keyed,
-                                 const Binding& binding, const RawCharacter& target) {
+                                 const std::vector<bool>& posed, const Binding& binding,
+                                 const RawCharacter& target) {
   const auto is_lost = [&](JointIndex joint) {
-    return joint != kNoJoint && keyed[joint] && binding.joints[joint].twin == kNoJoint;
+    return joint != kNoJoint && posed[joint] && binding.joints[joint].twin == kNoJoint;
   };
   const bool agrees = binding.disagreement.empty();
+  bool loses_pose = false;
   bool loses_tracks = false;
   for (JointIndex joint = 0; joint < static_cast<JointIndex>(keyed.size()); ++joint) {
-    loses_tracks = loses_tracks || is_lost(joint);
+    loses_pose = loses_pose || is_lost(joint);
+    loses_tracks = loses_tracks || (is_lost(joint) && keyed[joint]);
   }
-  if (agrees && !loses_tracks) {
+  if (agrees && !loses_pose) {
     return std::nullopt;
   }
   RigMap map;
   try {
     map = find_rig_map(source, target);
   } catch (const Error& error) {
-    if (agrees && (binding.reaches_body || !source.channels.empty())) {
+    if (agrees && (!loses_tracks || binding.reaches_body || !source.channels.empty())) {
       return std::nullopt;
     }
     const std::string cause =
@@ -252,6 +283,24 @@ bool is_identity(const RigMap& map, const RawCharacter& source, const RawCharact
          std::ranges::all_of(map.pairs, [](auto& pair) { return pair.source == pair.target; });
 }
 
+void report_losses(const RawClip& clip, const Losses& losses,
+                   std::span<const std::string_view> channels, const WarningHandler& on_warning) {
+  std::vector<std::string> phrases;
+  const auto add = [&](std::string_view what, std::span<const std::string_view> names) {
+    if (!names.empty()) {
+      phrases.push_back(fmt::format("the {} of {}", what, quoted_list(names)));
+    }
+  };
+  add("motion", losses.motions);
+  add("translation", losses.translations);
+  add("scale", losses.scales);
+  add("morph weight", channels);
+  if (on_warning && !phrases.empty()) {
+    on_warning(
+        fmt::format("clip '{}': retargeting leaves out {}", clip.name, fmt::join(phrases, "; ")));
+  }
+}
+
 std::vector<RawClip> clips_for_another_rig(const RawCharacter& source, const RawCharacter& target,
                                            const Retargeter& retargeter,
                                            const WarningHandler& on_warning) {
@@ -259,10 +308,16 @@ std::vector<RawClip> clips_for_another_rig(const RawCharacter& source, const Raw
   clips.reserve(source.clips.size());
   for (const RawClip& clip : source.clips) {
     RawClip& result = clips.emplace_back(without_tracks(clip, retargeter.world()));
-    std::vector<std::string_view> unmatched;
+    std::vector<const RawChannelTrack*> unmatched;
     result.joints = retargeter.tracks(clip);
     result.channels = carry_channels(clip, source, target, unmatched);
-    report_unmatched(clip, unmatched, on_warning);
+    std::vector<std::string_view> channels;
+    for (const RawChannelTrack* track : unmatched) {
+      if (varies(track->value)) {
+        channels.push_back(source.channels[track->channel].name);
+      }
+    }
+    report_losses(clip, retargeter.losses(clip), channels, on_warning);
   }
   return clips;
 }
@@ -280,18 +335,19 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
       keyed[tracks.joint] = true;
     }
   }
-  const Binding binding = bind_rig(source, keyed, character);
-  const std::optional<RawCharacter> standing = unfolded(source);
-  const RawCharacter& body = standing ? *standing : source;
+  const std::vector<bool> posed = posed_joints(source, keyed);
+  const std::optional<RawCharacter> whole = with_keyed_bones(source);
+  const RawCharacter& body = whole ? *whole : source;
+  const Binding binding = bind_rig(body, posed, character);
   const std::optional<RigMap> map =
-      retargeting.map ? retargeting.map : choose_map(body, keyed, binding, character);
+      retargeting.map ? retargeting.map : choose_map(source, keyed, posed, binding, character);
   if (map && retargeting.on_map) {
     retargeting.on_map(*map);
   }
   std::vector<RawClip> clips;
   if (!map || (binding.disagreement.empty() && is_identity(*map, source, character))) {
     report_unit(binding, on_warning);
-    const ClipCarrier carrier(source, binding, character);
+    const ClipCarrier carrier(body, binding, character);
     clips.reserve(source.clips.size());
     for (const RawClip& clip : source.clips) {
       clips.push_back(carrier.carry(clip, on_warning));
@@ -300,8 +356,8 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
       character.joints[joint].inherit = binding.inherit_modes[joint];
     }
   } else {
-    const Retargeter retargeter(body, character, *map, retargeting.correct_feet);
-    clips = clips_for_another_rig(body, character, retargeter, on_warning);
+    const Retargeter retargeter(source, character, *map, retargeting.correct_feet);
+    clips = clips_for_another_rig(source, character, retargeter, on_warning);
   }
   std::ranges::move(clips, std::back_inserter(character.clips));
 }

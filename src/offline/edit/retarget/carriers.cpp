@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "offline/rig/joint_name.hpp"
+
 namespace osteon {
 namespace {
 
@@ -53,6 +55,23 @@ std::vector<bool> deforming_joints(const PosableRig& rig) {
   return deforms;
 }
 
+/// The joints that deform or are named so, and all above them or above a prop.
+std::vector<bool> mesh_movers(const PosableRig& rig, std::vector<bool> moves) {
+  for (const RawMesh& mesh : rig.character.meshes) {
+    const JointIndex holder = rig.parent(mesh.bones[0].joint);
+    if (mesh.bones.size() == 1 && holder != kNoJoint) {
+      moves[holder] = true;
+    }
+  }
+  for (JointIndex joint = rig.size(); joint-- > 0;) {
+    moves[joint] = moves[joint] || meaning_of(rig.character.joints[joint].name).is_deformer;
+    if (moves[joint] && rig.parent(joint) != kNoJoint) {
+      moves[rig.parent(joint)] = true;
+    }
+  }
+  return moves;
+}
+
 double distance_to_segment(const glm::dvec3& point, const glm::dvec3& from, const glm::dvec3& to) {
   const glm::dvec3 along = direction_of(to - from);
   const double reach = std::clamp(glm::dot(point - from, along), 0.0, glm::distance(from, to));
@@ -66,7 +85,8 @@ class CarrierPlanner {
         body_(body),
         plan_(plan),
         body_parents_(body_parents(body, rig.size())),
-        deforms_(deforming_joints(rig)) {}
+        deforms_(deforming_joints(rig)),
+        moves_mesh_(mesh_movers(rig, deforms_)) {}
 
   void run() {
     for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
@@ -80,7 +100,7 @@ class CarrierPlanner {
     for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
       if (is_driven(joint) && joint != plan_.hips.target && leader(carrier(joint)) == kNoJoint) {
         attach(joint, plan_.hips.target);
-      } else if (body_.hips != kNoJoint && deforms_[joint] && !is_driven(joint)) {
+      } else if (body_.hips != kNoJoint && moves_mesh_[joint] && !is_driven(joint)) {
         attach_side_joint(joint);
       }
     }
@@ -149,8 +169,17 @@ class CarrierPlanner {
     attach(top, base);
   }
 
-  /// A deforming joint outside the body follows the nearest bone. So does one that doubles a part
-  /// which has no skin of its own.
+  /// Whether both are named as one body part, as the pieces of a split bone are.
+  [[nodiscard]] bool share_a_name(JointIndex a, JointIndex b) const {
+    const NameMeaning first = meaning_of(rig_.character.joints[a].name);
+    const NameMeaning second = meaning_of(rig_.character.joints[b].name);
+    return first.part == second.part && first.second_guess == second.second_guess &&
+           first.side == second.side &&
+           (first.part != BodyPart::kNone || first.second_guess != BodyPart::kNone);
+  }
+
+  /// A deforming joint outside the body follows the nearest bone. So does a piece of that bone, and
+  /// a joint that doubles a part: one that has no skin of its own, or whose control it is.
   void attach_side_joint(JointIndex joint) {
     const glm::dvec3 position = rig_.rest[joint].translation;
     const double size = distance(rig_.rest, body_.left.foot, body_.head);
@@ -172,12 +201,14 @@ class CarrierPlanner {
       }
     }
     const JointIndex present = leader(joint);
+    const bool is_apart = present == kNoJoint || distance(rig_.rest, joint, present) > size / 100;
     const bool is_double =
-        least < size / 100 && !deforms_[nearest] &&
-        (present == kNoJoint || distance(rig_.rest, joint, present) > size / 100) &&
-        !rig_.is_within(nearest, joint);
+        least < size / 100 && is_apart &&
+        (deforms_[joint] ? !deforms_[nearest] : present != body_parents_[nearest]);
+    const bool is_piece = least < size / 50 && present != nearest && share_a_name(joint, nearest);
     const bool is_stage = rig_.is_within(body_.hips, joint) && least > size / 10;
-    if (is_double || (present == kNoJoint && !is_stage)) {
+    if (((is_double || is_piece) && !rig_.is_within(nearest, joint)) ||
+        (deforms_[joint] && present == kNoJoint && !is_stage)) {
       attach(joint, nearest);
     }
   }
@@ -210,6 +241,7 @@ class CarrierPlanner {
   RetargetPlan& plan_;
   std::vector<JointIndex> body_parents_;
   std::vector<bool> deforms_;
+  std::vector<bool> moves_mesh_;
 };
 
 }  // namespace

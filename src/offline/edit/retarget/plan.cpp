@@ -9,43 +9,6 @@
 namespace osteon {
 namespace {
 
-bool is_whole(const JointPair& pair) { return pair.source != kNoJoint && pair.target != kNoJoint; }
-
-bool is_whole(const Humanoid& body) {
-  const auto has_limbs = [](const HumanoidSide& side) {
-    const std::array joints{side.upper_arm, side.forearm, side.hand,
-                            side.thigh,     side.shin,    side.foot};
-    return std::ranges::count(joints, kNoJoint) == 0;
-  };
-  return body.hips != kNoJoint && body.head != kNoJoint && has_limbs(body.left) &&
-         has_limbs(body.right);
-}
-
-void check_map(const RigMap& map, const RawCharacter& source, const RawCharacter& target) {
-  std::vector<bool> is_listed(target.joints.size());
-  bool has_parts = false;
-  for (const JointPair& pair : map.pairs) {
-    if ((pair.source != kNoJoint &&
-         static_cast<std::size_t>(pair.source) >= source.joints.size()) ||
-        (pair.target != kNoJoint && static_cast<std::size_t>(pair.target) >= is_listed.size())) {
-      throw Error("the rig map holds a joint that its rig lacks");
-    }
-    if (pair.target != kNoJoint) {
-      if (is_listed[pair.target]) {
-        throw Error("the rig map drives joint '" + target.joints[pair.target].name + "' twice");
-      }
-      is_listed[pair.target] = true;
-    }
-    has_parts = has_parts || pair.part != BodyPart::kNone;
-  }
-  if (std::ranges::none_of(map.pairs, [](const JointPair& pair) { return is_whole(pair); })) {
-    throw Error("the rig map pairs no joints");
-  }
-  if (has_parts && !(is_whole(source_humanoid(map)) && is_whole(target_humanoid(map)))) {
-    throw Error("a rig map with body parts needs hips, head, arms and legs in both rigs");
-  }
-}
-
 std::vector<JointIndex> chain(JointIndex first, std::vector<JointIndex> rest,
                               JointIndex last = kNoJoint) {
   rest.insert(rest.begin(), first);
@@ -141,12 +104,11 @@ void plan_creature(const PosableRig& source, const PosableRig& target, const Rig
 
 }  // namespace
 
-RetargetPlan plan_retargeting(const RawCharacter& source, const RawCharacter& target,
-                              const RigMap& map) {
-  check_map(map, source, target);
-  const PosableRig from(source);
-  const PosableRig to(target);
-  RetargetPlan plan{.joints = std::vector<JointPlan>(target.joints.size()),
+RetargetPlan plan_retargeting(const RetargetRigs& rigs) {
+  const RigMap& map = rigs.map();
+  const PosableRig from(rigs.source());
+  const PosableRig to(rigs.target());
+  RetargetPlan plan{.joints = std::vector<JointPlan>(to.size()),
                     .source_flips = from.flips,
                     .target_flips = to.flips};
   const Humanoid body = target_humanoid(map);

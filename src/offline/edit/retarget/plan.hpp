@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "offline/edit/retarget/rigs.hpp"
 #include "offline/rig/posable_rig.hpp"
 #include "osteon/rig_map.hpp"
 
@@ -52,8 +53,7 @@ struct RetargetPlan {
 };
 
 /// Where a rest pose does not stand flat on the ground, the rig's clips show how it would.
-/// Throws an Error if `map` is empty, does not fit the rigs, or gives a rig legs of no length.
-RetargetPlan plan_retargeting(const RawCharacter& source, const RawCharacter& target,
-                              const RigMap& map);
+/// Throws an Error if the map gives a rig legs of no length.
+RetargetPlan plan_retargeting(const RetargetRigs& rigs);
 
 }  // namespace osteon

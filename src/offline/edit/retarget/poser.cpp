@@ -29,7 +29,9 @@ Poser::Poser(const RetargetPlan& plan, const PosableRig& target, const RigMap& m
                        glm::conjugate(target.rest[other.*start].rotation) *
                            direction(target.rest, other.*start, other.*end)});
     }
-    find_twists(other);
+    if (plan.joints[other.hand].first.source != kNoJoint) {
+      find_twists(other);
+    }
   }
 }
 

@@ -38,15 +38,18 @@ bool ends_as_it_starts(const FeetKey& first, const FeetKey& last, double leg_len
 
 Retargeter::Retargeter(const RawCharacter& source, const RawCharacter& target, const RigMap& map,
                        bool correct_feet)
-    : plan_(plan_retargeting(source, target, map)),
-      source_(source),
-      target_(target),
-      poser_(plan_, target_, map) {
-  const Humanoid body = target_humanoid(map);
+    : rigs_(source, target, map),
+      plan_(plan_retargeting(rigs_)),
+      source_(rigs_.source()),
+      target_(rigs_.target()),
+      poser_(plan_, target_, rigs_.map()),
+      losses_(rigs_, plan_) {
+  const Humanoid body = target_humanoid(rigs_.map());
   if (!correct_feet || body.hips == kNoJoint) {
     return;
   }
-  legs_ = {measure_anatomy(source_, source_humanoid(map)).legs, measure_anatomy(target_, body)};
+  legs_ = {measure_anatomy(source_, source_humanoid(rigs_.map())).legs,
+           measure_anatomy(target_, body)};
   const double lift = glm::dot(plan_.hips.shift, legs_->target.up());
   for (LegAnatomy& leg : legs_->source) {
     leg.ball *= plan_.hips.scale;
@@ -96,13 +99,14 @@ std::vector<RawJointTracks> Retargeter::tracks(const RawClip& clip) const {
   const std::vector<KeyTime> keys = retargeting_times(clip);
   check_key_count(2.0 * static_cast<double>(keys.size()) * target_.size());
   const std::vector<FeetFix> fixes = legs_ ? plan_fixes(clip, keys) : std::vector<FeetFix>{};
-  std::vector<RawJointTracks> result(target_.size());
+  const JointIndex count = rigs_.target_joint_count();
+  std::vector<RawJointTracks> result(count);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     ModelPose pose = poser_.pose(source_.model_pose(clip, keys[i].time, keys[i].side));
     if (legs_) {
       fix_feet(fixes[i], travel(clip, keys[i]).rotation, pose);
     }
-    for (JointIndex joint = 0; joint < target_.size(); ++joint) {
+    for (JointIndex joint = 0; joint < count; ++joint) {
       const RigidTransform local = poser_.local(pose, joint);
       std::vector<Quat>& rotations = result[joint].rotation.values;
       const Quat& before =
@@ -112,7 +116,7 @@ std::vector<RawJointTracks> Retargeter::tracks(const RawClip& clip) const {
       result[joint].translation.values.push_back(from_glm(local.translation));
     }
   }
-  for (JointIndex joint = 0; joint < target_.size(); ++joint) {
+  for (JointIndex joint = 0; joint < count; ++joint) {
     const Transform& rest = target_.character.joints[joint].rest;
     result[joint].joint = joint;
     finish_track(keys, rest.translation, result[joint].translation);

@@ -6,6 +6,7 @@
 #include "offline/edit/combine/binding.hpp"
 #include "offline/edit/retarget/feet.hpp"
 #include "offline/edit/retarget/key_times.hpp"
+#include "offline/edit/retarget/losses.hpp"
 #include "offline/edit/retarget/poser.hpp"
 
 namespace osteon {
@@ -13,7 +14,7 @@ namespace osteon {
 /// Refers to both characters, which must outlive it.
 class Retargeter {
  public:
-  /// Throws as `plan_retargeting` does.
+  /// Throws as `RetargetRigs` and `plan_retargeting` do.
   Retargeter(const RawCharacter& source, const RawCharacter& target, const RigMap& map,
              bool correct_feet);
   Retargeter(const Retargeter&) = delete;
@@ -24,6 +25,7 @@ class Retargeter {
     return {plan_.hips.shift, plan_.world, plan_.hips.scale};
   }
   [[nodiscard]] std::vector<RawJointTracks> tracks(const RawClip& clip) const;
+  [[nodiscard]] Losses losses(const RawClip& clip) const { return losses_.of(clip); }
 
  private:
   struct Legs {
@@ -36,10 +38,12 @@ class Retargeter {
                                                 std::span<const KeyTime> keys) const;
   void fix_feet(const FeetFix& fix, const glm::dquat& heading, ModelPose& pose) const;
 
+  RetargetRigs rigs_;
   RetargetPlan plan_;
   PosableRig source_;
   PosableRig target_;
   Poser poser_;
+  LossFinder losses_;
   std::optional<Legs> legs_;  // Only if feet are corrected.
 };
 

@@ -68,13 +68,14 @@ class Anatomist {
       : rig_(rig), body_(body), rest_(rig.rest), samples_(sample_clips(rig)) {}
 
   Anatomy measure() && {
-    for (const HumanoidSide* side : {&body_.left, &body_.right}) {
-      result_.leg_length +=
-          (distance(rest_, side->thigh, side->shin) + distance(rest_, side->shin, side->foot)) / 2;
-    }
+    result_.leg_length = leg_length(rest_);
     if (!(result_.leg_length > 0)) {
       throw Error("the legs have no length");
     }
+    // A clip that resizes the body says nothing of where it stands at its own size.
+    std::erase_if(samples_, [&](const ModelPose& pose) {
+      return std::abs(leg_length(pose) / result_.leg_length - 1) > 0.25;
+    });
     find_stage();
     prefer_bind_pose();
     allow_for_tilt();
@@ -96,6 +97,14 @@ class Anatomist {
     }
   }
 
+  [[nodiscard]] double leg_length(const ModelPose& pose) const {
+    double length = 0;
+    for (const HumanoidSide* side : {&body_.left, &body_.right}) {
+      length +=
+          (distance(pose, side->thigh, side->shin) + distance(pose, side->shin, side->foot)) / 2;
+    }
+    return length;
+  }
   [[nodiscard]] glm::dvec3 up_of(const ModelPose& pose) const {
     return direction(pose, body_.left.foot, body_.head) +
            direction(pose, body_.right.foot, body_.head);

@@ -7,6 +7,14 @@
 
 namespace osteon {
 
+inline bool is_finger(BodyPart part) {
+  return part >= BodyPart::kThumb && part <= BodyPart::kLittle;
+}
+
+inline bool is_limb_end(BodyPart part) {
+  return part == BodyPart::kHand || part == BodyPart::kFoot;
+}
+
 /// Calls `visit(part, side, slot)`, where the slot is a JointIndex or a vector of them.
 template <class Visit>
 void for_each_slot(Humanoid& body, Visit visit) {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "offline/rig/humanoid/body_slots.hpp"
 #include "offline/rig/humanoid/find_limbs.hpp"
 #include "osteon/rig_map.hpp"
 
@@ -17,8 +18,8 @@ constexpr std::size_t kJointsPerFinger = 3;
 void require_biped(const BodyTree& tree, const Limbs& limbs) {
   const auto& [arms, legs] = limbs;
   const glm::dvec3 up = direction_of(trunk_of(tree, limbs));
-  const glm::dvec3 down = direction_of(tree.offset(legs[0].upper, legs[0].end) +
-                                       tree.offset(legs[1].upper, legs[1].end));
+  const glm::dvec3 down = direction_of(tree.offset(legs[0].upper, legs[0].last()) +
+                                       tree.offset(legs[1].upper, legs[1].last()));
   if (up.y < 0.5 && glm::dot(up, down) > -0.7) {
     throw Error(fmt::format("its trunk is not upright, so {} may not be arms and {} legs",
                             tree.names({arms[0].upper, arms[1].upper}),
@@ -119,7 +120,11 @@ void find_trunk(const BodyTree& tree, const Limbs& limbs, Humanoid& body) {
   JointIndex chest = tree.fork(left, right);
   body.head = find_head(tree, limbs, chest);
   const glm::dvec3 trunk = trunk_of(tree, limbs);
-  if (chest == kNoJoint || (chest != body.hips && tree.contains(chest, body.hips))) {
+  const auto is_control = [&](JointIndex joint) {
+    return tree.contains(joint, body.hips) ||
+           (tree[joint].meaning.is_helper && !tree.contains(joint, body.head));
+  };
+  if (chest == kNoJoint || (chest != body.hips && is_control(chest))) {
     // The arms hang from controls, so take the last joint below them on the way to the head.
     chest = body.hips;
     for (const JointIndex joint :
@@ -154,30 +159,79 @@ void find_trunk(const BodyTree& tree, const Limbs& limbs, Humanoid& body) {
   }
 }
 
-Fingers fingers_by_name(const BodyTree& tree, JointIndex hand) {
+/// The children of the arm's last joint that could start a finger.
+JointPath finger_bases(const BodyTree& tree, const LimbJoints& arm) {
+  const double least = arm.end == kNoJoint ? 0.55 * tree.distance(arm.upper, arm.lower) : 0;
+  JointPath bases = tree[arm.last()].children;
+  std::erase_if(bases, [&](JointIndex joint) {
+    return tree[joint].meaning.is_helper || tree.distance(arm.last(), joint) < least ||
+           (tree[joint].children.empty() && !tree.has_skin());
+  });
+  return bases;
+}
+
+/// Gives up a hand that is only one of the fingers that hang from the forearm.
+void drop_false_hand(const BodyTree& tree, LimbJoints& arm) {
+  const BodyNode& hand = tree[arm.last()];
+  if (hand.parent != arm.lower || hand.meaning.part == BodyPart::kHand ||
+      hand.meaning.second_guess == BodyPart::kHand) {
+    return;
+  }
+  const auto neighbours =
+      std::ranges::count_if(finger_bases(tree, {arm.upper, arm.lower}), [&](JointIndex joint) {
+        return tree.distance(joint, arm.end) < 0.35 * tree.distance(arm.lower, arm.end);
+      });
+  if (is_finger(hand.meaning.part) || (neighbours >= 3 && hand.children.size() < 2)) {
+    arm.end = kNoJoint;
+  }
+}
+
+/// Whether a finger hangs from the arm, or from a control or a double of its hand.
+bool is_on_arm(const BodyTree& tree, const LimbJoints& arm, JointIndex finger) {
+  const BodySide side = tree[arm.lower].meaning.side;
+  const auto holds_hand = [&](JointIndex joint) {
+    const NameMeaning& name = tree[joint].meaning;
+    return name.side == side && (name.is_helper || name.part == BodyPart::kHand) &&
+           tree.distance(joint, arm.last()) < 1.5 * tree.distance(arm.upper, arm.lower);
+  };
+  return tree.contains(arm.last(), finger) ||
+         (side != BodySide::kCentre && tree[finger].meaning.side == side &&
+          std::ranges::any_of(tree.path(tree.fork(arm.last(), finger), finger), holds_hand));
+}
+
+/// Of the chains that are named as one finger, takes the longest.
+Fingers fingers_by_name(const BodyTree& tree, const LimbJoints& arm) {
+  const double slack = 1e-3 * tree.distance(arm.upper, arm.lower);
+  const auto length = [&](const JointPath& chain) {
+    double sum = 0;
+    for (std::size_t at = 1; at < chain.size(); ++at) {
+      sum += tree.distance(chain[at - 1], chain[at]);
+    }
+    return sum;
+  };
   Fingers fingers;
-  for (const JointIndex joint : tree.live_joints()) {
-    const BodyPart part = tree[joint].meaning.part;
-    if (part < BodyPart::kThumb || part > BodyPart::kLittle || !tree.contains(hand, joint)) {
+  for (const JointIndex tip : tree.live_joints()) {
+    const BodyPart part = tree[tip].meaning.part;
+    if (!is_finger(part) || !is_on_arm(tree, arm, tip)) {
       continue;
     }
+    JointPath chain = tree.path(tree.fork(arm.last(), tip), tip);
+    std::erase_if(chain, [&](JointIndex joint) { return tree[joint].meaning.part != part; });
     JointPath& finger =
         fingers[static_cast<std::size_t>(part) - static_cast<std::size_t>(BodyPart::kThumb)];
-    if (finger.empty() || tree.contains(finger.back(), joint)) {
-      finger.push_back(joint);
+    if (finger.empty() || length(chain) > length(finger) + slack) {
+      finger = std::move(chain);
     }
   }
   return fingers;
 }
 
 /// The thumb starts and ends nearest to the wrist, and the others follow it across the hand.
-Fingers fingers_by_shape(const BodyTree& tree, JointIndex hand) {
+Fingers fingers_by_shape(const BodyTree& tree, const LimbJoints& arm) {
+  const JointIndex hand = arm.last();
   std::vector<JointPath> chains;
-  for (const JointIndex child : tree[hand].children) {
-    JointPath chain = tree.longest_path(child);
-    if ((chain.size() >= 2 || tree.has_skin()) && !tree[child].meaning.is_helper) {
-      chains.push_back(std::move(chain));
-    }
+  for (const JointIndex base : finger_bases(tree, arm)) {
+    chains.push_back(tree.longest_path(base));
   }
   Fingers fingers;
   if (chains.size() < 2 || chains.size() > fingers.size()) {
@@ -196,11 +250,23 @@ Fingers fingers_by_shape(const BodyTree& tree, JointIndex hand) {
                ? -1
                : glm::length(glm::cross(along, tree.offset(thumb[thumb.size() / 2], chain[0])));
   });
-  for (std::size_t index = 0; index < chains.size(); ++index) {
-    const JointPath& chain = chains[index];
-    const bool has_metacarpal = index > 0 && chain.size() > kJointsPerFinger &&
-                                tree.distance(hand, chain[0]) < tree.distance(chain[0], chain[1]);
-    fingers[index].assign(chain.begin() + (has_metacarpal ? 1 : 0), chain.end());
+  std::ranges::move(chains, fingers.begin());
+  return fingers;
+}
+
+Fingers find_fingers(const BodyTree& tree, const LimbJoints& arm) {
+  Fingers fingers = fingers_by_name(tree, arm);
+  if (fingers == Fingers{}) {
+    fingers = fingers_by_shape(tree, arm);
+  }
+  for (JointPath& finger : fingers) {
+    const bool has_metacarpal =
+        &finger != fingers.data() && finger.size() > kJointsPerFinger &&
+        tree.distance(arm.last(), finger[0]) < tree.distance(finger[0], finger[1]);
+    if (has_metacarpal) {
+      finger.erase(finger.begin());
+    }
+    finger.resize(std::min(finger.size(), kJointsPerFinger));
   }
   return fingers;
 }
@@ -221,11 +287,11 @@ HumanoidSide find_side(const BodyTree& tree, const Limbs& limbs, std::size_t ind
   HumanoidSide side{.upper_arm = arm.upper,
                     .forearm = arm.lower,
                     .hand = arm.end,
-                    .fingers = fingers_by_name(tree, arm.end),
+                    .fingers = find_fingers(tree, arm),
                     .thigh = leg.upper,
                     .shin = leg.lower,
                     .foot = leg.end,
-                    .toes = find_toes(tree, leg.end)};
+                    .toes = leg.end == kNoJoint ? kNoJoint : find_toes(tree, leg.end)};
   const JointPath lead =
       tree.path(tree.fork(arm.upper, limbs.arms[1 - index].upper), tree[arm.upper].parent);
   if (!lead.empty()) {
@@ -233,12 +299,6 @@ HumanoidSide find_side(const BodyTree& tree, const Limbs& limbs, std::size_t ind
       return std::pair(tree[joint].meaning.part == BodyPart::kShoulder,
                        tree[joint].skin_weight > 0);
     });
-  }
-  if (side.fingers == Fingers{}) {
-    side.fingers = fingers_by_shape(tree, arm.end);
-  }
-  for (JointPath& finger : side.fingers) {
-    finger.resize(std::min(finger.size(), kJointsPerFinger));
   }
   return side;
 }
@@ -248,8 +308,11 @@ HumanoidSide find_side(const BodyTree& tree, const Limbs& limbs, std::size_t ind
 Humanoid find_humanoid(const RawCharacter& character) {
   const BodyTree tree(character);
   const std::optional<Limbs> named = limbs_by_name(tree);
-  const Limbs limbs = named ? *named : limbs_by_shape(tree);
+  Limbs limbs = named ? *named : limbs_by_shape(tree);
   require_biped(tree, limbs);
+  for (LimbJoints& arm : limbs.arms) {
+    drop_false_hand(tree, arm);
+  }
   Humanoid body{.left = find_side(tree, limbs, 0), .right = find_side(tree, limbs, 1)};
   find_trunk(tree, limbs, body);
   return body;

@@ -12,7 +12,9 @@ namespace osteon {
 struct LimbJoints {
   JointIndex upper = kNoJoint;
   JointIndex lower = kNoJoint;
-  JointIndex end = kNoJoint;
+  JointIndex end = kNoJoint;  ///< May be absent.
+
+  [[nodiscard]] JointIndex last() const { return end != kNoJoint ? end : lower; }
 };
 
 using LimbPair = std::array<LimbJoints, 2>;  ///< Left, then right.
@@ -28,7 +30,7 @@ inline glm::dvec3 trunk_of(const BodyTree& tree, const Limbs& limbs) {
          tree.midpoint(limbs.legs[0].upper, limbs.legs[1].upper);
 }
 
-/// Nothing unless names give all twelve joints.
+/// Nothing unless names give both bones of all four limbs.
 std::optional<Limbs> limbs_by_name(const BodyTree& tree);
 
 /// Takes the mirrored branches whose proportions are most human. Throws if in doubt.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "offline/rig/humanoid/find_limbs.hpp"
@@ -8,22 +9,40 @@
 namespace osteon {
 namespace {
 
-/// Of the joints whose name `fits`, the topmost of those most likely to deform the body.
-/// Throws if two have an equal claim.
+/// Whether `joint` lies well along the bone from `start` to `next`, as its second half does.
+bool is_later_piece(const BodyTree& tree, JointIndex joint, JointIndex start, JointIndex next) {
+  const double length = tree.distance(start, next);
+  const double before = tree.distance(start, joint);
+  return (tree[start].skin_weight > 0 || !tree.has_skin()) && before > 0.2 * length &&
+         before < 0.8 * length && before + tree.distance(joint, next) < 1.02 * length;
+}
+
+/// Of the joints whose name `fits` and that start their bone, the topmost of those most likely to
+/// move the limb. `next` is where the bone ends, if known. Throws if two have an equal claim.
 template <class Fits>
-JointIndex best_claim(const BodyTree& tree, BodySide side, Fits fits) {
-  JointPath claims;
-  for (const JointIndex joint : tree.live_joints()) {
-    if (tree[joint].meaning.side == side && fits(tree[joint].meaning)) {
-      claims.push_back(joint);
-    }
-  }
+JointIndex best_claim(const BodyTree& tree, BodySide side, JointIndex next, Fits fits) {
+  JointPath named = tree.live_joints();
+  std::erase_if(named, [&](JointIndex joint) {
+    return tree[joint].meaning.side != side || !fits(tree[joint].meaning);
+  });
+  JointPath claims = named;
+  std::erase_if(claims, [&](JointIndex joint) {
+    return std::ranges::any_of(named, [&](JointIndex start) {
+      // Without a next joint, a piece is known by the namesake that it hangs from.
+      return next != kNoJoint ? is_later_piece(tree, joint, start, next)
+                              : start == tree[joint].parent && tree[joint].meaning.is_deformer;
+    });
+  });
   if (claims.empty()) {
     return kNoJoint;
   }
   const auto rank = [&](JointIndex joint) {
     const BodyNode& node = tree[joint];
-    return std::tuple(node.meaning.is_deformer, !node.children.empty(), node.skin_weight > 0);
+    const bool holds_deformer = std::ranges::any_of(named, [&](JointIndex other) {
+      return tree[other].meaning.is_deformer && tree.contains(joint, other);
+    });
+    return std::tuple(holds_deformer, holds_deformer && tree.contains(joint, next),
+                      node.meaning.is_deformer, !node.children.empty(), node.skin_weight > 0);
   };
   const JointIndex best = std::ranges::max(claims, {}, rank);
   for (const JointIndex other : claims) {
@@ -36,26 +55,64 @@ JointIndex best_claim(const BodyTree& tree, BodySide side, Fits fits) {
 }
 
 LimbJoints named_limb(const BodyTree& tree, BodyPart upper_part, BodySide side) {
-  const auto find = [&](int step) {
-    const auto part = static_cast<BodyPart>(static_cast<int>(upper_part) + step);
-    const JointIndex joint =
-        best_claim(tree, side, [&](const NameMeaning& meaning) { return meaning.part == part; });
-    return joint != kNoJoint ? joint : best_claim(tree, side, [&](const NameMeaning& meaning) {
-      return meaning.second_guess == part;
-    });
+  const auto guess = [&](BodyPart part, JointIndex next) {
+    return best_claim(tree, side, next,
+                      [&](const NameMeaning& meaning) { return meaning.second_guess == part; });
   };
-  return {find(0), find(1), find(2)};
+  const auto find = [&](int step, JointIndex next) {
+    const auto part = static_cast<BodyPart>(static_cast<int>(upper_part) + step);
+    const JointIndex joint = best_claim(
+        tree, side, next, [&](const NameMeaning& meaning) { return meaning.part == part; });
+    return joint != kNoJoint ? joint : guess(part, next);
+  };
+  LimbJoints limb{.end = find(2, kNoJoint)};
+  limb.lower = find(1, limb.end);
+  limb.upper = find(0, limb.lower);
+  if (limb.upper == kNoJoint && limb.lower != kNoJoint &&
+      tree[limb.lower].meaning.part == BodyPart::kShin) {
+    limb.upper = guess(BodyPart::kShin, limb.lower);  // A "leg" above a "knee".
+  }
+  return limb;
 }
 
-/// Whether the joints exist, in order, with two bones of comparable length between them.
+/// Whether the joints are in order, with two bones of comparable length between them.
 bool is_limb(const BodyTree& tree, const LimbJoints& limb) {
-  if (limb.upper == kNoJoint || limb.lower == kNoJoint || limb.end == kNoJoint ||
-      tree.contains(limb.lower, limb.upper) || tree.contains(limb.end, limb.lower)) {
+  if (limb.upper == kNoJoint || limb.lower == kNoJoint || tree.contains(limb.lower, limb.upper)) {
     return false;
   }
   const double upper = tree.distance(limb.upper, limb.lower);
+  if (limb.end == kNoJoint) {
+    return upper > 0;
+  }
   const double lower = tree.distance(limb.lower, limb.end);
-  return upper < 5 * lower && lower < 5 * upper;
+  return !tree.contains(limb.end, limb.lower) && upper < 5 * lower && lower < 5 * upper;
+}
+
+/// The first joint of no known part that is about a bone's length down the limb.
+JointIndex unnamed_end(const BodyTree& tree, const LimbJoints& limb) {
+  for (const JointIndex joint : tree.longest_path(limb.lower)) {
+    const NameMeaning& name = tree[joint].meaning;
+    if (name.part == BodyPart::kNone && !name.is_helper &&
+        tree.distance(limb.lower, joint) > 0.55 * tree.distance(limb.upper, limb.lower)) {
+      return joint;
+    }
+  }
+  return kNoJoint;
+}
+
+/// A hand may be called anything, but unlike a shield it has a twin on the other side.
+void find_unnamed_ends(const BodyTree& tree, LimbPair& pair) {
+  if (pair[0].end != kNoJoint || pair[1].end != kNoJoint) {
+    return;
+  }
+  const JointIndex left = unnamed_end(tree, pair[0]);
+  const JointIndex right = unnamed_end(tree, pair[1]);
+  if (left != kNoJoint && right != kNoJoint &&
+      std::abs(tree.distance(pair[0].lower, left) / tree.distance(pair[1].lower, right) - 1) <
+          0.1) {
+    pair[0].end = left;
+    pair[1].end = right;
+  }
 }
 
 /// Some motion capture has "LHipJoint" and "RHipJoint" at the middle of the pelvis, above "LeftHip"
@@ -86,6 +143,8 @@ std::optional<Limbs> limbs_by_name(const BodyTree& tree) {
       return std::nullopt;
     }
   }
+  find_unnamed_ends(tree, limbs.arms);
+  find_unnamed_ends(tree, limbs.legs);
   start_legs_apart(tree, limbs.legs[0], limbs.legs[1]);
   return limbs;
 }

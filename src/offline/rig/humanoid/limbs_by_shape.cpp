@@ -13,6 +13,7 @@ namespace {
 constexpr double kNoFit = std::numeric_limits<double>::infinity();
 constexpr double kWorstCost = 30;
 constexpr double kClearLead = 1;
+constexpr double kNoEndCost = 6;
 
 /// Lengths are in trunks.
 struct Proportions {
@@ -88,7 +89,7 @@ bool trim_to_match(const BodyTree& tree, Twins& twins) {
   }
   twins[0].resize(count);
   twins[1].resize(count);
-  return count >= 3;
+  return count >= 2;
 }
 
 /// The largest mirrored branches, largest first.
@@ -123,8 +124,8 @@ double name_cost(const BodyTree& tree, const std::array<JointIndex, 3>& joints, 
   double cost = 0;
   auto part = upper;
   for (const JointIndex joint : joints) {
-    const NameMeaning& meaning = tree[joint].meaning;
-    if (meaning.part != BodyPart::kNone && meaning.part != part) {
+    const BodyPart named = joint == kNoJoint ? BodyPart::kNone : tree[joint].meaning.part;
+    if (named != BodyPart::kNone && named != part) {
       cost += 8;
     }
     part = static_cast<BodyPart>(static_cast<int>(part) + 1);
@@ -138,22 +139,36 @@ PairFit fit_pair(const BodyTree& tree, const Twins& twins, std::size_t upper, do
   const JointPath& path = twins[0];
   const double half_width = tree.distance(path[upper], twins[1][upper]) / 2;
   PairFit best;
+  // An `end` past the path stands for a limb with no hand or foot.
+  const auto at = [&](std::size_t side, std::size_t index) {
+    return index < path.size() ? twins[side][index] : kNoJoint;
+  };
+  const auto consider = [&](std::size_t lower, std::size_t end, double second, double extra) {
+    const double first = tree.distance(path[upper], path[lower]);
+    const double cost = deviation(half_width / trunk, usual.half_width, 0.45) +
+                        deviation(second / first, usual.lower_to_upper, 0.35) +
+                        deviation((first + second) / trunk, usual.length, 0.45) +
+                        name_cost(tree, {path[upper], path[lower], at(0, end)}, usual.upper_part) +
+                        static_cast<double>(end - upper - 2) + extra;
+    if (cost < best.cost && is_straight(tree, path, upper, lower)) {
+      best = {{LimbJoints{path[upper], path[lower], at(0, end)},
+               LimbJoints{at(1, upper), at(1, lower), at(1, end)}},
+              cost};
+    }
+  };
   for (std::size_t lower = upper + 1; lower < path.size(); ++lower) {
     for (std::size_t end = lower + 1; end < path.size(); ++end) {
-      const double first = tree.distance(path[upper], path[lower]);
-      const double second = tree.distance(path[lower], path[end]);
-      const double cost = deviation(half_width / trunk, usual.half_width, 0.45) +
-                          deviation(second / first, usual.lower_to_upper, 0.35) +
-                          deviation((first + second) / trunk, usual.length, 0.45) +
-                          name_cost(tree, {path[upper], path[lower], path[end]}, usual.upper_part) +
-                          static_cast<double>(end - upper - 2);
-      if (cost < best.cost && is_straight(tree, path, upper, lower) &&
-          is_straight(tree, path, lower, end)) {
-        best = {{LimbJoints{path[upper], path[lower], path[end]},
-                 LimbJoints{twins[1][upper], twins[1][lower], twins[1][end]}},
-                cost};
+      if (is_straight(tree, path, lower, end)) {
+        consider(lower, end, tree.distance(path[lower], path[end]), 0);
       }
     }
+  }
+  const BodyNode& last = tree[path.back()];
+  if (last.children.empty() || tree[twins[1].back()].children.empty()) {
+    const double second = tree.has_skin()
+                              ? 2 * glm::distance(last.position, last.skin_centre)
+                              : usual.lower_to_upper * tree.distance(path[upper], path.back());
+    consider(path.size() - 1, path.size(), second, kNoEndCost);
   }
   return best;
 }
@@ -177,8 +192,8 @@ BodyFit fit_body(const BodyTree& tree, const Twins& arms, const Twins& legs, dou
       return best;
     }
   }
-  for (std::size_t arm = 0; arm + 2 < arms[0].size(); ++arm) {
-    for (std::size_t leg = 0; leg + 2 < legs[0].size(); ++leg) {
+  for (std::size_t arm = 0; arm + 1 < arms[0].size(); ++arm) {
+    for (std::size_t leg = 0; leg + 1 < legs[0].size(); ++leg) {
       const glm::dvec3 up =
           tree.midpoint(arms[0][arm], arms[1][arm]) - tree.midpoint(legs[0][leg], legs[1][leg]);
       const double trunk = glm::length(up);
@@ -216,6 +231,9 @@ double leftness(const BodyTree& tree, const Limbs& limbs) {
   }
   glm::dvec3 left(0);
   for (const LimbJoints& leg : limbs.legs) {
+    if (leg.end == kNoJoint) {
+      continue;
+    }
     const glm::dvec3 shin = direction_of(tree.offset(leg.lower, leg.end));
     const glm::dvec3 foot = tree[tree.longest_path(leg.end).back()].skin_centre;
     left += glm::cross(direction_of(tree.offset(leg.upper, leg.lower)), shin) +
@@ -245,7 +263,7 @@ Limbs with_left_first(const BodyTree& tree, Limbs limbs) {
 /// Moves on from a wrist joint with little skin to the hand just beyond it.
 void pass_wrists(const BodyTree& tree, LimbPair& arms) {
   const auto is_wrist = [&](const LimbJoints& arm) {
-    const BodyNode& node = tree[arm.end];
+    const BodyNode& node = tree[arm.last()];
     return node.children.size() == 1 && node.meaning.part != BodyPart::kHand &&
            tree[node.children[0]].skin_weight > node.skin_weight &&
            3 * tree.distance(arm.end, node.children[0]) < tree.distance(arm.lower, arm.end);

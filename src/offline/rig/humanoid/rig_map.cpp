@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "offline/rig/humanoid/body_slots.hpp"
+#include "offline/rig/unfold.hpp"
 
 namespace osteon {
 namespace {
@@ -61,12 +62,15 @@ Humanoid source_humanoid(const RigMap& map) { return humanoid_in(map, &JointPair
 Humanoid target_humanoid(const RigMap& map) { return humanoid_in(map, &JointPair::target); }
 
 RigMap find_rig_map(const RawCharacter& source, const RawCharacter& target) {
-  std::vector<Slot> from = find_slots(source, "source");
+  const std::optional<RawCharacter> standing = unfolded(source);
+  std::vector<Slot> from = find_slots(standing ? *standing : source, "source");
   std::vector<Slot> to = find_slots(target, "target");
   RigMap map;
   for (std::size_t slot = 0; slot < from.size(); ++slot) {
     const BodyPart part = from[slot].part;
-    const std::size_t count = std::max(from[slot].joints.size(), to[slot].joints.size());
+    // A map file has a line for each hand and foot, even if neither rig has it.
+    const std::size_t count =
+        is_limb_end(part) ? 1 : std::max(from[slot].joints.size(), to[slot].joints.size());
     for (JointChain* chain : {&from[slot].joints, &to[slot].joints}) {
       // Spines agree at the chest, other chains at their base.
       chain->insert(part == BodyPart::kSpine ? chain->begin() : chain->end(), count - chain->size(),

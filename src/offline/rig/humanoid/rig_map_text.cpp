@@ -95,7 +95,7 @@ class MapReader {
     const JointPair pair{joint("source joint", words[1], sources_),
                          joint("target joint", words[2], targets_), part.part, part.side};
     if (pair.source == kNoJoint || pair.target == kNoJoint) {
-      if (part.part == BodyPart::kNone || is_required(part)) {
+      if (part.part == BodyPart::kNone || (is_required(part) && !is_limb_end(part.part))) {
         throw Error(fmt::format("'{}' needs a joint of each rig", words[0]));
       }
     }
