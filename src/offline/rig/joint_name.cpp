@@ -143,6 +143,7 @@ NameMeaning meaning_of(std::string_view joint_name) {
                                [&](auto& word) { return word.find(text) != std::string::npos; });
   };
   NameMeaning meaning;
+  meaning.mentions_hand = says("hand") || says("wrist") || says("palm");
   // The names of creatures' legs often run together: "hindfoot", "legleft", "lfoot".
   meaning.mentions_foot = contains("foot") || contains("ankle");
   meaning.mentions_leg =

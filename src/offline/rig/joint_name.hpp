@@ -20,6 +20,7 @@ struct NameMeaning {
   bool is_deformer = false;
   bool is_end = false;  ///< It may only mark where the bone above it ends.
   /// Weaker than `part`, and true of helpers too.
+  bool mentions_hand = false;
   bool mentions_foot = false;
   bool mentions_leg = false;
 };

@@ -1,5 +1,9 @@
 #include "offline/rig/posable_rig.hpp"
 
+#include <algorithm>
+
+#include "offline/raw/influences.hpp"
+
 namespace osteon {
 
 PosableRig::PosableRig(const RawCharacter& raw) : character(raw), rest_locals(rest_pose(raw)) {
@@ -45,6 +49,28 @@ glm::dvec3 direction(const ModelPose& pose, JointIndex from, JointIndex to) {
 
 double distance(const ModelPose& pose, JointIndex from, JointIndex to) {
   return glm::distance(pose[from].translation, pose[to].translation);
+}
+
+std::vector<glm::dvec3> skin_offsets(const PosableRig& rig, JointIndex joint) {
+  const std::vector<glm::dmat4> model = rest_matrices(rig.character.joints);
+  std::vector<bool> follows(rig.size());
+  for (JointIndex other = joint; other < rig.size(); ++other) {
+    follows[other] =
+        other == joint || (rig.parent(other) != kNoJoint && follows[rig.parent(other)]);
+  }
+  std::vector<glm::dvec3> skinned;
+  std::vector<glm::dvec3> rigid;
+  for (const RawMesh& mesh : rig.character.meshes) {
+    const std::vector<glm::dmat4> palette = palette_of(mesh, model);
+    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+      const auto bone = std::ranges::max(influences_of(mesh, vertex), {}, &Influence::weight).bone;
+      if (follows[mesh.bones[bone].joint]) {
+        const glm::dvec3 point = transform_point(palette[bone], to_glm(mesh.positions[vertex]));
+        (mesh.bones.size() == 1 ? rigid : skinned).push_back(point - rig.rest[joint].translation);
+      }
+    }
+  }
+  return skinned.empty() ? rigid : skinned;
 }
 
 glm::dquat swing(const glm::dvec3& from, const glm::dvec3& to) {

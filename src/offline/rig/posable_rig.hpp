@@ -42,6 +42,10 @@ struct PosableRig {
 glm::dvec3 direction(const ModelPose& pose, JointIndex from, JointIndex to);
 double distance(const ModelPose& pose, JointIndex from, JointIndex to);
 
+/// At rest, from `joint` to the vertices that mostly follow it or a joint below it. Rigid meshes
+/// count only if no skin does, since they are props otherwise.
+std::vector<glm::dvec3> skin_offsets(const PosableRig& rig, JointIndex joint);
+
 /// The least rotation between two directions of any length; none if either is zero.
 OSTEON_API glm::dquat swing(const glm::dvec3& from, const glm::dvec3& to);
 

@@ -184,6 +184,59 @@ TEST(Ground, AClipThatResizesTheModelDoesNotMoveIt) {
   expect_at(target, "RightFoot", {-0.1F, -0.9F, 0});
 }
 
+TEST(Ground, AFootWithoutToesRollsOnItsTip) {
+  Figure source = stick_figure({"other_"});
+  source.raw.meshes.clear();
+  // On tiptoe: the ball, 0.15 m ahead of the ankle and 0.1 m below it, swings under it.
+  source.tracks("other_Hips").translation = {.times = {0, 1}, .values = {{0, 0.95F, 0}, {0, 1, 0}}};
+  for (const float x : {0.1F, -0.1F}) {
+    const std::string side = x > 0 ? "other_Left" : "other_Right";
+    source.add(side + "Toe", side + "Foot", {x, 0, 0.15F});
+    source.swing(side + "Foot", kAxisX, 90);
+  }
+  Figure target = stick_figure();
+  add_clips(source.raw, target.raw);
+  EXPECT_NEAR(end_place(target, "LeftFoot", {0, -0.1F, 0.15F})[1], 0, 1e-4);
+}
+
+TEST(Props, OneThatWaitsAtTheOriginStaysThere) {
+  Figure target = stick_figure();
+  target.bone("lamp", "Root", {}, {0, 0.4F, 0});
+  for (const char* foot : {"LeftFoot", "RightFoot"}) {
+    target.raw.joints[target[foot]].rest.translation.y = -0.3F;
+  }
+  Figure source = dancer({"a:"});
+  source.swing("a:RightUpLeg", kAxisX, 40);
+  retarget(source, target);
+  expect_at(target, "lamp", {});
+}
+
+TEST(Props, AControlThatRestsAwayFromItsHandRejoinsIt) {
+  Figure target = stick_figure();
+  target.add("hand_ctrl_l", "Hips", {0.7F, 1.4F, 0});
+  target.bone("thumb_l", "hand_ctrl_l", {0.75F, 1.4F, 0.03F}, {0.8F, 1.4F, 0.05F});
+  target.bone("shield", "hand_ctrl_l", {0.7F, 1.5F, 0}, {0.7F, 1.6F, 0});
+  target.raw.joints[target["hand_ctrl_l"]].rest = {{0.2F, 0, 0.4F}, turn(kAxisY, -70)};
+  retarget(dancer({"a:"}), target);
+  expect_at(target, "thumb_l", {0.2F, 1.18F, 0.3F});
+  expect_at(target, "shield", {0.3F, 1.15F, 0.25F});
+}
+
+TEST(Sides, FeetOverruleNamesThatWereGivenFromTheFront) {
+  Figure source = stick_figure({"a:"});
+  source.swing("a:LeftUpLeg", kAxisX, -90);
+  Figure target = stick_figure();
+  for (RawJoint& joint : target.raw.joints) {
+    if (joint.name.starts_with("Left")) {
+      joint.name.replace(0, 4, "r-");
+    } else if (joint.name.starts_with("Right")) {
+      joint.name.replace(0, 5, "l-");
+    }
+  }
+  retarget(source, target);
+  expect_at(target, "r-Leg", {0.1F, 0.9F, 0.4F});
+}
+
 TEST(Losses, OneWarningNamesWhatMovesInVain) {
   Figure source = dancer({"a:"});
   source.add("tail", "a:Hips", {0, 0.9F, -0.1F});

@@ -32,10 +32,14 @@ struct Figure {
     RawMesh& mesh = raw.meshes[0];
     mesh.influences_per_vertex = 1;
     for (const Vec3& point : {start, end}) {
-      mesh.positions.push_back(point - start);
+      mesh.positions.push_back(point);
       mesh.influences.push_back({static_cast<std::uint16_t>(mesh.bones.size()), 1});
     }
     mesh.bones.push_back({(*this)[name]});
+    auto& rows = mesh.bones.back().offset.rows;
+    rows[0][3] = -start.x;
+    rows[1][3] = -start.y;
+    rows[2][3] = -start.z;
   }
 
   /// The joint's tracks in the only clip, which lasts a second.

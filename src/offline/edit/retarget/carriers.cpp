@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
+#include "offline/rig/bind_pose.hpp"
 #include "offline/rig/joint_name.hpp"
 
 namespace osteon {
@@ -104,11 +106,14 @@ class CarrierPlanner {
         attach_side_joint(joint);
       }
     }
-    finish();
+    finish(strays());
   }
 
  private:
   JointIndex& carrier(JointIndex joint) { return plan_.joints[joint].carrier; }
+  [[nodiscard]] double body_size() const {
+    return distance(rig_.rest, body_.left.foot, body_.head);
+  }
   [[nodiscard]] bool is_part(JointIndex joint) const {
     return joint == body_.hips || body_parents_[joint] != kNoJoint;
   }
@@ -182,7 +187,7 @@ class CarrierPlanner {
   /// a joint that doubles a part: one that has no skin of its own, or whose control it is.
   void attach_side_joint(JointIndex joint) {
     const glm::dvec3 position = rig_.rest[joint].translation;
-    const double size = distance(rig_.rest, body_.left.foot, body_.head);
+    const double size = body_size();
     JointIndex nearest = kNoJoint;
     double least = std::numeric_limits<double>::max();
     for (JointIndex end = 0; end < rig_.size(); ++end) {
@@ -206,14 +211,52 @@ class CarrierPlanner {
         least < size / 100 && is_apart &&
         (deforms_[joint] ? !deforms_[nearest] : present != body_parents_[nearest]);
     const bool is_piece = least < size / 50 && present != nearest && share_a_name(joint, nearest);
-    const bool is_stage = rig_.is_within(body_.hips, joint) && least > size / 10;
+    // A prop that waits at the origin is no more a part of the body than the root is.
+    const bool is_stage = least > size / 10 &&
+                          (rig_.is_within(body_.hips, joint) || glm::length(position) < size / 100);
     if (((is_double || is_piece) && !rig_.is_within(nearest, joint)) ||
         (deforms_[joint] && present == kNoJoint && !is_stage)) {
       attach(joint, nearest);
     }
   }
 
-  void finish() {
+  /// A rest pose may leave a control, with the skin that hangs from it, away from its limb.
+  /// Attaches such joints to the limb itself, and gives their transforms relative to it in the bind
+  /// pose.
+  std::map<JointIndex, RigidTransform> strays() {
+    std::vector<JointIndex> loose;
+    std::vector<JointIndex> limbs;
+    for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
+      JointIndex top = joint;
+      while (carrier(top) != kNoJoint && carrier(top) == rig_.parent(top) &&
+             !deforms_[carrier(top)] && !is_driven(carrier(top))) {
+        top = carrier(top);
+      }
+      const JointIndex limb = carrier(top);
+      if (deforms_[joint] && limb != kNoJoint && limb != rig_.parent(top) && deforms_[limb]) {
+        loose.push_back(joint);
+        limbs.push_back(limb);
+      }
+    }
+    std::vector<JointIndex> needed = limbs;
+    needed.insert(needed.end(), loose.begin(), loose.end());
+    const std::optional<BindPose> bound =
+        needed.empty() || body_.hips == kNoJoint ? std::nullopt : find_bind_pose(rig_, needed);
+    std::map<JointIndex, RigidTransform> result;
+    for (std::size_t at = 0; bound && at < loose.size(); ++at) {
+      const auto relative = [&](const ModelPose& pose) {
+        return pose[limbs[at]].inverse() * pose[loose[at]];
+      };
+      if (glm::distance(relative(rig_.rest).translation, relative(bound->joints).translation) >
+          body_size() / 20) {
+        carrier(loose[at]) = limbs[at];
+        result[loose[at]] = relative(bound->joints);
+      }
+    }
+    return result;
+  }
+
+  void finish(const std::map<JointIndex, RigidTransform>& rebound) {
     const std::vector<glm::dmat4> model = model_matrices(rig_.character.joints, rig_.rest_locals);
     std::vector<bool> is_ordered(rig_.size());
     for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
@@ -225,7 +268,8 @@ class CarrierPlanner {
       JointPlan& own = plan_.joints[joint];
       const RigidTransform base =
           own.carrier == kNoJoint ? RigidTransform{} : rig_.rest[own.carrier];
-      const RigidTransform relative = base.inverse() * rig_.rest[joint];
+      const RigidTransform relative =
+          rebound.contains(joint) ? rebound.at(joint) : base.inverse() * rig_.rest[joint];
       own.offset = relative.translation;
       own.rest_turn = relative.rotation;
       const JointIndex parent = rig_.parent(joint);

@@ -320,6 +320,17 @@ class Anatomist {
     return best;
   }
 
+  /// The front of the sole, on which a foot without toes rolls; zero if it has no skin.
+  [[nodiscard]] glm::dvec3 tip_of(JointIndex foot) const {
+    const glm::dquat to_body = result_.t_pose[foot] * glm::conjugate(rig_.rest[foot].rotation);
+    glm::dvec3 tip(0);
+    for (const glm::dvec3& offset : skin_offsets(rig_, foot)) {
+      const glm::dvec3 point = to_body * offset;
+      tip = {0, std::min(tip.y, point.y), std::max(tip.z, point.z)};
+    }
+    return glm::conjugate(result_.t_pose[foot]) * tip;
+  }
+
   LegAnatomy measure_leg(const HumanoidSide& side) {
     const glm::dquat shin =
         measure_limb({side.thigh, side.shin, side.foot}, pelvis_, -kBodyUp, -kBodyForward);
@@ -341,6 +352,9 @@ class Anatomist {
     }
     set_frame(side.foot, frame, flat);
     set_frame(side.toes, frame, flat);
+    if (side.toes == kNoJoint) {
+      leg.ball = tip_of(side.foot);
+    }
 
     // Motion capture often rests with its hips at the origin, far from the ground of its clips.
     const double drop = -(result_.t_pose[side.foot] * leg.ball).y;

@@ -16,7 +16,7 @@ struct LegAnatomy {
   JointIndex thigh = kNoJoint;
   JointIndex shin = kNoJoint;
   JointIndex foot = kNoJoint;
-  glm::dvec3 ball{0};      ///< From the ankle to the toes, in the foot's turn; zero without toes.
+  glm::dvec3 ball{0};      ///< From the ankle to the toes, in the foot's turn; may be zero.
   double ankle_level = 0;  ///< Heights along `up` while the foot is flat on the ground.
   double ball_level = 0;
 };

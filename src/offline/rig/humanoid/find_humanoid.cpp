@@ -190,9 +190,7 @@ void drop_false_hand(const BodyTree& tree, LimbJoints& arm) {
 bool is_on_arm(const BodyTree& tree, const LimbJoints& arm, JointIndex finger) {
   const BodySide side = tree[arm.lower].meaning.side;
   const auto holds_hand = [&](JointIndex joint) {
-    const NameMeaning& name = tree[joint].meaning;
-    return name.side == side && (name.is_helper || name.part == BodyPart::kHand) &&
-           tree.distance(joint, arm.last()) < 1.5 * tree.distance(arm.upper, arm.lower);
+    return tree[joint].meaning.side == side && tree[joint].meaning.mentions_hand;
   };
   return tree.contains(arm.last(), finger) ||
          (side != BodySide::kCentre && tree[finger].meaning.side == side &&

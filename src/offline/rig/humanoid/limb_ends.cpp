@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "offline/raw/influences.hpp"
 #include "offline/rig/humanoid/body_slots.hpp"
 #include "offline/rig/joint_name.hpp"
 #include "offline/rig/posable_rig.hpp"
@@ -34,26 +33,6 @@ class EndFinder {
     return rig_.rest[to].translation - rig_.rest[from].translation;
   }
 
-  /// From `lower` to the vertices that mostly follow it or a joint below it.
-  [[nodiscard]] Points skin_of(JointIndex lower, bool is_rigid) const {
-    Points points;
-    for (const RawMesh& mesh : rig_.character.meshes) {
-      if ((mesh.bones.size() == 1) != is_rigid) {
-        continue;
-      }
-      const std::vector<glm::dmat4> palette = palette_of(mesh, model_);
-      for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        const auto bone =
-            std::ranges::max(influences_of(mesh, vertex), {}, &Influence::weight).bone;
-        if (rig_.is_within(mesh.bones[bone].joint, lower)) {
-          points.push_back(transform_point(palette[bone], to_glm(mesh.positions[vertex])) -
-                           rig_.rest[lower].translation);
-        }
-      }
-    }
-    return points;
-  }
-
   /// From `lower` to where its bone ends, in model space.
   [[nodiscard]] glm::dvec3 bone(JointIndex upper, JointIndex lower,
                                 std::span<const std::vector<JointIndex>> fingers) const {
@@ -71,9 +50,7 @@ class EndFinder {
         knuckles.push_back(offset(lower, finger[0]));
       }
     }
-    // A rigid mesh on a skinned limb is a prop.
-    Points points = skin_of(lower, false);
-    points = points.empty() ? skin_of(lower, true) : points;
+    Points points = skin_offsets(rig_, lower);
     points = points.empty() ? knuckles : points;
     // Most rigs run each bone of a limb along the same axis of its joint.
     const glm::dvec3 usual =

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "offline/rig/humanoid/body_slots.hpp"
+#include "offline/rig/humanoid/body_tree.hpp"
 #include "offline/rig/unfold.hpp"
 
 namespace osteon {
@@ -35,20 +37,50 @@ struct Slot {
   JointChain joints;
 };
 
-std::vector<Slot> find_slots(const RawCharacter& character, const char* which) {
+std::vector<Slot> slots_of(Humanoid body) {
+  std::vector<Slot> slots;
+  for_each_slot(body, [&](BodyPart part, BodySide side, const auto& slot) {
+    slots.push_back({part, side, as_chain(slot)});
+  });
+  return slots;
+}
+
+/// 1 if both feet clearly point the way that the body's sides say it faces, -1 if both clearly
+/// point the other way, and otherwise 0.
+int facing_of(const RawCharacter& character, const Humanoid& body) {
+  const BodyTree tree(character);
+  const glm::dvec3 left = direction_of(tree.offset(body.right.thigh, body.left.thigh));
+  int votes = 0;
+  for (const HumanoidSide* side : {&body.left, &body.right}) {
+    if (side->foot == kNoJoint) {
+      return 0;
+    }
+    const glm::dvec3 foot = tree[side->toes != kNoJoint ? side->toes : side->foot].skin_centre -
+                            tree[side->foot].position;
+    // Seen along the shin and along the whole leg, so that neither a stride nor a hock misleads.
+    for (const JointIndex top : {side->shin, side->thigh}) {
+      const double ahead =
+          glm::dot(foot, glm::cross(left, direction_of(tree.offset(side->foot, top))));
+      if (std::abs(ahead) > 0.1 * tree.distance(side->shin, side->foot)) {
+        votes += ahead > 0 ? 1 : -1;
+      }
+    }
+  }
+  return votes / 4;
+}
+
+Humanoid require_humanoid(const RawCharacter& character, const char* which) {
   try {
     Humanoid body = find_humanoid(character);
-    std::vector<Slot> slots;
     JointChain taken;
-    for_each_slot(body, [&](BodyPart part, BodySide side, const auto& slot) {
-      slots.push_back({part, side, as_chain(slot)});
-      taken.insert(taken.end(), slots.back().joints.begin(), slots.back().joints.end());
-    });
+    for (const Slot& slot : slots_of(body)) {
+      taken.insert(taken.end(), slot.joints.begin(), slot.joints.end());
+    }
     std::ranges::sort(taken);
     if (const auto twice = std::ranges::adjacent_find(taken); twice != taken.end()) {
       throw Error(fmt::format("'{}' would be two body parts", character.joints[*twice].name));
     }
-    return slots;
+    return body;
   } catch (const Error& error) {
     throw Error(
         fmt::format("the {} rig is not clearly a humanoid: {}; a map file can pair its joints",
@@ -63,8 +95,16 @@ Humanoid target_humanoid(const RigMap& map) { return humanoid_in(map, &JointPair
 
 RigMap find_rig_map(const RawCharacter& source, const RawCharacter& target) {
   const std::optional<RawCharacter> standing = unfolded(source);
-  std::vector<Slot> from = find_slots(standing ? *standing : source, "source");
-  std::vector<Slot> to = find_slots(target, "target");
+  const RawCharacter& rig = standing ? *standing : source;
+  Humanoid own = require_humanoid(rig, "source");
+  Humanoid other = require_humanoid(target, "target");
+  // A rig whose sides are named as seen from the front would walk backwards.
+  if (const int facing = facing_of(rig, own); facing * facing_of(target, other) < 0) {
+    Humanoid& mirrored = facing < 0 ? own : other;
+    std::swap(mirrored.left, mirrored.right);
+  }
+  std::vector<Slot> from = slots_of(own);
+  std::vector<Slot> to = slots_of(other);
   RigMap map;
   for (std::size_t slot = 0; slot < from.size(); ++slot) {
     const BodyPart part = from[slot].part;
