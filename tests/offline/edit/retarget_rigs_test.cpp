@@ -237,6 +237,41 @@ TEST(Sides, FeetOverruleNamesThatWereGivenFromTheFront) {
   expect_at(target, "r-Leg", {0.1F, 0.9F, 0.4F});
 }
 
+TEST(Sides, AThirdArmWithNoTwinIsNoneOfTheBodys) {
+  Figure body = stick_figure();
+  body.bone("robo_LeftArm", "Spine", {0.2F, 1.6F, -0.3F}, {0.6F, 1.6F, -0.3F});
+  body.bone("robo_LeftForeArm", "robo_LeftArm", {0.6F, 1.6F, -0.3F}, {1, 1.6F, -0.3F});
+  body.bone("robo_LeftHand", "robo_LeftForeArm", {1, 1.6F, -0.3F}, {1.1F, 1.6F, -0.3F});
+  body.bone("robo_LeftIndex", "robo_LeftHand", {1.1F, 1.6F, -0.3F}, {1.2F, 1.6F, -0.3F});
+  const HumanoidSide left = find_humanoid(body.raw).left;
+  EXPECT_TRUE(left.fingers[1].empty());
+  EXPECT_EQ(left.upper_arm, body["LeftArm"]);
+  EXPECT_EQ(left.hand, body["LeftHand"]);
+}
+
+TEST(Props, NestedMeshNodesAtTheOriginAreNoBones) {
+  Figure body = stick_figure();
+  for (const auto& [name, above] : {std::pair("eyes", "Head"), std::pair("lashes", "eyes")}) {
+    body.add(name, above, {});
+    body.raw.meshes.push_back({.positions = {{0, 1.55F, 0.05F}}, .bones = {{body[name]}}});
+  }
+  const Humanoid parts = find_humanoid(body.raw);
+  EXPECT_EQ(parts.head, body["Head"]);
+  EXPECT_EQ(parts.neck, std::vector{body["Neck"]});
+  EXPECT_EQ(parts.spine, std::vector{body["Spine"]});
+}
+
+TEST(LimbEnds, AThumbOfOneJointPointsAsItsSkinDoes) {
+  Figure source = dancer({"a:"});
+  source.raw.clips[0].joints.clear();
+  source.add("a:LeftThumb1", "a:LeftHand", {0.72F, 1.4F, 0.03F});
+  source.add("a:LeftThumb2", "a:LeftThumb1", {0.76F, 1.4F, 0.06F});
+  Figure target = stick_figure();
+  target.bone("LeftThumb", "LeftHand", {0.72F, 1.4F, 0.03F}, {0.72F, 1.4F, 0.08F});
+  retarget(source, target);
+  expect_at(target, "LeftThumb", {0.76F, 1.4F, 0.06F}, kAxisZ * 0.05F);
+}
+
 TEST(Losses, OneWarningNamesWhatMovesInVain) {
   Figure source = dancer({"a:"});
   source.add("tail", "a:Hips", {0, 0.9F, -0.1F});

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "offline/raw/chain.hpp"
 #include "offline/rig/bind_pose.hpp"
@@ -251,6 +252,13 @@ class Anatomist {
     return is_turned ? rolled(frame, axis, usual, thumb) : frame;
   }
 
+  /// The way that a finger of one joint points; zero if it has no skin.
+  [[nodiscard]] glm::dvec3 towards_skin(JointIndex joint) const {
+    const std::vector<glm::dvec3> skin = skin_offsets(rig_, joint);
+    return rest_[joint].rotation * glm::conjugate(rig_.rest[joint].rotation) *
+           std::accumulate(skin.begin(), skin.end(), glm::dvec3(0));
+  }
+
   void measure_arm(const HumanoidSide& side, const glm::dvec3& axis) {
     const glm::dquat forearm =
         measure_limb({side.upper_arm, side.forearm, side.hand}, chest_, axis, kBodyForward);
@@ -263,6 +271,8 @@ class Anatomist {
             i + 1 < finger.size() ? finger[i + 1] : first_child(rig_.character.joints, finger[i]);
         if (next != kNoJoint) {
           frame = aimed(frame, axis, direction(rest_, finger[i], next));
+        } else if (i == 0) {
+          frame = aimed(frame, axis, towards_skin(finger[i]));
         }
         set_frame(finger[i], frame, rest_);
       }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "offline/raw/influences.hpp"
+#include "offline/raw/names.hpp"
 #include "offline/raw/source_pose.hpp"
 
 namespace osteon {
@@ -19,6 +20,10 @@ BodyTree::BodyTree(const RawCharacter& character) : nodes_(character.joints.size
     node.parent = character.joints[joint].parent;
     node.position = models[joint][3];
   }
+  const std::vector<std::size_t> twins = twins_by_name(names_of(character.joints));
+  for (std::size_t joint = 0; joint < nodes_.size(); ++joint) {
+    nodes_[joint].has_twin = twins[joint] != joint;
+  }
   weigh_skin(character, models);
   link();
   if (has_skin_) {
@@ -34,6 +39,20 @@ void BodyTree::weigh_skin(const RawCharacter& character, std::span<const glm::dm
       has_children[node.parent] = true;
     }
   }
+  std::vector<bool> is_mesh_node(nodes_.size());
+  for (const RawMesh& mesh : character.meshes) {
+    if (mesh.influences_per_vertex == 0) {
+      is_mesh_node[mesh.bones[0].joint] = true;
+    }
+  }
+  // A rigid mesh's node only holds it for the joint above, unless it is the pivot of other nodes.
+  const auto is_holder = [&](JointIndex joint, const glm::dvec3& centre) {
+    const BodyNode& node = nodes_[joint];
+    return is_mesh_node[joint] &&
+           (!has_children[joint] || (node.parent != kNoJoint &&
+                                     glm::distance(node.position, centre) >
+                                         4 * glm::distance(nodes_[node.parent].position, centre)));
+  };
   for (const RawMesh& mesh : character.meshes) {
     std::vector<glm::dvec4> sums(mesh.bones.size(), glm::dvec4(0));
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
@@ -42,14 +61,15 @@ void BodyTree::weigh_skin(const RawCharacter& character, std::span<const glm::dm
       }
     }
     for (std::size_t bone = 0; bone < sums.size(); ++bone) {
-      const JointIndex joint = mesh.bones[bone].joint;
-      // A rigid mesh has a node of its own, which only holds it for the joint above.
-      const bool is_holder = mesh.influences_per_vertex == 0 && !has_children[joint];
-      const JointIndex owner = is_holder ? nodes_[joint].parent : joint;
+      JointIndex owner = mesh.bones[bone].joint;
+      const glm::dvec3 sum = models[owner] * to_glm(mesh.bones[bone].offset) * sums[bone];
+      while (mesh.influences_per_vertex == 0 && owner != kNoJoint &&
+             is_holder(owner, sum / sums[bone].w)) {
+        owner = nodes_[owner].parent;
+      }
       if (owner != kNoJoint) {
         nodes_[owner].skin_weight += sums[bone].w;
-        nodes_[owner].skin_centre +=
-            glm::dvec3(models[joint] * to_glm(mesh.bones[bone].offset) * sums[bone]);
+        nodes_[owner].skin_centre += sum;
       }
     }
   }

@@ -16,6 +16,7 @@ using JointPath = std::vector<JointIndex>;
 struct BodyNode {
   std::string name;
   NameMeaning meaning;
+  bool has_twin = false;      ///< Another joint has the same name, but for its side.
   glm::dvec3 position{0};     ///< At rest, in model space.
   glm::dvec3 skin_centre{0};  ///< Of the vertices that it moves; `position` if there are none.
   double skin_weight = 0;     ///< Summed over those vertices.

@@ -186,15 +186,21 @@ void drop_false_hand(const BodyTree& tree, LimbJoints& arm) {
   }
 }
 
-/// Whether a finger hangs from the arm, or from a control or a double of its hand.
+/// Whether a finger hangs from the arm, or from a control of its hand that no other limb holds.
 bool is_on_arm(const BodyTree& tree, const LimbJoints& arm, JointIndex finger) {
+  if (tree.contains(arm.last(), finger)) {
+    return true;
+  }
   const BodySide side = tree[arm.lower].meaning.side;
-  const auto holds_hand = [&](JointIndex joint) {
-    return tree[joint].meaning.side == side && tree[joint].meaning.mentions_hand;
-  };
-  return tree.contains(arm.last(), finger) ||
-         (side != BodySide::kCentre && tree[finger].meaning.side == side &&
-          std::ranges::any_of(tree.path(tree.fork(arm.last(), finger), finger), holds_hand));
+  bool has_control = false;
+  for (const JointIndex joint : tree.path(tree.fork(arm.last(), finger), finger)) {
+    const BodyNode& node = tree[joint];
+    if (node.meaning.part == BodyPart::kForearm && node.skin_weight > 0) {
+      return false;
+    }
+    has_control = has_control || (node.meaning.side == side && node.meaning.mentions_hand);
+  }
+  return has_control && side != BodySide::kCentre && tree[finger].meaning.side == side;
 }
 
 /// Of the chains that are named as one finger, takes the longest.
