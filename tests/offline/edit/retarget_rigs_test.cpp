@@ -222,19 +222,56 @@ TEST(Props, AControlThatRestsAwayFromItsHandRejoinsIt) {
   expect_at(target, "shield", {0.3F, 1.15F, 0.25F});
 }
 
-TEST(Sides, FeetOverruleNamesThatWereGivenFromTheFront) {
+TEST(Sides, FeetOrAFaceOverruleNamesThatWereGivenFromTheFront) {
   Figure source = stick_figure({"a:"});
   source.swing("a:LeftUpLeg", kAxisX, -90);
-  Figure target = stick_figure();
-  for (RawJoint& joint : target.raw.joints) {
-    if (joint.name.starts_with("Left")) {
-      joint.name.replace(0, 4, "r-");
-    } else if (joint.name.starts_with("Right")) {
-      joint.name.replace(0, 5, "l-");
+  for (const bool has_feet : {true, false}) {
+    Figure target = stick_figure({.has_feet = has_feet});
+    for (RawJoint& joint : target.raw.joints) {
+      if (joint.name.starts_with("Left")) {
+        joint.name.replace(0, 4, "r-");
+      } else if (joint.name.starts_with("Right")) {
+        joint.name.replace(0, 5, "l-");
+      }
     }
+    if (!has_feet) {
+      target.add("face", "Head", {});
+      target.raw.meshes.push_back({.positions = {{0, 1.7F, 0.15F}}, .bones = {{target["face"]}}});
+    }
+    retarget(source, target);
+    expect_at(target, "r-Leg", {0.1F, 0.9F, 0.4F});
   }
-  retarget(source, target);
-  expect_at(target, "r-Leg", {0.1F, 0.9F, 0.4F});
+}
+
+TEST(Trunk, OneWithoutNamesMayHangBesideTheLegs) {
+  Figure body = stick_figure();
+  const JointIndex hips = body["Hips"];
+  for (const char* name : {"LeftUpLeg", "RightUpLeg"}) {
+    RawJoint& thigh = body.raw.joints[body[name]];
+    thigh.parent = body["Root"];
+    thigh.rest.translation = body.places[body[name]];
+  }
+  body.raw.joints[body["Spine"]].name = "Bone.002";
+  body.raw.joints[hips].name = "Bone.001";
+  EXPECT_EQ(find_humanoid(body.raw).hips, hips);
+}
+
+TEST(Trunk, ArmsThatHangFromTheHipsOrAControlFollowTheChest) {
+  for (const char* holder : {"Hips", "torso_ctrl"}) {
+    Figure target = stick_figure();
+    // The control takes the place of a joint that comes before the arms.
+    target.raw.joints[target["Neck"]] = {"torso_ctrl", target["Hips"]};
+    target.raw.joints[target["Head"]] = {"Head", target["Spine"], {{0, 0.5F, 0}}};
+    for (const char* name : {"LeftShoulder", "RightShoulder"}) {
+      RawJoint& shoulder = target.raw.joints[target[name]];
+      shoulder.parent = target[holder];
+      shoulder.rest.translation.y = 0.45F;
+    }
+    Figure source = stick_figure({"a:"});
+    source.swing("a:Spine", kAxisX, 90);
+    retarget(source, target);
+    expect_at(target, "LeftArm", {0.2F, 1.1F, 0.3F});
+  }
 }
 
 TEST(Sides, AThirdArmWithNoTwinIsNoneOfTheBodys) {

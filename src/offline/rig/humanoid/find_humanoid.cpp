@@ -43,8 +43,10 @@ JointIndex find_hips(const BodyTree& tree, const Limbs& limbs) {
     // The legs hang from controls, so take the joint of the trunk that is nearest to them.
     const auto is_trunk = [&](JointIndex joint) {
       const NameMeaning& name = tree[joint].meaning;
-      return name.side == BodySide::kCentre &&
-             (name.part == BodyPart::kHips || name.part == BodyPart::kSpine);
+      const bool is_named = name.part == BodyPart::kHips || name.part == BodyPart::kSpine;
+      const bool holds_arms = std::ranges::all_of(
+          limbs.arms, [&](const LimbJoints& arm) { return tree.contains(joint, arm.upper); });
+      return name.side == BodySide::kCentre && (is_named || (holds_arms && !name.is_helper));
     };
     JointPath trunk = tree.live_joints();
     std::erase_if(trunk, std::not_fn(is_trunk));
@@ -124,8 +126,8 @@ void find_trunk(const BodyTree& tree, const Limbs& limbs, Humanoid& body) {
     return tree.contains(joint, body.hips) ||
            (tree[joint].meaning.is_helper && !tree.contains(joint, body.head));
   };
-  if (chest == kNoJoint || (chest != body.hips && is_control(chest))) {
-    // The arms hang from controls, so take the last joint below them on the way to the head.
+  if (chest == kNoJoint || is_control(chest)) {
+    // The arms hang from controls or the hips, so take the last joint below them towards the head.
     chest = body.hips;
     for (const JointIndex joint :
          tree.path(tree.fork(body.hips, body.head), tree[body.head].parent)) {

@@ -42,8 +42,8 @@ JointIndex best_claim(const BodyTree& tree, BodySide side, JointIndex next, Fits
       return tree[other].meaning.is_deformer && tree.contains(joint, other);
     });
     return std::tuple(holds_deformer, holds_deformer && tree.contains(joint, next),
-                      node.meaning.is_deformer, !node.children.empty(), node.skin_weight > 0,
-                      node.has_twin);
+                      node.meaning.is_deformer, node.has_twin, !node.children.empty(),
+                      node.skin_weight > 0);
   };
   const JointIndex best = std::ranges::max(claims, {}, rank);
   for (const JointIndex other : claims) {

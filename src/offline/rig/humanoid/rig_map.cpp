@@ -47,26 +47,35 @@ std::vector<Slot> slots_of(Humanoid body) {
 
 /// 1 if both feet clearly point the way that the body's sides say it faces, -1 if both clearly
 /// point the other way, and otherwise 0.
-int facing_of(const RawCharacter& character, const Humanoid& body) {
-  const BodyTree tree(character);
-  const glm::dvec3 left = direction_of(tree.offset(body.right.thigh, body.left.thigh));
+int facing_of_feet(const BodyTree& tree, const Humanoid& body, const glm::dvec3& left) {
   int votes = 0;
   for (const HumanoidSide* side : {&body.left, &body.right}) {
     if (side->foot == kNoJoint) {
       return 0;
     }
-    const glm::dvec3 foot = tree[side->toes != kNoJoint ? side->toes : side->foot].skin_centre -
-                            tree[side->foot].position;
+    const JointIndex front = side->toes != kNoJoint ? side->toes : side->foot;
+    const glm::dvec3 foot = tree[front].skin_centre - tree[side->foot].position;
     // Seen along the shin and along the whole leg, so that neither a stride nor a hock misleads.
     for (const JointIndex top : {side->shin, side->thigh}) {
-      const double ahead =
-          glm::dot(foot, glm::cross(left, direction_of(tree.offset(side->foot, top))));
+      const glm::dvec3 up = direction_of(tree.offset(side->foot, top));
+      const double ahead = glm::dot(foot, glm::cross(left, up));
       if (std::abs(ahead) > 0.1 * tree.distance(side->shin, side->foot)) {
         votes += ahead > 0 ? 1 : -1;
       }
     }
   }
   return votes / 4;
+}
+
+/// As `facing_of_feet`. Without feet, a face counts, but only if it looks along +Z as most do.
+int facing_of(const RawCharacter& character, const Humanoid& body) {
+  const BodyTree tree(character);
+  const glm::dvec3 left = direction_of(tree.offset(body.right.thigh, body.left.thigh));
+  const glm::dvec3 face = direction_of(tree[body.head].skin_centre - tree[body.head].position);
+  if (body.left.foot == kNoJoint && face.z > 0.2 && std::abs(left.x) > 0.9) {
+    return left.x > 0 ? 1 : -1;
+  }
+  return facing_of_feet(tree, body, left);
 }
 
 Humanoid require_humanoid(const RawCharacter& character, const char* which) {
