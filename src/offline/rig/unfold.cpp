@@ -57,7 +57,7 @@ std::optional<RawCharacter> with_keyed_bones(const RawCharacter& rig) {
   std::ptrdiff_t keyed_bones = 0;
   for (const RawClip& clip : rig.clips) {
     for (const RawJointTracks& tracks : clip.joints) {
-      if (!offsets[tracks.joint] && !tracks.translation.values.empty() &&
+      if (offsets[tracks.joint] == nullptr && !tracks.translation.values.empty() &&
           rig.joints[tracks.joint].rest.translation == Vec3{}) {
         offsets[tracks.joint] = &tracks.translation;
         keyed_bones += is_fixed_offset(tracks.translation) ? 1 : 0;

@@ -85,6 +85,13 @@ TEST(LimbEnds, ShapeFindsArmsWithoutHands) {
   EXPECT_EQ(left.hand, kNoJoint);
 }
 
+TEST(LimbEnds, AFootIsNotTakenForAShin) {
+  Figure body = stick_figure({.has_feet = false});
+  body.raw.joints[body["LeftLeg"]].name = "LeftFoot";
+  body.raw.joints[body["RightLeg"]].name = "RightFoot";
+  EXPECT_THROW(find_humanoid(body.raw), Error);
+}
+
 TEST(LimbEnds, FingersOnAForearmAreNoHand) {
   Figure target = stick_figure({.has_hands = false});
   for (const float x : {1.0F, -1.0F}) {
@@ -149,8 +156,10 @@ Figure with_split_legs(bool has_originals) {
   for (const float x : {0.1F, -0.1F}) {
     const std::string side = x > 0 ? "Left" : "Right";
     const auto piece = [&](const std::string& name, const std::string& above, float height) {
-      const std::string parent = has_originals && !above.empty() ? "ORG-" + side + above : "Hips";
-      body.bone("DEF-" + side + name, parent, {x, height, 0}, {x, height - 0.1F, 0});
+      const std::string original = "ORG-" + side;
+      const std::string deformer = "DEF-" + side;
+      body.bone(deformer + name, has_originals && !above.empty() ? original + above : "Hips",
+                {x, height, 0}, {x, height - 0.1F, 0});
     };
     piece("UpLeg.02", "UpLeg", 0.7F);
     piece("UpLeg.01", "", 0.9F);

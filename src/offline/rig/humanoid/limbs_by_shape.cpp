@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "offline/rig/humanoid/body_slots.hpp"
 #include "offline/rig/humanoid/find_limbs.hpp"
 
 namespace osteon {
@@ -164,7 +165,9 @@ PairFit fit_pair(const BodyTree& tree, const Twins& twins, std::size_t upper, do
     }
   }
   const BodyNode& last = tree[path.back()];
-  if (last.children.empty() || tree[twins[1].back()].children.empty()) {
+  // A limb that ends in a hand or foot after one bone lacks its elbow or knee instead.
+  if (!is_limb_end(last.meaning.part) &&
+      (last.children.empty() || tree[twins[1].back()].children.empty())) {
     const double second = tree.has_skin()
                               ? 2 * glm::distance(last.position, last.skin_centre)
                               : usual.lower_to_upper * tree.distance(path[upper], path.back());
