@@ -344,6 +344,10 @@ TEST(Losses, NothingIsSaidOfWhatIsStillOrCarried) {
   source.add("HeadTop_End", "a:Head", {0, 1.8F, 0});
   source.swing("HeadTop_End", kAxisX, 30);
   source.swing("a:Root", kAxisY, 30);
+  RawJoint& thigh = source.raw.joints[source["a:RightUpLeg"]];  // As a Biped's.
+  thigh = {thigh.name, source["a:Spine"], {{-0.1F, -0.2F, 0}}};
+  source.tracks(thigh.name).translation = {.times = {0, 1},
+                                           .values = {{-0.1F, -0.2F, 0}, {-0.1F, -0.2F, 0.05F}}};
   source.swing("a:LeftShoulder", kAxisY, 10);
   source.tracks("a:Hips").translation = {.times = {0, 1}, .values = {{0, 1, 0}, {0, 1, 1}}};
   source.tracks("a:Head").scale = {.times = {0, 1}, .values = {{1, 1, 1}, {1.0001F, 1, 1}}};

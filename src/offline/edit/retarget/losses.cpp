@@ -43,6 +43,18 @@ double scaling_between(const glm::dvec3& a, const glm::dvec3& b) {
   return a == b ? 0 : glm::distance(a, b) / std::max(glm::length(a), glm::length(b));
 }
 
+BodyPart part_of(const RigMap& map, JointIndex source) {
+  const auto pair = std::ranges::find(map.pairs, source, &JointPair::source);
+  return source == kNoJoint || pair == map.pairs.end() ? BodyPart::kNone : pair->part;
+}
+
+/// A part slides just to stay with the body if it hangs from a control, or as a Biped's limbs do.
+bool slides_along(BodyPart part, BodyPart above) {
+  using enum BodyPart;
+  return (part != kNone && above == kNone) || (part == kThigh && above == kSpine) ||
+         (part == kShoulder && above == kNeck);
+}
+
 }  // namespace
 
 LossFinder::LossFinder(const RetargetRigs& rigs, const RetargetPlan& plan)
@@ -55,14 +67,10 @@ LossFinder::LossFinder(const RetargetRigs& rigs, const RetargetPlan& plan)
       }
     }
   }
-  // A part that hangs from a control must slide to stay with the body, and does so in the target.
-  const std::vector<JointPair>& pairs = rigs.map().pairs;
-  for (const JointPair& pair : pairs) {
+  for (const JointPair& pair : rigs.map().pairs) {
     if (is_whole(pair) && pair.source != plan.hips.source) {
-      const JointIndex above = parent(pair.source);
       joints_[pair.source].is_fixed =
-          pair.part == BodyPart::kNone ||
-          (above != kNoJoint && std::ranges::count(pairs, above, &JointPair::source) > 0);
+          !slides_along(pair.part, part_of(rigs.map(), parent(pair.source)));
     }
   }
   const std::vector<glm::dmat4> model = rest_matrices(source_.joints);
@@ -77,15 +85,11 @@ LossFinder::LossFinder(const RetargetRigs& rigs, const RetargetPlan& plan)
 
 /// A marker moves no joint and no vertex, and is named as one or lies beyond a finger or toe.
 void LossFinder::find_markers(const RigMap& map) {
-  const auto part_of = [&](JointIndex joint) {
-    const auto pair = std::ranges::find(map.pairs, joint, &JointPair::source);
-    return joint == kNoJoint || pair == map.pairs.end() ? BodyPart::kNone : pair->part;
-  };
   for (JointIndex joint = 0; joint < static_cast<JointIndex>(joints_.size()); ++joint) {
     const RawJoint& own = source_.joints[joint];
-    const BodyPart above = part_of(own.parent);
+    const BodyPart above = part_of(map, own.parent);
     const bool is_beyond =
-        part_of(joint) == BodyPart::kNone && (is_finger(above) || above == BodyPart::kToes);
+        part_of(map, joint) == BodyPart::kNone && (is_finger(above) || above == BodyPart::kToes);
     joints_[joint].is_marker = is_beyond || meaning_of(own.name).is_end;
     if (own.parent != kNoJoint) {
       joints_[own.parent].is_marker = false;
