@@ -12,6 +12,7 @@ osteon_add_test(bake
   bake/odd_scale_test.cpp
   edit/retarget_clips_test.cpp
   bake/root_error_test.cpp
+  edit/retarget_rigs_test.cpp
   rig/landmarks_test.cpp
   rig/names_test.cpp
   rig/retarget_map_test.cpp

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
+
+#include "offline/rig/bind_pose.hpp"
+#include "offline/rig/joint_name.hpp"
 
 namespace osteon {
 namespace {
@@ -53,6 +57,23 @@ std::vector<bool> deforming_joints(const PosableRig& rig) {
   return deforms;
 }
 
+/// The joints that deform or are named so, and all above them or above a prop.
+std::vector<bool> mesh_movers(const PosableRig& rig, std::vector<bool> moves) {
+  for (const RawMesh& mesh : rig.character.meshes) {
+    const JointIndex holder = rig.parent(mesh.bones[0].joint);
+    if (mesh.bones.size() == 1 && holder != kNoJoint) {
+      moves[holder] = true;
+    }
+  }
+  for (JointIndex joint = rig.size(); joint-- > 0;) {
+    moves[joint] = moves[joint] || meaning_of(rig.character.joints[joint].name).is_deformer;
+    if (moves[joint] && rig.parent(joint) != kNoJoint) {
+      moves[rig.parent(joint)] = true;
+    }
+  }
+  return moves;
+}
+
 double distance_to_segment(const glm::dvec3& point, const glm::dvec3& from, const glm::dvec3& to) {
   const glm::dvec3 along = direction_of(to - from);
   const double reach = std::clamp(glm::dot(point - from, along), 0.0, glm::distance(from, to));
@@ -66,7 +87,8 @@ class CarrierPlanner {
         body_(body),
         plan_(plan),
         body_parents_(body_parents(body, rig.size())),
-        deforms_(deforming_joints(rig)) {}
+        deforms_(deforming_joints(rig)),
+        moves_mesh_(mesh_movers(rig, deforms_)) {}
 
   void run() {
     for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
@@ -80,15 +102,18 @@ class CarrierPlanner {
     for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
       if (is_driven(joint) && joint != plan_.hips.target && leader(carrier(joint)) == kNoJoint) {
         attach(joint, plan_.hips.target);
-      } else if (body_.hips != kNoJoint && deforms_[joint] && !is_driven(joint)) {
+      } else if (body_.hips != kNoJoint && moves_mesh_[joint] && !is_driven(joint)) {
         attach_side_joint(joint);
       }
     }
-    finish();
+    finish(strays());
   }
 
  private:
   JointIndex& carrier(JointIndex joint) { return plan_.joints[joint].carrier; }
+  [[nodiscard]] double body_size() const {
+    return distance(rig_.rest, body_.left.foot, body_.head);
+  }
   [[nodiscard]] bool is_part(JointIndex joint) const {
     return joint == body_.hips || body_parents_[joint] != kNoJoint;
   }
@@ -149,11 +174,20 @@ class CarrierPlanner {
     attach(top, base);
   }
 
-  /// A deforming joint outside the body follows the nearest bone. So does one that doubles a part
-  /// which has no skin of its own.
+  /// Whether both are named as one body part, as the pieces of a split bone are.
+  [[nodiscard]] bool share_a_name(JointIndex a, JointIndex b) const {
+    const NameMeaning first = meaning_of(rig_.character.joints[a].name);
+    const NameMeaning second = meaning_of(rig_.character.joints[b].name);
+    return first.part == second.part && first.second_guess == second.second_guess &&
+           first.side == second.side &&
+           (first.part != BodyPart::kNone || first.second_guess != BodyPart::kNone);
+  }
+
+  /// A deforming joint outside the body follows the nearest bone. So does a piece of that bone, and
+  /// a joint that doubles a part: one that has no skin of its own, or whose control it is.
   void attach_side_joint(JointIndex joint) {
     const glm::dvec3 position = rig_.rest[joint].translation;
-    const double size = distance(rig_.rest, body_.left.foot, body_.head);
+    const double size = body_size();
     JointIndex nearest = kNoJoint;
     double least = std::numeric_limits<double>::max();
     for (JointIndex end = 0; end < rig_.size(); ++end) {
@@ -172,17 +206,57 @@ class CarrierPlanner {
       }
     }
     const JointIndex present = leader(joint);
+    const bool is_apart = present == kNoJoint || distance(rig_.rest, joint, present) > size / 100;
     const bool is_double =
-        least < size / 100 && !deforms_[nearest] &&
-        (present == kNoJoint || distance(rig_.rest, joint, present) > size / 100) &&
-        !rig_.is_within(nearest, joint);
-    const bool is_stage = rig_.is_within(body_.hips, joint) && least > size / 10;
-    if (is_double || (present == kNoJoint && !is_stage)) {
+        least < size / 100 && is_apart &&
+        (deforms_[joint] ? !deforms_[nearest] : present != body_parents_[nearest]);
+    const bool is_piece = least < size / 50 && present != nearest && share_a_name(joint, nearest);
+    // A prop that waits at the origin is no more a part of the body than the root is.
+    const bool is_stage = least > size / 10 &&
+                          (rig_.is_within(body_.hips, joint) || glm::length(position) < size / 100);
+    if (((is_double || is_piece) && !rig_.is_within(nearest, joint)) ||
+        (deforms_[joint] && present == kNoJoint && !is_stage)) {
       attach(joint, nearest);
     }
   }
 
-  void finish() {
+  /// A rest pose may leave a control, with the skin that hangs from it, away from its limb.
+  /// Attaches such joints to the limb itself, and gives their transforms relative to it in the bind
+  /// pose.
+  std::map<JointIndex, RigidTransform> strays() {
+    std::vector<JointIndex> loose;
+    std::vector<JointIndex> limbs;
+    for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
+      JointIndex top = joint;
+      while (carrier(top) != kNoJoint && carrier(top) == rig_.parent(top) &&
+             !deforms_[carrier(top)] && !is_driven(carrier(top))) {
+        top = carrier(top);
+      }
+      const JointIndex limb = carrier(top);
+      if (deforms_[joint] && limb != kNoJoint && limb != rig_.parent(top) && deforms_[limb]) {
+        loose.push_back(joint);
+        limbs.push_back(limb);
+      }
+    }
+    std::vector<JointIndex> needed = limbs;
+    needed.insert(needed.end(), loose.begin(), loose.end());
+    const std::optional<BindPose> bound =
+        needed.empty() || body_.hips == kNoJoint ? std::nullopt : find_bind_pose(rig_, needed);
+    std::map<JointIndex, RigidTransform> result;
+    for (std::size_t at = 0; bound && at < loose.size(); ++at) {
+      const auto relative = [&](const ModelPose& pose) {
+        return pose[limbs[at]].inverse() * pose[loose[at]];
+      };
+      if (glm::distance(relative(rig_.rest).translation, relative(bound->joints).translation) >
+          body_size() / 20) {
+        carrier(loose[at]) = limbs[at];
+        result[loose[at]] = relative(bound->joints);
+      }
+    }
+    return result;
+  }
+
+  void finish(const std::map<JointIndex, RigidTransform>& rebound) {
     const std::vector<glm::dmat4> model = model_matrices(rig_.character.joints, rig_.rest_locals);
     std::vector<bool> is_ordered(rig_.size());
     for (JointIndex joint = 0; joint < rig_.size(); ++joint) {
@@ -194,7 +268,8 @@ class CarrierPlanner {
       JointPlan& own = plan_.joints[joint];
       const RigidTransform base =
           own.carrier == kNoJoint ? RigidTransform{} : rig_.rest[own.carrier];
-      const RigidTransform relative = base.inverse() * rig_.rest[joint];
+      const RigidTransform relative =
+          rebound.contains(joint) ? rebound.at(joint) : base.inverse() * rig_.rest[joint];
       own.offset = relative.translation;
       own.rest_turn = relative.rotation;
       const JointIndex parent = rig_.parent(joint);
@@ -210,6 +285,7 @@ class CarrierPlanner {
   RetargetPlan& plan_;
   std::vector<JointIndex> body_parents_;
   std::vector<bool> deforms_;
+  std::vector<bool> moves_mesh_;
 };
 
 }  // namespace

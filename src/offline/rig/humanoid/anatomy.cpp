@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "offline/raw/chain.hpp"
 #include "offline/rig/bind_pose.hpp"
@@ -68,13 +69,14 @@ class Anatomist {
       : rig_(rig), body_(body), rest_(rig.rest), samples_(sample_clips(rig)) {}
 
   Anatomy measure() && {
-    for (const HumanoidSide* side : {&body_.left, &body_.right}) {
-      result_.leg_length +=
-          (distance(rest_, side->thigh, side->shin) + distance(rest_, side->shin, side->foot)) / 2;
-    }
+    result_.leg_length = leg_length(rest_);
     if (!(result_.leg_length > 0)) {
       throw Error("the legs have no length");
     }
+    // A clip that resizes the body says nothing of where it stands at its own size.
+    std::erase_if(samples_, [&](const ModelPose& pose) {
+      return std::abs(leg_length(pose) / result_.leg_length - 1) > 0.25;
+    });
     find_stage();
     prefer_bind_pose();
     allow_for_tilt();
@@ -96,6 +98,14 @@ class Anatomist {
     }
   }
 
+  [[nodiscard]] double leg_length(const ModelPose& pose) const {
+    double length = 0;
+    for (const HumanoidSide* side : {&body_.left, &body_.right}) {
+      length +=
+          (distance(pose, side->thigh, side->shin) + distance(pose, side->shin, side->foot)) / 2;
+    }
+    return length;
+  }
   [[nodiscard]] glm::dvec3 up_of(const ModelPose& pose) const {
     return direction(pose, body_.left.foot, body_.head) +
            direction(pose, body_.right.foot, body_.head);
@@ -242,6 +252,13 @@ class Anatomist {
     return is_turned ? rolled(frame, axis, usual, thumb) : frame;
   }
 
+  /// The way that a finger of one joint points; zero if it has no skin.
+  [[nodiscard]] glm::dvec3 towards_skin(JointIndex joint) const {
+    const std::vector<glm::dvec3> skin = skin_offsets(rig_, joint);
+    return rest_[joint].rotation * glm::conjugate(rig_.rest[joint].rotation) *
+           std::accumulate(skin.begin(), skin.end(), glm::dvec3(0));
+  }
+
   void measure_arm(const HumanoidSide& side, const glm::dvec3& axis) {
     const glm::dquat forearm =
         measure_limb({side.upper_arm, side.forearm, side.hand}, chest_, axis, kBodyForward);
@@ -254,6 +271,8 @@ class Anatomist {
             i + 1 < finger.size() ? finger[i + 1] : first_child(rig_.character.joints, finger[i]);
         if (next != kNoJoint) {
           frame = aimed(frame, axis, direction(rest_, finger[i], next));
+        } else if (i == 0) {
+          frame = aimed(frame, axis, towards_skin(finger[i]));
         }
         set_frame(finger[i], frame, rest_);
       }
@@ -311,6 +330,17 @@ class Anatomist {
     return best;
   }
 
+  /// The front of the sole, on which a foot without toes rolls; zero if it has no skin.
+  [[nodiscard]] glm::dvec3 tip_of(JointIndex foot) const {
+    const glm::dquat to_body = result_.t_pose[foot] * glm::conjugate(rig_.rest[foot].rotation);
+    glm::dvec3 tip(0);
+    for (const glm::dvec3& offset : skin_offsets(rig_, foot)) {
+      const glm::dvec3 point = to_body * offset;
+      tip = {0, std::min(tip.y, point.y), std::max(tip.z, point.z)};
+    }
+    return glm::conjugate(result_.t_pose[foot]) * tip;
+  }
+
   LegAnatomy measure_leg(const HumanoidSide& side) {
     const glm::dquat shin =
         measure_limb({side.thigh, side.shin, side.foot}, pelvis_, -kBodyUp, -kBodyForward);
@@ -332,6 +362,9 @@ class Anatomist {
     }
     set_frame(side.foot, frame, flat);
     set_frame(side.toes, frame, flat);
+    if (side.toes == kNoJoint) {
+      leg.ball = tip_of(side.foot);
+    }
 
     // Motion capture often rests with its hips at the origin, far from the ground of its clips.
     const double drop = -(result_.t_pose[side.foot] * leg.ball).y;
