@@ -362,7 +362,7 @@ OSTEON_C_API osteon_status osteon_pose_sample(osteon_pose* pose, const osteon_as
                                               uint32_t clip, float time_seconds);
 
 /// Writes 1 if a mesh is to be drawn after the last sampling or evaluation, and else 0. Of a group,
-/// only `detail_level` shows, or its last level if it has fewer.
+/// only `detail_level`, up to 65,535, shows, or its last level if it has fewer.
 OSTEON_C_API osteon_status osteon_pose_is_visible(const osteon_pose* pose, uint32_t mesh,
                                                   uint32_t detail_level, uint32_t* visible);
 

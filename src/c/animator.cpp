@@ -115,6 +115,7 @@ osteon_status osteon_animator_is_visible(const osteon_animator* animator, const 
   OSTEON_CHECK_POINTER(asset);
   OSTEON_CHECK_POINTER(visible);
   OSTEON_CHECK_BELOW(mesh, asset->view.mesh_count());
+  OSTEON_CHECK_AT_MOST(detail_level, UINT16_MAX);
   OSTEON_TRY(animator->check_pose(asset->view.skeleton()));
   *visible = one_if(is_visible(asset->view, mesh, animator->core.ops(), detail_level));
   return kSuccess;

@@ -94,6 +94,7 @@ osteon_status osteon_pose_is_visible(const osteon_pose* pose, uint32_t mesh, uin
   OSTEON_CHECK_POINTER(pose);
   OSTEON_CHECK_POINTER(visible);
   OSTEON_CHECK_BELOW(mesh, pose->asset.mesh_count());
+  OSTEON_CHECK_AT_MOST(detail_level, UINT16_MAX);
   if (pose->is_lent()) {
     return kLentPose;
   }

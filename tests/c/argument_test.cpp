@@ -142,8 +142,8 @@ TEST_F(CInterface, EveryFunctionRefusesEachSpoiledArgument) {
   SPOIL(osteon_pose_skin, pose, 0, 0, &vertices);
   SPOIL(osteon_pose_get_bounds, pose, 0, 0, &box);
   SPOIL(osteon_pose_evaluate, pose, animator);
-  SPOIL_BUT(1 << 2, osteon_pose_is_visible, pose, 0, 0, &index);
-  SPOIL_BUT(1 << 3, osteon_animator_is_visible, animator, asset, 0, 0, &index);
+  SPOIL(osteon_pose_is_visible, pose, 0, 0, &index);
+  SPOIL(osteon_animator_is_visible, animator, asset, 0, 0, &index);
   SPOIL(osteon_pose_add_expression, pose, "happy", 1);
 
   osteon_animator* new_animator = nullptr;

@@ -207,7 +207,7 @@ class Combine(CommandTest):
         document["nodes"][2]["children"] = [4]
         self.write("armed.gltf", json.dumps(document).encode())
         text = self.osteon("info", "armed.gltf").stdout
-        self.assertRegex(text, r"sleeve .* -\nSword .* Sword")
+        self.assertRegex(text, r"sleeve .* - +yes\nSword .* Sword")
         meshes = self.json("info", "armed.gltf", "--drop-mesh", "Sw*")["meshes"]
         self.assertEqual([mesh["name"] for mesh in meshes], ["sleeve"])
         self.assertIn("no mesh", self.refused("info", "armed.gltf", "--drop-mesh", "elbow"))

@@ -81,7 +81,8 @@ class Convert(CommandTest):
             message = self.refused("convert", "arm.gltf", "other.gltf", "-o", "out.osteon")
             self.assertRegex(message, f"other.gltf: .*another skeleton.*'{joint}'")
 
-    def test_a_baked_file_is_not_baked_again(self) -> None:
+    def test_only_convert_applies_options_to_a_baked_file(self) -> None:
         self.osteon("convert", "arm.gltf", "-o", "arm.osteon")
-        self.assertIn("already baked", self.refused("convert", "arm.osteon", "-o", "out.osteon"))
+        self.osteon("convert", "arm.osteon", "--drop-clip", "bend", "-o", "out.osteon")
+        self.assertEqual(len(self.json("info", "out.osteon")["clips"]), 1)
         self.assertIn("no effect", self.osteon("info", "arm.osteon", "--max-error", 1).stderr)

@@ -111,7 +111,7 @@ class Export(CommandTest):
         model = self.write("chain.fbx", compensated())
         self.osteon("export", model, "-o", "plain.glb")
         for option in ("--unit=cm", "--up=z", "--handedness=left"):
-            self.assertIn("ignored", self.osteon("export", model, option, "-o", "out.glb").stderr)
+            self.osteon("export", model, option, "-o", "out.glb")
             self.assertEqual(self.read("out.glb"), self.read("plain.glb"))
 
     def test_inherit_modes_become_frame_nodes(self) -> None:

@@ -30,7 +30,7 @@ class Play(CommandTest):
         pose = self.json("pose", "a.osteon", "--clip", "walk", "--time", 0.9)
         root = next(joint for joint in pose["joints"] if joint["name"] == "Root")
         self.assertLess(math.hypot(*root["position"]), 1e-4)
-        self.assertIn("root motion", self.osteon("export", "a.osteon", "-o", "a.glb").stderr)
+        self.assertEqual(self.osteon("export", "a.osteon", "-o", "a.glb").stderr, "")
 
     def test_root_motion_follows_the_options(self) -> None:
         whole = ("--step", 1, "--steps", 1)

@@ -18,7 +18,8 @@ class RetargetMap(CommandTest):
         done = self.osteon(*command, "--map", self.write("stumps.map", text.encode()))
         self.assertRegex(done.stdout, r"left_hand +- +-\n")
 
-    def test_refuses_a_baked_model(self) -> None:
+    def test_a_baked_model_gives_the_same_map(self) -> None:
         self.osteon("convert", CHARACTER, "--keep-clip", "wave", "-o", "baked.osteon")
-        message = self.refused("retarget-map", "baked.osteon", CHARACTER, "-o", "map.osteon")
-        self.assertIn("baked.osteon: a map is made from models", message)
+        self.osteon("retarget-map", "baked.osteon", CHARACTER, "-o", "baked.map")
+        self.osteon("retarget-map", CHARACTER, CHARACTER, "--keep-clip", "wave", "-o", "source.map")
+        self.assertEqual(self.read("baked.map"), self.read("source.map"))

@@ -67,7 +67,7 @@ class Shipping(CommandTest):
 
     def test_skeleton_refuses_a_bone_that_it_lacks(self):
         def grow(document):
-            add_node(document, {"name": "cape"}, 0)
+            add_node(document, {"name": "cape"}, 1)
             document["skins"][0]["joints"][1] = 4
 
         self.write("cape.gltf", edited(models.arm(), grow))

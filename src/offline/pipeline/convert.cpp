@@ -8,6 +8,7 @@
 #include "offline/import/input.hpp"
 #include "offline/pipeline/baked_input.hpp"
 #include "offline/pipeline/edits.hpp"
+#include "offline/raw/loose_clips.hpp"
 #include "osteon/combine.hpp"
 
 namespace osteon {
@@ -171,6 +172,9 @@ class Assembler {
     for (const InputFile& file : recipe_.outfit_files) {
       const RawCharacter outfit = read(file);
       naming_file(file.path, [&] { add_meshes(outfit, character, warnings_of(file)); });
+    }
+    if (has_loose_clips(character)) {
+      warnings_of(recipe_.model)("it has clips and no skeleton; give it after its model");
     }
     if (recipe_.clip_files.empty()) {
       return character;

@@ -139,16 +139,30 @@ std::vector<SourceTransform> resolve_inheritance(std::span<const RawJoint> joint
 }
 
 std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints, const SourcePose& pose) {
-  const std::vector<SourceTransform> resolved = resolve_inheritance(joints, pose);
-  std::vector<glm::dmat4> frames(joints.size());
-  std::vector<glm::dmat4> model(joints.size());
+  const glm::dmat4 identity(1);
+  const auto is_normal = [](const RawJoint& joint) { return joint.inherit == Inherit::kNormal; };
+  const bool keeps_frames = !std::ranges::all_of(joints, is_normal);
+  const auto resolved =
+      keeps_frames ? resolve_inheritance(joints, pose) : std::vector<SourceTransform>();
+  std::vector<glm::dmat4> frames;
+  std::vector<glm::dmat4> model;
+  frames.reserve(keeps_frames ? joints.size() : 0);
+  model.reserve(joints.size());
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-    frames[joint] = SourceTransform{resolved[joint].translation, resolved[joint].rotation}.matrix();
-    if (const JointIndex parent = joints[joint].parent; parent != kNoJoint) {
-      const bool is_normal = joints[joint].inherit == Inherit::kNormal;
-      frames[joint] = (is_normal ? model : frames)[parent] * frames[joint];
+    const auto& [translation, rotation, scale] = (keeps_frames ? resolved : pose.joints)[joint];
+    const JointIndex parent = joints[joint].parent;
+    const glm::dmat4& above =
+        parent == kNoJoint ? identity : (is_normal(joints[joint]) ? model : frames)[parent];
+    const auto carried = [&](const glm::dvec3& v) {
+      return above[0] * v.x + above[1] * v.y + above[2] * v.z;
+    };
+    const glm::dmat3 axes = glm::mat3_cast(rotation);
+    const glm::dmat4 frame(carried(axes[0]), carried(axes[1]), carried(axes[2]),
+                           carried(translation) + above[3]);
+    if (keeps_frames) {
+      frames.push_back(frame);
     }
-    model[joint] = scaled(frames[joint], resolved[joint].scale);
+    model.emplace_back(frame[0] * scale.x, frame[1] * scale.y, frame[2] * scale.z, frame[3]);
   }
   return model;
 }

@@ -1,7 +1,9 @@
 // Evaluates a RawCharacter's curves and hierarchy exactly, in double precision.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,6 +20,15 @@ enum class Side : std::uint8_t { kBefore, kAfter };
 double evaluate(const RawTrack<float>& track, double time, Side side = Side::kAfter);
 glm::dvec3 evaluate(const RawTrack<Vec3>& track, double time, Side side = Side::kAfter);
 glm::dquat evaluate(const RawTrack<Quat>& track, double time, Side side = Side::kAfter);
+
+/// Whether a track ever has another value than its first.
+template <class T>
+bool varies(const RawTrack<T>& track) {
+  const auto is_flat = [](const T& slope) { return to_glm(slope) == to_glm(slope) * 0.0; };
+  return std::ranges::adjacent_find(track.values, std::not_equal_to()) != track.values.end() ||
+         !std::ranges::all_of(track.in_tangents, is_flat) ||
+         !std::ranges::all_of(track.out_tangents, is_flat);
+}
 
 /// Puts `track` through an affine map of GLM values, which carries its curve over exactly.
 template <class T, class Map>

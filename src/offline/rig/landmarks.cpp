@@ -25,9 +25,6 @@ Humanoid humanoid_if_any(const RawCharacter& character) {
 /// Whether a clip moves the joint or an ancestor.
 bool is_animated(const RawCharacter& character, JointIndex joint) {
   const std::vector<JointIndex> path = path_from_root(character.joints, joint);
-  const auto varies = [](const auto& track) {
-    return std::ranges::adjacent_find(track.values, std::not_equal_to()) != track.values.end();
-  };
   return std::ranges::any_of(character.clips, [&](const RawClip& clip) {
     return std::ranges::any_of(clip.joints, [&](const RawJointTracks& tracks) {
       return std::ranges::binary_search(path, tracks.joint) &&

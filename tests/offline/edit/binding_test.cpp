@@ -88,6 +88,40 @@ TEST_F(Stance, BindsToItsOwnRig) {
   }
 }
 
+TEST_F(Stance, AHelperMaySitElsewhereButALongerLegIsRetargeted) {
+  for (RawCharacter* rig : {&model_, &source_}) {
+    rig->joints.push_back({"ik_hand", joint("LeftHand"), {{rig == &model_ ? 0.5F : 0, 0, 0}}});
+  }
+  bool is_retargeted = false;
+  const RetargetOptions watch{.on_map = [&](const RigMap&) { is_retargeted = true; }};
+  std::string said;
+  add_clips(source_, model_, [&](const std::string& warning) { said += warning; }, watch);
+  EXPECT_FALSE(is_retargeted);
+  EXPECT_TRUE(said.ends_with("the model does: 'ik_hand'")) << said;
+  EXPECT_NEAR(last_place(model_, joint("ik_hand"))[0], last_place(source_, joint("ik_hand"))[0],
+              1e-5);
+  source_.joints[joint("LeftFoot")].rest.translation.y -= 0.05F;
+  add_clips(source_, model_, {}, watch);
+  EXPECT_TRUE(is_retargeted);
+}
+
+TEST_F(Stance, APartOfASkinHidesNoLimb) {
+  RawMesh& torso = source_.meshes.emplace_back(RawMesh{.influences_per_vertex = 1});
+  for (const char* name : {"Hips", "Chest", "Neck", "Head", "LeftShoulder", "RightShoulder",
+                           "LeftHand", "RightHand"}) {
+    torso.influences.push_back({static_cast<std::uint32_t>(torso.bones.size()), 1});
+    torso.bones.push_back({joint(name)});
+    torso.positions.emplace_back();
+  }
+  EXPECT_EQ(find_humanoid(source_).left.foot, joint("LeftFoot"));
+}
+
+TEST_F(Stance, TurnedNearlySidewaysItStillTravelsStraight) {
+  source_.joints[joint("Hips")].rest.rotation = turn(kAxisY, 62);
+  add_clips(source_, model_, {}, {.map = find_rig_map(source_, model_)});
+  EXPECT_NEAR(last_place(model_, joint("Hips"))[2], 2, 0.05);
+}
+
 TEST_F(Stance, TravelsStraightOnAnotherRig) {
   add_clips(source_, model_, {}, {.map = find_rig_map(source_, model_)});
   const reference::Point hips = last_place(model_, joint("Hips"));

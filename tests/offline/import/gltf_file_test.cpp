@@ -53,7 +53,7 @@ TEST_F(GltfTest, ReadsBuffersBesideTheModelAndOthersOnRequest) {
 TEST_F(GltfTest, RefusesUnknownRequiredExtensionsUnlessTheyOnlyChangeTheLook) {
   EXPECT_THAT(refusal("'nodes':[{}],'extensionsRequired':['ACME_warp']"), HasSubstr("ACME_warp"));
   read("'nodes':[{}],'extensionsUsed':['ACME_warp'],'extensionsRequired':['KHR_materials_sheen']");
-  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("KHR_materials_sheen")));
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("KHR_materials_sheen"), HasSubstr("ACME_warp")));
 }
 
 TEST_F(GltfTest, SaysWhatIsWrongAndWhere) {

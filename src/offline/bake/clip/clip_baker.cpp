@@ -60,18 +60,23 @@ class StepSearch {
   [[nodiscard]] const Trial& finest() const { return finest_; }
 
   [[nodiscard]] Trial run() const {
-    return quantizer_.curve_count() == 0 ? finest_ : coarsen(balance());
+    if (quantizer_.curve_count() == 0) {
+      return finest_;
+    }
+    // The whole search takes three times as long for a tenth of the size, which minutes of keys
+    // cannot afford.
+    constexpr std::size_t kMostWork = 5'000'000;
+    return meter_.work() > kMostWork ? balance(3) : coarsen(balance(5));
   }
 
  private:
   /// Scales each step by how much room the joints below it have, until all are near the bound.
-  [[nodiscard]] Trial balance() const {
-    constexpr int kFreePasses = 5;
+  [[nodiscard]] Trial balance(int free_passes) const {
     constexpr int kMaxPasses = 30;
     std::vector<double> steps = first_steps();
     Trial best = finest_;
     bool found = false;
-    for (int pass = 0; pass < (found ? kFreePasses : kMaxPasses); ++pass) {
+    for (int pass = 0; pass < (found ? free_passes : kMaxPasses); ++pass) {
       Trial trial = try_steps(steps);
       const std::vector<double> loads = subtree_loads(trial);
       const double worst = std::ranges::max(loads);
@@ -82,10 +87,10 @@ class StepSearch {
       for (std::size_t index = 0; index < steps.size(); ++index) {
         const JointIndex joint = quantizer_.curve(index).joint;
         const double load = joint == kNoJoint ? worst : loads[joint];
-        if (pass + 2 < kFreePasses && joint != kNoJoint) {
+        if (pass + 2 < free_passes && joint != kNoJoint) {
           steps[index] *= std::pow(std::clamp(1 / load, 0.1, 4.0), 0.7);
-        } else if (pass + 2 >= kFreePasses && load > 1) {
-          steps[index] *= std::max(0.5, std::pow(0.95, pass + 3 - kFreePasses) / std::sqrt(load));
+        } else if (pass + 2 >= free_passes && load > 1) {
+          steps[index] *= std::max(0.5, std::pow(0.95, pass + 3 - free_passes) / std::sqrt(load));
         }
       }
     }

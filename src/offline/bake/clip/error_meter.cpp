@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <numeric>
 
 #include "osteon/clip.hpp"
 #include "osteon/pose.hpp"
@@ -34,6 +35,25 @@ double largest_turn(std::span<const RawJoint> joints, const SourcePose& a, const
     squares[joint] = 8 * std::max(0.0, 1 - cosine) + (parent == kNoJoint ? 0 : squares[parent]);
   }
   return std::sqrt(std::ranges::max(squares));
+}
+
+/// The joints whose probes the clip may move. The others err alike at all times.
+std::vector<std::size_t> find_moving(const Rig& rig, const RawClip& clip) {
+  const std::span<const RawJoint> joints = rig.character.joints;
+  std::vector<bool> moves(joints.size());
+  for (const RawJointTracks& tracks : clip.joints) {
+    moves[tracks.joint] =
+        varies(tracks.translation) || varies(tracks.rotation) || varies(tracks.scale);
+  }
+  std::vector<std::size_t> moving;
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    moves[joint] =
+        moves[joint] || (joints[joint].parent != kNoJoint && moves[joints[joint].parent]);
+    if (moves[joint] || (rig.probes.joints[joint].morphed && !clip.channels.empty())) {
+      moving.push_back(joint);
+    }
+  }
+  return moving;
 }
 
 /// An upper bound on how far `difference` moves a point within `radius` of the origin.
@@ -88,19 +108,26 @@ bool hides_joints(const Rig& rig, const RawClip& clip) {
 
 ErrorMeter::ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot> corners,
                        const Tolerance& root_error, View view)
-    : rig_(rig), clip_(clip), view_(view), rest_(rest_pose(rig.character)) {
+    : rig_(rig),
+      clip_(clip),
+      view_(view),
+      rest_(rest_pose(rig.character)),
+      moving_(find_moving(rig, clip)),
+      all_(rest_.joints.size()) {
   choose_times(corners);
+  std::iota(all_.begin(), all_.end(), std::size_t{0});
   const std::size_t max_kept_matrices = std::size_t{1} << (view == View::kAsPlayed ? 22 : 20);
   const std::size_t joints = rest_.joints.size();
   std::vector<double> scales(joints);
   std::vector<double> distances(joints);
-  for (const float time : times_) {
-    Expected expected = expected_at(time);
-    for (std::size_t joint = 0; joint < joints; ++joint) {
-      scales[joint] = std::max(scales[joint], largest_scale(glm::dmat3(expected.model[joint])));
-      distances[joint] = std::max(distances[joint], glm::length(expected.model[joint][3]));
+  for (std::size_t index = 0; index < times_.size(); ++index) {
+    Expected expected = expected_at(index);
+    for (std::size_t slot = 0; const std::size_t joint : joints_at(index)) {
+      const glm::dmat4x3& matrix = expected.model[slot++];
+      scales[joint] = std::max(scales[joint], largest_scale(glm::dmat3(matrix)));
+      distances[joint] = std::max(distances[joint], glm::length(matrix[3]));
     }
-    if (expected_.size() * (1 + joints + rest_.channels.size()) < max_kept_matrices) {
+    if (expected_.size() * (1 + moving_.size() + rest_.channels.size()) < max_kept_matrices) {
       expected_.push_back(std::move(expected));
     }
   }
@@ -124,8 +151,8 @@ SourcePose ErrorMeter::source_pose(double time, Side side) const {
   return pose;
 }
 
-ErrorMeter::Expected ErrorMeter::expected_at(float time) const {
-  SourcePose pose = source_pose(time);
+ErrorMeter::Expected ErrorMeter::expected_at(std::size_t index) const {
+  SourcePose pose = source_pose(times_[index]);
   std::vector<std::pair<JointIndex, glm::dvec3>> raises;
   for (std::size_t joint = 0; view_ == View::kUnhidden && joint < pose.joints.size(); ++joint) {
     glm::dvec3& scale = pose.joints[joint].scale;
@@ -138,7 +165,10 @@ ErrorMeter::Expected ErrorMeter::expected_at(float time) const {
     }
   }
   const std::vector<glm::dmat4> model = model_matrices(rig_.character.joints, pose);
-  return {{model.begin(), model.end()}, std::move(pose.channels), std::move(raises)};
+  std::vector<glm::dmat4x3> kept(joints_at(index).size());
+  std::ranges::transform(joints_at(index), kept.begin(),
+                         [&](std::size_t joint) { return glm::dmat4x3(model[joint]); });
+  return {std::move(kept), std::move(pose.channels), std::move(raises)};
 }
 
 void ErrorMeter::choose_times(std::span<const Knot> corners) {
@@ -180,7 +210,7 @@ double ErrorMeter::probe_error(std::size_t joint, const glm::dmat4x3& difference
 void ErrorMeter::cover_arcs(const std::array<Look, 3>& looks, std::span<double> errors) const {
   const auto& [before, middle, after] = looks;
   const double morph_error = std::max({before.morph_error, middle.morph_error, after.morph_error});
-  for (std::size_t joint = 0; joint < errors.size(); ++joint) {
+  for (const std::size_t joint : moving_) {
     if (middle.errors[joint] + (before.errors[joint] + after.errors[joint]) / 4 > errors[joint]) {
       // A parabola through three looks stays within the hull of them and these two points.
       const glm::dmat4x3 slope = (after.differences[joint] - before.differences[joint]) * 0.25;
@@ -201,7 +231,7 @@ std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
   looks.fill({std::vector<glm::dmat4x3>(model.size()), errors});
   for (std::size_t index = 0; index < times_.size(); ++index) {
     const Expected& expected =
-        index < expected_.size() ? expected_[index] : recomputed = expected_at(times_[index]);
+        index < expected_.size() ? expected_[index] : recomputed = expected_at(index);
     // Only the scalar kernels give the same bits on every processor, as the file must have.
     const Status sampled = sample(clip, times_[index], pose, Simd::kScalar);
     for (const auto& [joint, raise] : expected.raises) {
@@ -219,8 +249,8 @@ std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
       morph_error += std::abs(pose.channels()[channel] - expected.channels[channel]) *
                      rig_.probes.morph_reach[channel] * morph_scale_;
     }
-    for (std::size_t joint = 0; joint < model.size(); ++joint) {
-      differences[joint] = glm::dmat4x3(to_glm(model[joint])) - expected.model[joint];
+    for (std::size_t slot = 0; const std::size_t joint : joints_at(index)) {
+      differences[joint] = glm::dmat4x3(to_glm(model[joint])) - expected.model[slot++];
       look_errors[joint] = probe_error(joint, differences[joint], morph_error);
       if (!std::isfinite(look_errors[joint])) {
         throw Error("its poses are too large for 32-bit floats");

@@ -44,6 +44,9 @@ class ErrorMeter {
   /// what float arithmetic may add at other times or on other instruction sets.
   [[nodiscard]] std::span<const double> overhead() const { return overhead_; }
 
+  /// How many joints one measurement poses.
+  [[nodiscard]] std::size_t work() const { return times_.size() * all_.size(); }
+
  private:
   struct Expected {
     std::vector<glm::dmat4x3> model;
@@ -59,7 +62,11 @@ class ErrorMeter {
   };
 
   [[nodiscard]] SourcePose source_pose(double time, Side side = Side::kAfter) const;
-  [[nodiscard]] Expected expected_at(float time) const;
+  /// The joints to look at, at one of `times_`. An Expected has a matrix for each.
+  [[nodiscard]] std::span<const std::size_t> joints_at(std::size_t index) const {
+    return index == 0 ? all_ : moving_;
+  }
+  [[nodiscard]] Expected expected_at(std::size_t index) const;
   void choose_times(std::span<const Knot> corners);
   [[nodiscard]] double probe_error(std::size_t joint, const glm::dmat4x3& difference,
                                    double morph_error) const;
@@ -70,6 +77,7 @@ class ErrorMeter {
   const RawClip& clip_;
   View view_;
   SourcePose rest_;
+  std::vector<std::size_t> moving_, all_;
   std::vector<float> times_;
   std::vector<bool> is_between_;     // Whether each of `times_` lies between corners.
   std::vector<Expected> expected_;   // For the first of `times_`; memory limits how many.

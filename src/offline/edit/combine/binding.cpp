@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "offline/raw/inheritance.hpp"
 #include "offline/rig/names.hpp"
@@ -16,6 +15,8 @@ namespace {
 /// rig's size. A Biped's collar bones shift by 2 mm with its stance.
 constexpr double kOffsetTolerance = 0.005;
 constexpr double kSizeTolerance = 0.002;
+/// Up to this share of the bones may be held elsewhere by a pose. More make another body.
+constexpr double kFewBones = 0.25;
 constexpr double kRounding = 1e-4;
 /// A root may rest this share of the rig's size from the origin.
 constexpr double kRootSlack = 0.02;
@@ -301,18 +302,30 @@ class Binder {
       ranking.emplace_back(misfits, ranking.size());
     }
     std::ranges::sort(ranking);
-    Misfit least{std::numeric_limits<std::size_t>::max()};
-    for (std::size_t attempt = 0; attempt <= ranking.size() && least.count > 0; ++attempt) {
-      set_axes(attempt < ranking.size() ? &swaps[ranking[attempt].second] : nullptr);
-      if (const Misfit misfit = compare_offsets(); misfit.count < least.count) {
-        least = misfit;
+    const auto swap_of = [&](std::size_t attempt) {
+      return attempt < ranking.size() ? &swaps[ranking[attempt].second] : nullptr;
+    };
+    Misfit least;
+    std::size_t best = 0;
+    for (std::size_t attempt = 0; attempt <= ranking.size(); ++attempt) {
+      set_axes(swap_of(attempt));
+      Misfit misfit = compare_offsets();
+      if (misfit.joints.empty()) {
+        return "";
+      }
+      if (attempt == 0 || misfit.joints.size() < least.joints.size()) {
+        least = std::move(misfit);
+        best = attempt;
       }
     }
-    return least.count == 0
-               ? ""
-               : fmt::format(
-                     "{} bone offsets disagree with the model's; joint '{}' is off by {:.3g} mm",
-                     least.count, source_.joints[least.worst].name, least.distance * 1000);
+    set_axes(swap_of(best));
+    if (static_cast<double>(least.joints.size()) <=
+        kFewBones * static_cast<double>(std::ranges::count_if(pairs_, &Pair::is_bone))) {
+      binding_.displaced = least.joints;
+    }
+    return fmt::format("{} bone offsets disagree with the model's; joint '{}' is off by {:.3g} mm",
+                       least.joints.size(), source_.joints[least.worst].name,
+                       least.distance * 1000);
   }
 
   void set_axes(const glm::dquat* swap) {
@@ -333,7 +346,7 @@ class Binder {
   }
 
   struct Misfit {
-    std::size_t count = 0;
+    std::vector<Displaced> joints{};
     JointIndex worst = kNoJoint;
     double distance = 0;
   };
@@ -355,9 +368,10 @@ class Binder {
                              kSizeTolerance * target_.size +
                              2 * travel_[pair.joint] * before.scale * to_model;
       if (distance > allowed) {
-        ++misfit.count;
+        misfit.joints.push_back({pair.joint, distance / target_.size});
         if (distance > misfit.distance) {
-          misfit = {misfit.count, pair.joint, distance};
+          misfit.worst = pair.joint;
+          misfit.distance = distance;
         }
       }
     }

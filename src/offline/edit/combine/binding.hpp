@@ -62,6 +62,11 @@ struct BoundJoint {
   [[nodiscard]] Reframing reframing(const SourcePose& pose) const;
 };
 
+struct Displaced {
+  JointIndex joint = kNoJoint;
+  double share = 0;  ///< How far from its twin's place, as a share of the rig's size.
+};
+
 /// In every pose, a twin's model matrix is `world` * the source joint's * its `axes`.
 struct Binding {
   std::vector<BoundJoint> joints;  ///< One for each joint of the source.
@@ -72,6 +77,8 @@ struct Binding {
   bool reaches_body = false;
   /// Empty if the two are one rig. Otherwise it says how they differ, and the rest is unusable.
   std::string disagreement{};
+  /// If all that differs is where a few of the source's joints sit, these. The rest is then usable.
+  std::vector<Displaced> displaced{};
 };
 
 /// Binds the part of the source's hierarchy that holds the `needed` joints.

@@ -22,14 +22,6 @@ namespace {
 /// The rate at which the motion of a node that the model lacks is folded into the joint below it.
 constexpr double kFoldingRateHz = 120;
 
-template <class T>
-bool varies(const RawTrack<T>& track) {
-  const auto is_flat = [](const T& slope) { return to_glm(slope) == to_glm(slope) * 0.0; };
-  return std::ranges::count(track.values, track.values.empty() ? T{} : track.values[0]) !=
-             std::ssize(track.values) ||
-         !std::ranges::all_of(track.out_tangents, is_flat);
-}
-
 /// `track` through an affine map. Without keys it holds the source's rest value, unless the target
 /// rests there too.
 template <class T, class Map>
@@ -240,6 +232,24 @@ std::vector<bool> posed_joints(const RawCharacter& source, const std::vector<boo
                                                                                      : keyed;
 }
 
+/// Whether a joint that sits elsewhere changes the body's proportions, as no helper or eyebrow
+/// does.
+bool changes_proportions(const RawCharacter& source, const RigMap& map,
+                         std::span<const Displaced> displaced) {
+  constexpr double kSlightShare = 0.01;
+  const JointIndex hips = source_humanoid(map).hips;
+  return std::ranges::any_of(map.pairs, [&](const JointPair& pair) {
+    for (JointIndex joint = pair.source; joint != kNoJoint && joint != hips;
+         joint = source.joints[joint].parent) {
+      if (const auto found = std::ranges::find(displaced, joint, &Displaced::joint);
+          found != displaced.end() && found->share > kSlightShare) {
+        return true;
+      }
+    }
+    return false;
+  });
+}
+
 /// The map by which the clips must be retargeted, or none if binding by name serves.
 std::optional<RigMap> choose_map(const RawCharacter& source, const std::vector<bool>& keyed,
                                  const std::vector<bool>& posed, const Binding& binding,
@@ -247,14 +257,14 @@ std::optional<RigMap> choose_map(const RawCharacter& source, const std::vector<b
   const auto is_lost = [&](JointIndex joint) {
     return joint != kNoJoint && posed[joint] && binding.joints[joint].twin == kNoJoint;
   };
-  const bool agrees = binding.disagreement.empty();
+  const bool agrees = binding.disagreement.empty() || !binding.displaced.empty();
   bool loses_pose = false;
   bool loses_tracks = false;
   for (JointIndex joint = 0; joint < static_cast<JointIndex>(keyed.size()); ++joint) {
     loses_pose = loses_pose || is_lost(joint);
     loses_tracks = loses_tracks || (is_lost(joint) && keyed[joint]);
   }
-  if (agrees && !loses_pose) {
+  if (binding.disagreement.empty() && !loses_pose) {
     return std::nullopt;
   }
   RigMap map;
@@ -273,7 +283,9 @@ std::optional<RigMap> choose_map(const RawCharacter& source, const std::vector<b
   const bool loses_parts = std::ranges::any_of(map.pairs, [&](const JointPair& pair) {
     return pair.target != kNoJoint && is_lost(pair.source);
   });
-  return agrees && !loses_parts ? std::nullopt : std::optional(map);
+  return agrees && !loses_parts && !changes_proportions(source, map, binding.displaced)
+             ? std::nullopt
+             : std::optional(map);
 }
 
 /// Whether `map` takes a rig to itself, so that binding by name does the same and loses nothing.
@@ -284,6 +296,17 @@ bool is_identity(const RigMap& map, const RawCharacter& source, const RawCharact
   return std::ranges::equal(source.joints, target.joints, is_same) &&
          target_humanoid(map).hips != kNoJoint &&
          std::ranges::all_of(map.pairs, [](auto& pair) { return pair.source == pair.target; });
+}
+
+void report_displaced(const RawCharacter& source, const Binding& binding,
+                      const WarningHandler& on_warning) {
+  std::vector<std::string_view> names(binding.displaced.size());
+  std::ranges::transform(binding.displaced, names.begin(), [&](const Displaced& each) {
+    return std::string_view(source.joints[each.joint].name);
+  });
+  if (on_warning && !names.empty()) {
+    on_warning("its clips hold these joints elsewhere than the model does: " + quoted_list(names));
+  }
 }
 
 void report_losses(const RawClip& clip, const Losses& losses,
@@ -366,6 +389,7 @@ void add_clips(const RawCharacter& source, RawCharacter& character,
   std::vector<RawClip> clips;
   if (!map || (binding.disagreement.empty() && is_identity(*map, source, character))) {
     report_unit(binding, on_warning);
+    report_displaced(source, binding, on_warning);
     const ClipCarrier carrier(body, binding, character);
     clips.reserve(source.clips.size());
     for (const RawClip& clip : source.clips) {

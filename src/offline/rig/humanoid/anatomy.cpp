@@ -178,9 +178,12 @@ class Anatomist {
       result_.stage = aimed(standing_, kBodyUp, kBodyUp);
     }
     // A clip file rests in any frame. One that faces along no axis is in a stance, and not turned.
-    const glm::dvec3 forward = result_.stage * kBodyForward;
-    if (rig_.character.meshes.empty() && !rig_.character.clips.empty() &&
-        is_within_angle(up, kBodyUp, 1) && !is_within_angle(forward, nearest_axis(forward), 1)) {
+    const glm::dvec3 forward = glm::cross(left_of(rest_), up);
+    const bool is_along_axis =
+        is_within_angle(forward, nearest_axis(forward), 10) && is_symmetric(rest_, standing_);
+    if (!rig_.character.clips.empty() && is_within_angle(up, kBodyUp, 1) && !is_along_axis &&
+        (rig_.character.meshes.empty() ||
+         !is_symmetric(rest_, upright_frame(up, left_of(rest_))))) {
       result_.stage = upright_frame(kBodyUp, forward.z > 0 ? kBodyLeft : -kBodyLeft);
     }
   }

@@ -309,10 +309,7 @@ HumanoidSide find_side(const BodyTree& tree, const Limbs& limbs, std::size_t ind
   return side;
 }
 
-}  // namespace
-
-Humanoid find_humanoid(const RawCharacter& character) {
-  const BodyTree tree(character);
+Humanoid find_body(const BodyTree& tree) {
   const std::optional<Limbs> named = limbs_by_name(tree);
   Limbs limbs = named ? *named : limbs_by_shape(tree);
   require_biped(tree, limbs);
@@ -322,6 +319,22 @@ Humanoid find_humanoid(const RawCharacter& character) {
   Humanoid body{.left = find_side(tree, limbs, 0), .right = find_side(tree, limbs, 1)};
   find_trunk(tree, limbs, body);
   return body;
+}
+
+}  // namespace
+
+Humanoid find_humanoid(const RawCharacter& character) {
+  const BodyTree tree(character);
+  try {
+    return find_body(tree);
+  } catch (const Error&) {
+    // A file of clips may carry only a part of the skin, which then says nothing of the others.
+    const BodyTree bare({.joints = character.joints});
+    if (!tree.has_skin() || !limbs_by_name(bare)) {
+      throw;
+    }
+    return find_body(bare);
+  }
 }
 
 }  // namespace osteon
