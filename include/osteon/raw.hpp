@@ -39,6 +39,8 @@ struct RawJoint {
 struct RawChannel {
   std::string name{};
   float rest = 0;
+  /// The mesh whose morph target it drives, which tells channels of one name apart. May be empty.
+  std::string owner{};
 };
 
 enum class Interpolation : std::uint8_t {

@@ -171,7 +171,7 @@ class MapFile(MapTest):
 CORPUS_RIGS = {
     "bvh/cmu-01-01/01_01.bvh": "Head LeftArm LeftForeArm LeftHand LeftUpLeg LeftLeg LeftFoot",
     "bvh/cmu-131-01/131_01.bvh":
-        "Head LeftShoulder LeftElbow LeftWrist LeftHip LeftKnee LeftAnkle",
+        "Head LeftShoulder LeftElbow lhand LeftHip LeftKnee LeftAnkle",
     "fbx/locomotions/locomotions.fbx":
         "Head LeftArm LeftForeArm Lefthand LeftUpLeg LeftLeg LeftFoot",
     "fbx/kenney-character/maya_kenney_character_7700_binary.fbx":

@@ -65,6 +65,27 @@ class Shipping(CommandTest):
         self.assert_same_points(pose["meshes"][1]["positions"],
                                 [[1, 1, 5], [1, 3, 5], [0, 2, 5]], 3e-4)
 
+    def test_skeleton_binds_a_model_whose_prop_was_moved(self):
+        def holding(height):
+            cup = {"name": "cup", "mesh": 0, "translation": [0, 0, height]}
+            return edited(models.arm(), lambda document: add_node(document, cup, 2))
+
+        self.write("low.gltf", holding(1))
+        self.write("high.gltf", holding(5))
+        self.osteon("convert", "low.gltf", "-o", "low.osteon")
+        self.osteon("convert", "high.gltf", "--skeleton", "low.osteon", "-o", "high.osteon")
+        cup = next(each for each in self.bent("high.osteon")["meshes"] if each["name"] == "cup")
+        self.assert_same_points(cup["positions"], [[1, 1, 5], [1, 3, 5], [0, 2, 5]], 3e-4)
+
+    def test_the_next_level_of_detail_shows_for_a_dropped_one(self):
+        def detail(document):
+            document["nodes"][3]["name"] = "arm_LOD0"
+            add_node(document, {"name": "arm_LOD1", "mesh": 0, "skin": 0})
+
+        self.write("levels.gltf", edited(models.arm(), detail))
+        self.osteon("convert", "levels.gltf", "--drop-mesh", "arm_LOD0", "-o", "far.osteon")
+        self.assertEqual([mesh["visible"] for mesh in self.bent("far.osteon")["meshes"]], [True])
+
     def test_skeleton_refuses_a_bone_that_it_lacks(self):
         def grow(document):
             add_node(document, {"name": "cape"}, 1)
@@ -105,11 +126,13 @@ class Shipping(CommandTest):
         self.assertEqual(json.loads(self.read("out.gltf"))["asset"]["version"], "2.0")
         self.assert_bent(self.bent("out.gltf"))
         self.osteon("export", "arm.osteon", "-o", "out.gltf")
-        self.assertIn("another tool", self.refused("export", "arm.osteon", "-o", "arm.gltf", status=2))
+        self.assertIn("another tool",
+                      self.refused("export", "arm.osteon", "-o", "arm.gltf", status=2))
 
     def test_export_keeps_root_motion_events_and_foot_markers(self):
-        self.write("events.json", b'{"walk": [{"name": "id", "time": 0, "payload": 9007199254740993},'
-                                  b' {"name": "price", "time": 0, "payload": 1.10}]}')
+        self.write("events.json",
+                   b'{"walk": [{"name": "id", "time": 0, "payload": 9007199254740993},'
+                   b' {"name": "price", "time": 0, "payload": 1.10}]}')
         self.osteon("convert", CHARACTER, "--keep-clip", "walk", "--root-motion", "--foot-plants",
                     "--events", "events.json", "-o", "hero.osteon")
         self.assertEqual(self.osteon("export", "hero.osteon", "-o", "hero.gltf").stderr, "")
@@ -138,7 +161,8 @@ class Shipping(CommandTest):
         self.assertIn("no clip 'jump'", self.refused("info", "arm.gltf", "--root-axes", "jump=y"))
 
     def test_curves_become_channels(self):
-        self.write("curves.json", b'{"bend": {"grip": [[0, 1], ["end", 0]]}, "lift": {"danger": 2}}')
+        self.write("curves.json",
+                   b'{"bend": {"grip": [[0, 1], ["end", 0]]}, "lift": {"danger": 2}}')
         info = self.json("info", "arm.gltf", "--curves", "curves.json")
         self.assertEqual(info["channels"], [{"name": "grip"}, {"name": "danger"}])
         self.assertIn("no channel 'grip'", self.refused(

@@ -135,7 +135,7 @@ TEST(FormatOne, MeshesKeepTheirSkinningMethods) {
 
 TEST(FormatOne, ASceneKeepsItsSpaceItsNodesAndItsAvatar) {
   const Buffer file = load_frozen("scene.osteon");
-  EXPECT_EQ(format::hash(file.bytes()), 17392490560014339519U);
+  EXPECT_EQ(format::hash(file.bytes()), 9297546146330379543U);
   const Asset asset = Asset::open(file.bytes()).value();
   EXPECT_EQ(asset.skeleton().space(), (Space{Axis::kZ, Handedness::kLeft, 100}));
   const auto shown = [&](float time, std::uint32_t level) {
@@ -152,6 +152,7 @@ TEST(FormatOne, ASceneKeepsItsSpaceItsNodesAndItsAvatar) {
   const RawCharacter raw = unbake(asset);
   EXPECT_TRUE(raw.joints[2].is_mesh_node && !raw.joints[1].is_mesh_node);
   EXPECT_EQ(raw.joints[1].role, "leftHand");
+  EXPECT_EQ(raw.channels.at(0).owner, "face");
   EXPECT_EQ(raw.expressions.at(0).name, "happy");
   EXPECT_EQ(raw.expressions[0].parts.at(0), (ExpressionPart{1, 0.5F}));
   EXPECT_TRUE(raw.expressions[0].is_binary);

@@ -122,6 +122,53 @@ TEST(Pack, ARealMismatchNamesItsFirstDifference) {
   expect([](Joints& joints) { joints.pop_back(); }, "sword", "is in the clips'");
 }
 
+TEST(Pack, RepeatedMorphNamesStayWithTheirMeshes) {
+  RawCharacter raw = arm({{.joint = 0}});
+  raw.channels = {
+      {"open", 0, "eye"}, {"open", 0, "head"}, {"open", 0, "teeth"}, {"fat", 0, "body"}};
+  raw.clips[0].channels = {{1, {.times = {0}, .values = {1}}},
+                           {2, {.times = {0}, .values = {0.5F}}}};
+  const Baked pack(raw, {.clips_only = true});
+  const auto expect = [&](std::vector<RawChannel> channels, const std::vector<float>& expected) {
+    const Baked model({.joints = raw.joints, .channels = std::move(channels)});
+    Character hero = Character::create(model.asset).value();
+    ASSERT_TRUE(succeeds(hero.sample(pack.asset.clip(0), 0)));
+    for (std::size_t channel = 0; channel < expected.size(); ++channel) {
+      EXPECT_NEAR(hero.pose().channels()[channel], expected[channel], 1e-3) << channel;
+    }
+  };
+  expect({{"open", 0, "teeth"}, {"open", 0, "head"}}, {0.5F, 1});
+  expect({{"open", 0, "teeth"}, {"open", 0, "face"}, {"open", 0, "eye"}}, {0.5F, 1, 0});
+  expect({{"fat", 0.75F, "body"}, {"open", 0, "head"}}, {0.75F, 1});
+}
+
+TEST(Pack, ARenamedPropIsFoundOrElseNamed) {
+  RawCharacter raw = shipped();
+  raw.joints.push_back(mesh_node("axe", 1, kAxisX));
+  const Baked pack(raw, {.clips_only = true});
+  const auto with_props = [&](std::initializer_list<const char*> names) {
+    RawCharacter next = arm();
+    for (const char* name : names) {
+      next.joints.push_back(mesh_node(name, 1, kAxisX));
+    }
+    return next;
+  };
+  const Baked prefixed(with_props({"SM_axe", "SM_sword_LOD0", "SM_sword_LOD1"}));
+  Character hero = Character::create(prefixed.asset).value();
+  ASSERT_TRUE(succeeds(hero.sample(pack.asset.clip(0), 1)));
+  EXPECT_TRUE(is_near(hero.pose().get(2).translation, {1, 0, 0}));
+  EXPECT_TRUE(is_near(hero.pose().get(3).translation, {1, 1, 0}, 2e-4));
+  EXPECT_TRUE(is_near(hero.pose().get(4).translation, {1, 1, 0}, 2e-4));
+
+  for (const RawCharacter& next : {with_props({"axe", "club", "blade"}), with_props({"blade"})}) {
+    const Baked model(next);
+    EXPECT_EQ(first_difference(pack.asset.skeleton(), model.asset.skeleton())
+                  .value_or(SkeletonDifference{})
+                  .joint,
+              "sword");
+  }
+}
+
 TEST(Pack, MeshNodesAnywhereChangeNoBone) {
   for (std::uint32_t seed = 0; seed < 8; ++seed) {
     Random random(seed);

@@ -24,7 +24,7 @@ namespace {
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format off
 OSTEON_MEMBERS(RawJoint, name, parent, rest, inherit, role, is_mesh_node, hidden, ignores_hidden_parent)
-OSTEON_MEMBERS(RawChannel, name, rest)
+OSTEON_MEMBERS(RawChannel, name, rest, owner)
 template <class T>
 OSTEON_MEMBERS(RawTrack<T>, interpolation, times, values, in_tangents, out_tangents)
 OSTEON_MEMBERS(RawJointTracks, joint, translation, rotation, scale)

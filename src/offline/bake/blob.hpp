@@ -47,12 +47,12 @@ class Blob {
   }
 
   /// Appends the `name` of each item.
-  template <class Items>
-  void put_names(format::Names& names, const Items& items) {
+  template <class Items, class Name = decltype(&Items::value_type::name)>
+  void put_names(format::Names& names, const Items& items, Name name = &Items::value_type::name) {
     std::string letters;
     std::vector<std::uint32_t> ends;
     for (const auto& item : items) {
-      letters += item.name;
+      letters += item.*name;
       ends.push_back(static_cast<std::uint32_t>(letters.size()));
     }
     put(names.text, letters);

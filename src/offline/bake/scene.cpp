@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "offline/raw/source_pose.hpp"
+#include "offline/rig/names.hpp"
 #include "runtime/format/scene_format.hpp"
 
 namespace osteon {
@@ -44,21 +46,28 @@ std::vector<std::uint8_t> joint_flags(const RawCharacter& character) {
       is_moved[joint.parent] = is_moved[joint.parent] || is_moved[index];
     }
   }
+  for (const RawClip& clip : character.clips) {
+    for (const RawVisibilityTrack& track : clip.visibility) {
+      flags[track.joint] |= format::kToggled;
+    }
+  }
   return flags;
 }
 
+/// Levels are numbered without gaps, so that each shows something after one was dropped.
 std::vector<format::MeshPlace> mesh_places(std::span<const RawMesh> meshes) {
-  std::map<std::uint16_t, std::uint16_t> last_levels;
+  std::map<std::uint16_t, std::set<std::uint16_t>> groups;
   for (const RawMesh& mesh : meshes) {
-    std::uint16_t& last = last_levels[mesh.detail.group];
-    last = std::max(last, mesh.detail.level);
+    groups[mesh.detail.group].insert(mesh.detail.level);
   }
   std::vector<format::MeshPlace> places(meshes.size());
   std::ranges::transform(meshes, places.begin(), [&](const RawMesh& mesh) {
-    return format::MeshPlace{
-        mesh.node, mesh.detail,
-        static_cast<std::uint8_t>(mesh.detail.level == last_levels[mesh.detail.group]),
-        static_cast<std::uint8_t>(mesh.hidden)};
+    const std::set<std::uint16_t>& levels = groups[mesh.detail.group];
+    const auto level = std::distance(levels.begin(), levels.find(mesh.detail.level));
+    return format::MeshPlace{mesh.node,
+                             {mesh.detail.group, static_cast<std::uint16_t>(level)},
+                             static_cast<std::uint8_t>(level + 1 == std::ssize(levels)),
+                             static_cast<std::uint8_t>(mesh.hidden)};
   });
   return places;
 }
@@ -79,6 +88,8 @@ Bytes bake_nodes(const RawCharacter& character, std::span<const RawMesh> meshes,
   blob.put(blob.header.joint_flags, flags);
   blob.put(blob.header.mesh_nodes, mesh_nodes);
   blob.put(blob.header.meshes, mesh_places(meshes));
+  blob.put_names(blob.header.channel_owners, character.channels, &RawChannel::owner);
+  blob.put(blob.header.keyed_channels, keyed_channels(character));
   return std::move(blob).finish();
 }
 
@@ -113,12 +124,6 @@ Bytes bake_visibility(std::span<const RawClip> clips) {
 
 /// Empty for a character with no role, expression or constraint.
 Bytes bake_avatar(const RawCharacter& character) {
-  struct Role {
-    std::string_view name;
-  };
-  std::vector<Role> roles(character.joints.size());
-  std::ranges::transform(character.joints, roles.begin(),
-                         [](const RawJoint& joint) { return Role{joint.role}; });
   std::vector<format::StoredExpression> expressions;
   std::vector<ExpressionPart> parts;
   for (const RawExpression& own : character.expressions) {
@@ -132,7 +137,7 @@ Bytes bake_avatar(const RawCharacter& character) {
                               own.weight};
   });
   Blob<format::Avatar> blob;
-  blob.put_names(blob.header.roles, roles);
+  blob.put_names(blob.header.roles, character.joints, &RawJoint::role);
   blob.put_names(blob.header.expression_names, character.expressions);
   blob.put(blob.header.expressions, expressions);
   blob.put(blob.header.parts, parts);

@@ -31,7 +31,8 @@ void unbake_skeleton(const Asset& asset, RawCharacter& character) {
   for (std::uint32_t channel = 0; channel < skeleton.channel_count(); ++channel) {
     character.channels.push_back(
         {std::string(skeleton.channel_name(static_cast<ChannelIndex>(channel))),
-         skeleton.rest_channels()[channel]});
+         skeleton.rest_channels()[channel],
+         std::string(scene != nullptr ? scene->channel_owners[channel] : "")});
   }
   for (std::uint32_t index = 0; index < asset.expression_count(); ++index) {
     const auto [name, parts, is_binary] = asset.expression(index);

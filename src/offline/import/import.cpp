@@ -77,6 +77,7 @@ RawCharacter read_and_finish(const ModelFile& file, const ImportOptions& options
   const bool is_gltf = format == ".gltf";
   RawCharacter character = read_format(file, format, options.importer);
   mark_mesh_nodes(character);
+  name_channel_owners(character);
   remove_empty_meshes(file.warn, character.meshes);
   group_detail_by_name(character);
   drop_idle_visibility(character);

@@ -80,6 +80,16 @@ void mark_mesh_nodes(RawCharacter& character) {
   }
 }
 
+void name_channel_owners(RawCharacter& character) {
+  for (const RawMesh& mesh : character.meshes) {
+    for (const RawMorphTarget& target : mesh.morph_targets) {
+      if (std::string& owner = character.channels[target.channel].owner; owner.empty()) {
+        owner = mesh.name;
+      }
+    }
+  }
+}
+
 void drop_idle_visibility(RawCharacter& character) {
   for (RawClip& clip : character.clips) {
     std::erase_if(clip.visibility, [&](const RawVisibilityTrack& track) {

@@ -18,6 +18,9 @@ void group_detail_by_name(RawCharacter& character);
 /// Sets `RawJoint::is_mesh_node`.
 void mark_mesh_nodes(RawCharacter& character);
 
+/// Sets `RawChannel::owner`.
+void name_channel_owners(RawCharacter& character);
+
 /// Removes the tracks that only repeat a node's own visibility, which some tools key on all.
 void drop_idle_visibility(RawCharacter& character);
 

@@ -151,7 +151,11 @@ class Assembler {
     return character;
   }
 
-  void add_clips_of(const InputFile& file, const RawCharacter& source, RawCharacter& character) {
+  void add_clips_of(const InputFile& file, RawCharacter source, RawCharacter& character) {
+    // Warnings name it before `name_clips` does.
+    if (source.clips.size() == 1 && source.clips[0].name.empty()) {
+      source.clips[0].name = file.path.stem().string();
+    }
     RetargetOptions retargeting;
     if (recipe_.map_file) {
       announce(*recipe_.map_file);
@@ -201,27 +205,26 @@ class Assembler {
     if (chosen_space(recipe_, base_space_) != base_space_) {
       throw Error(name + ": its axes or unit are not those asked for; leave them to the skeleton");
     }
-    character.clips = {};
-    character.graph = {};
-    const RawCharacter model = read(recipe_.model);
+    RawCharacter model = read(recipe_.model);
     character.clips_only =
         recipe_.clips_only || (model.meshes.empty() && recipe_.outfit_files.empty());
     const auto fit = [&](const InputFile& file, const RawCharacter& source) {
       naming_file(file.path, [&] { fit_meshes(source, character, warnings_of(file)); });
     };
-    if (!character.clips_only) {
-      character.meshes = {};
-      character.materials = {};
-      character.images = {};
-      if (!model.meshes.empty()) {
-        fit(recipe_.model, model);
-      }
+    // Its own meshes and clips tell which morph targets the new meshes follow, and go afterwards.
+    const std::size_t unwanted = character.clips_only ? 0 : character.meshes.size();
+    if (!character.clips_only && !model.meshes.empty()) {
+      fit(recipe_.model, model);
     }
     for (const InputFile& file : recipe_.outfit_files) {
       fit(file, read(file));
     }
+    std::size_t index = 0;
+    remove_meshes([&](const RawMesh& /*mesh*/) { return index++ < unwanted; }, character);
+    character.clips = {};
+    character.graph = {};
     if (!model.clips.empty()) {
-      add_clips_of(recipe_.model, model, character);
+      add_clips_of(recipe_.model, std::move(model), character);
     }
     for (const InputFile& file : recipe_.clip_files) {
       add_clips_of(file, read(file), character);

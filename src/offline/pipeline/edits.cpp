@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "offline/import/mesh/weights.hpp"
+#include "offline/raw/names.hpp"
 
 namespace osteon {
 namespace {
@@ -169,6 +170,21 @@ void find_locomotion(const Recipe& recipe, const ConvertCallbacks& callbacks,
     }
     return axes;
   };
+  std::vector<std::string_view> settled;
+  for (const RawClip& clip : character.clips) {
+    const bool is_asked =
+        recipe.root_axes || std::ranges::any_of(recipe.clip_root_axes, [&](const auto& own) {
+          return matches(own.clip, clip.name);
+        });
+    if (is_asked && !clip.root_motion.empty() && !matches_any(recipe.paced_clips, clip.name)) {
+      settled.push_back(clip.name);
+    }
+  }
+  if (!settled.empty() && callbacks.on_warning) {
+    callbacks.on_warning(
+        "these clips have root motion already, and keep it whatever axes are asked for: " +
+        quoted_list(settled));
+  }
   extract_root_motion(
       {.joint = recipe.root_joint, .on_warning = callbacks.on_warning, .axes_of = axes_of},
       character);

@@ -8,6 +8,7 @@ target_sources(osteon_bake PRIVATE
   humanoid/limbs_by_shape.cpp
   humanoid/rig_map.cpp
   humanoid/rig_map_text.cpp
+  humanoid/t_pose.cpp
   joint_name.cpp
   landmarks.cpp
   names.cpp

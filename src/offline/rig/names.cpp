@@ -69,16 +69,54 @@ std::vector<JointIndex> match_joints(std::span<const RawJoint> source,
   return twins;
 }
 
-std::vector<ChannelIndex> match_channels(std::span<const RawChannel> wanted,
-                                         std::span<const RawChannel> offered) {
-  std::vector<ChannelIndex> twins(wanted.size(), kNoChannel);
+std::vector<std::uint8_t> keyed_channels(const RawCharacter& character) {
+  std::vector<std::uint8_t> keyed(character.channels.size());
+  for (const RawClip& clip : character.clips) {
+    for (const RawChannelTrack& track : clip.channels) {
+      keyed[track.channel] |= track.value.times.empty() ? 0 : 1;
+    }
+  }
+  return keyed;
+}
+
+std::vector<ChannelIndex> match_channels(const RawCharacter& wanted, const RawCharacter& offered) {
+  const std::vector<std::uint8_t> keyed = keyed_channels(offered);
+  std::vector<std::size_t> sizes(keyed.size());
+  for (const RawMesh& mesh : offered.meshes) {
+    for (const RawMorphTarget& target : mesh.morph_targets) {
+      sizes[target.channel] += target.vertices.size();
+    }
+  }
+  const auto standing = [&](std::size_t channel) {
+    return std::pair(keyed[channel], sizes[channel]);
+  };
+  std::vector<ChannelIndex> twins(wanted.channels.size(), kNoChannel);
   // Whole names come last, and so win.
   for (const Spelling spelling : {without_namespace, whole}) {
-    Namesakes groups = group_by_name(offered, spelling);
-    for (const auto& [name, channels] : group_by_name(wanted, spelling)) {
-      const auto& others = groups[name];
-      for (std::size_t nth = 0; nth < channels.size() && !others.empty(); ++nth) {
-        twins[channels[nth]] = static_cast<ChannelIndex>(others[std::min(nth, others.size() - 1)]);
+    const Namesakes groups = group_by_name(std::span(offered.channels), spelling);
+    for (const auto& [name, channels] : group_by_name(std::span(wanted.channels), spelling)) {
+      const auto group = groups.find(name);
+      if (group == groups.end()) {
+        continue;
+      }
+      std::vector<std::size_t> spare = group->second;
+      std::vector<std::size_t> unpaired;
+      for (const std::size_t channel : channels) {
+        const auto twin = std::ranges::find(
+            spare, without_namespace(wanted.channels[channel].owner),
+            [&](std::size_t each) { return without_namespace(offered.channels[each].owner); });
+        if (twin == spare.end()) {
+          unpaired.push_back(channel);
+        } else {
+          twins[channel] = static_cast<ChannelIndex>(*twin);
+          spare.erase(twin);
+        }
+      }
+      const std::size_t leader =
+          std::ranges::max(spare.empty() ? group->second : spare, {}, standing);
+      for (std::size_t nth = 0; nth < unpaired.size(); ++nth) {
+        twins[unpaired[nth]] =
+            static_cast<ChannelIndex>(spare.size() == unpaired.size() ? spare[nth] : leader);
       }
     }
   }

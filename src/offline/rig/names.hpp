@@ -18,9 +18,12 @@ JointIndex require_joint(const RawCharacter& character, std::string_view name);
 std::vector<JointIndex> match_joints(std::span<const RawJoint> source,
                                      std::span<const RawJoint> target);
 
-/// For each of `wanted`, its namesake in `offered` or kNoChannel. Repeated names pair up in order,
-/// and the last one offered serves for the rest.
-std::vector<ChannelIndex> match_channels(std::span<const RawChannel> wanted,
-                                         std::span<const RawChannel> offered);
+/// For each channel, 1 if a clip keys it.
+std::vector<std::uint8_t> keyed_channels(const RawCharacter& character);
+
+/// For each channel of `wanted`, its namesake in `offered` or kNoChannel. Where names repeat, those
+/// of one mesh pair up. The others pair up in order if they are as many, and else follow a keyed
+/// namesake, of the largest morph target.
+std::vector<ChannelIndex> match_channels(const RawCharacter& wanted, const RawCharacter& offered);
 
 }  // namespace osteon

@@ -155,7 +155,8 @@ class AssetReader {
     }
     const Skeleton skeleton = asset_.skeleton();
     const std::uint32_t joints = skeleton.joint_count();
-    Status status = check_each<format::Scene>(scenes_, joints, asset_.mesh_count());
+    Status status = check_each<format::Scene>(scenes_, joints, asset_.skeleton().channel_count(),
+                                              asset_.mesh_count());
     if (status.ok()) {
       status = check_each<format::Visibility>(visibilities_, joints, asset_.clip_count());
     }

@@ -14,7 +14,7 @@ bool holds_valid(const Bounds& bounds, const Array<T>& items, const Predicate& i
 }  // namespace
 
 Status check(const Scene& scene, const Bounds& bounds, std::uint32_t joint_count,
-             std::uint32_t mesh_count) noexcept {
+             std::uint32_t channel_count, std::uint32_t mesh_count) noexcept {
   if (!std::isfinite(scene.units_per_metre) || scene.units_per_metre <= 0 ||
       scene.up > Axis::kNegativeZ || scene.handedness > Handedness::kLeft) {
     return corrupt("the file's axes or unit are damaged");
@@ -27,6 +27,10 @@ Status check(const Scene& scene, const Bounds& bounds, std::uint32_t joint_count
       !holds_valid(bounds, scene.mesh_nodes, is_joint) || scene.mesh_nodes.count > joint_count ||
       !holds_valid(bounds, scene.meshes, is_place) || scene.meshes.count != mesh_count) {
     return corrupt("the meshes' nodes are damaged");
+  }
+  if (!scene.channel_owners.is_valid(bounds, channel_count) ||
+      !bounds.holds(scene.keyed_channels) || scene.keyed_channels.count != channel_count) {
+    return corrupt("the channels' owners are damaged");
   }
   return {};
 }

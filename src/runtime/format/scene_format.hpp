@@ -18,6 +18,8 @@ inline constexpr std::uint8_t kIgnoresHiddenParent = 2;
 inline constexpr std::uint8_t kMeshNode = 4;
 /// A mesh node that a clip of the file moves, or that lies above one.
 inline constexpr std::uint8_t kMoved = 8;
+/// A clip of the file hides or shows it.
+inline constexpr std::uint8_t kToggled = 16;
 
 struct MeshPlace {
   JointIndex node;  ///< May be kNoJoint.
@@ -34,6 +36,8 @@ struct Scene {
   Array<std::uint8_t> joint_flags;
   Array<JointIndex> mesh_nodes;  ///< The joints with kMeshNode.
   Array<MeshPlace> meshes;
+  Names channel_owners;
+  Array<std::uint8_t> keyed_channels;  ///< For each channel, whether a clip of the file keys it.
 };
 
 /// When a clip shows a node.
@@ -74,7 +78,7 @@ struct Avatar {
 };
 
 Status check(const Scene& scene, const Bounds& bounds, std::uint32_t joint_count,
-             std::uint32_t mesh_count) noexcept;
+             std::uint32_t channel_count, std::uint32_t mesh_count) noexcept;
 Status check(const Visibility& visibility, const Bounds& bounds, std::uint32_t joint_count,
              std::uint32_t clip_count) noexcept;
 Status check(const Avatar& avatar, const Bounds& bounds, std::uint32_t joint_count,

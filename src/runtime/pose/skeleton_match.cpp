@@ -19,6 +19,22 @@ bool is_near(const Transform& a, const Transform& b) noexcept {
          length(a.scale - b.scale) <= kRounding * length(a.scale);
 }
 
+/// The share of the longer name that the shorter one is, or 0 if it is no part of that.
+float likeness(std::string_view a, std::string_view b) noexcept {
+  if (a.size() > b.size()) {
+    std::swap(a, b);
+  }
+  return a.empty() || b.find(a) == std::string_view::npos
+             ? 0
+             : static_cast<float>(a.size()) / static_cast<float>(b.size());
+}
+
+struct Twin {
+  JointIndex joint = kNoJoint;
+  float likeness = -1;   // Of the two names, if it was renamed.
+  bool is_tied = false;  // Another is as likely.
+};
+
 /// One of the two skeletons.
 class Nodes {
  public:
@@ -47,7 +63,7 @@ class Nodes {
   /// A file that does not mark its mesh nodes has those that the other does.
   [[nodiscard]] bool is_mesh_node(std::size_t joint, const Nodes& other) const noexcept {
     return scene_ != nullptr ? has_flag(joint, format::kMeshNode)
-                             : other.scene_ != nullptr && mesh_twin(joint, other) != kNoJoint;
+                             : other.scene_ != nullptr && mesh_twin(joint, other).joint != kNoJoint;
   }
 
   [[nodiscard]] bool may_move(std::size_t mesh_node) const noexcept {
@@ -63,9 +79,9 @@ class Nodes {
   }
 
   /// The mesh node of `other` that has this joint's place and name, or else was renamed from it.
-  [[nodiscard]] JointIndex mesh_twin(std::size_t joint, const Nodes& other) const noexcept {
-    JointIndex namesake = kNoJoint;
-    JointIndex renamed = kNoJoint;
+  [[nodiscard]] Twin mesh_twin(std::size_t joint, const Nodes& other) const noexcept {
+    Twin namesake;
+    Twin renamed;
     const std::size_t candidates =
         other.scene_ != nullptr ? other.scene_->mesh_nodes.count : other.count();
     for (std::size_t index = 0; index < candidates; ++index) {
@@ -77,16 +93,39 @@ class Nodes {
         continue;
       }
       if (is_namesake && has_rest) {
-        return twin;
+        return {twin};
       }
       if (is_namesake) {
-        namesake = std::min(namesake, twin);
-      } else if (renamed == kNoJoint && !other.has_name(name(joint)) &&
+        namesake.joint = std::min(namesake.joint, twin);
+      } else if (const float share = likeness(name(joint), other.name(twin));
+                 share >= renamed.likeness && !other.has_name(name(joint)) &&
                  !has_name(other.name(twin))) {
-        renamed = twin;
+        renamed = share > renamed.likeness ? Twin{twin, share} : Twin{renamed.joint, share, true};
       }
     }
-    return namesake != kNoJoint ? namesake : renamed;
+    return namesake.joint != kNoJoint ? namesake : renamed;
+  }
+
+  /// Whether `node` is one of several that are named after `joint`, as its levels of detail are.
+  [[nodiscard]] bool has_heir(std::size_t joint, const Nodes& other,
+                              std::size_t node) const noexcept {
+    const Twin back =
+        other.has_flag(node, format::kMeshNode) ? other.mesh_twin(node, *this) : Twin{};
+    return back.joint == joint && back.likeness > 0;
+  }
+
+  /// Whether the clips move or hide a mesh node that may have become either of two.
+  [[nodiscard]] bool is_in_doubt(std::size_t joint, const Nodes& other) const noexcept {
+    if (!has_flag(joint, format::kMeshNode) ||
+        !has_flag(joint, format::kMoved | format::kToggled)) {
+      return false;
+    }
+    const Twin twin = mesh_twin(joint, other);
+    if (twin.likeness < 0) {
+      return false;
+    }
+    const Twin back = other.mesh_twin(twin.joint, *this);
+    return (twin.is_tied && twin.likeness == 0) || back.is_tied || back.joint != joint;
   }
 
  private:
@@ -118,8 +157,16 @@ void pair_joints(const Nodes& from, const Nodes& to, const Visit& visit) noexcep
       if (!visit(joint, bone++, true)) {
         return;
       }
-    } else if (from.may_move(joint) && !visit(joint, from.mesh_twin(joint, to), false)) {
-      return;
+    } else if (from.may_move(joint)) {
+      const Twin twin = from.mesh_twin(joint, to);
+      if (!visit(joint, twin.joint, false)) {
+        return;
+      }
+      for (std::size_t node = 0; twin.is_tied && node < to.count(); ++node) {
+        if (from.has_heir(joint, to, node)) {
+          visit(joint, node, false);
+        }
+      }
     }
   }
   if (bone = to.next_bone(bone, from); bone < to.count()) {
@@ -127,22 +174,70 @@ void pair_joints(const Nodes& from, const Nodes& to, const Visit& visit) noexcep
   }
 }
 
-/// Channels pair up by name, and repeated names in order. One that kept its number and lost its
-/// name was renamed with its mesh.
-void carry_channels(const format::Skeleton& baked_for, const float* from,
-                    const format::Skeleton& skeleton, float* to) noexcept {
-  const format::Names& offered = baked_for.channel_names;
-  const format::Names& wanted = skeleton.channel_names;
+/// The channels of one of the two skeletons.
+class Channels {
+ public:
+  explicit Channels(const Skeleton& skeleton) noexcept
+      : names(Access::data(skeleton).channel_names), scene_(Access::scene(skeleton)) {}
+
+  [[nodiscard]] std::uint32_t count() const noexcept { return names.ends.count; }
+  [[nodiscard]] bool has_owners() const noexcept { return scene_ != nullptr; }
+  [[nodiscard]] std::string_view owner(std::uint32_t channel) const noexcept {
+    return scene_ != nullptr ? scene_->channel_owners[channel] : "";
+  }
+  [[nodiscard]] bool is_keyed(std::uint32_t channel) const noexcept {
+    return scene_ == nullptr || scene_->keyed_channels[channel] != 0;
+  }
+
+  /// The namesake of a channel of `wanted` on the same mesh. Else that on a mesh which `wanted`
+  /// lacks, since it may have been renamed, and else any. Keyed ones come first, then those from
+  /// `next` on.
+  [[nodiscard]] std::uint32_t twin(const Channels& wanted, std::uint32_t channel,
+                                   std::uint32_t next) const noexcept {
+    std::uint32_t best = count();
+    int best_rank = -1;
+    for (std::uint32_t step = 0; step < count(); ++step) {
+      const std::uint32_t own = (next + step) % count();
+      if (names[own] != wanted.names[channel]) {
+        continue;
+      }
+      if (!has_owners() || !wanted.has_owners() || owner(own) == wanted.owner(channel)) {
+        return own;
+      }
+      const bool is_gone = wanted.scene_->channel_owners.find(owner(own)) == wanted.count();
+      if (const int rank = (is_gone ? 2 : 0) + (is_keyed(own) ? 1 : 0); rank > best_rank) {
+        best = own;
+        best_rank = rank;
+      }
+    }
+    return best;
+  }
+
+  const format::Names& names;
+
+ private:
+  const format::Scene* scene_;
+};
+
+void carry_channels(const Channels& offered, const float* from, const Channels& wanted,
+                    float* to) noexcept {
   std::uint32_t next = 0;
-  for (std::uint32_t channel = 0; channel < wanted.ends.count; ++channel) {
-    const std::string_view name = wanted[channel];
-    std::uint32_t twin = offered[next] == name ? next : offered.find(name);
-    if (twin >= offered.ends.count && offered.ends.count == wanted.ends.count &&
-        wanted.find(offered[channel]) == wanted.ends.count) {
+  bool is_paired = false;
+  for (std::uint32_t channel = 0; channel < wanted.count(); ++channel) {
+    // A run of keyed channels goes on between the same two meshes with no search.
+    const bool follows = is_paired && next < offered.count() && offered.is_keyed(next) &&
+                         offered.names[next] == wanted.names[channel] &&
+                         offered.owner(next) == offered.owner(next - 1) &&
+                         wanted.owner(channel) == wanted.owner(channel - 1);
+    std::uint32_t twin = follows ? next : offered.twin(wanted, channel, next);
+    // One that kept its number and lost its name was renamed with its mesh.
+    if (twin == offered.count() && offered.count() == wanted.count() &&
+        wanted.names.find(offered.names[channel]) == wanted.count()) {
       twin = channel;
     }
-    if (twin < offered.ends.count) {
-      to[channel] = from[twin];
+    is_paired = twin < offered.count();
+    if (is_paired) {
+      to[channel] = offered.is_keyed(twin) ? from[twin] : to[channel];
       next = twin + 1;
     }
   }
@@ -174,11 +269,16 @@ std::optional<SkeletonDifference> first_difference(const Skeleton& baked_for,
       found = {to.name(twin), "is in the character's skeleton, and not in the clips'"};
     } else {
       found = {joint < from.count() ? from.name(joint) : to.name(twin),
-               "has another place in the hierarchy"};
+               "has another parent or place in the order of joints"};
     }
     ++pairs;
     return !found;
   });
+  for (std::size_t joint = 0; !found && joint < from.count(); ++joint) {
+    if (from.is_in_doubt(joint, to)) {
+      found = {from.name(joint), "was renamed, and several nodes rest where it did"};
+    }
+  }
   if (!found && pairs == 0 && baked_for.channel_count() == 0) {
     found = {from.name(0), "only shows a mesh, and no bone tells that the two are one character"};
   }
@@ -202,22 +302,22 @@ void carry_pose(const Skeleton& baked_for, const float* from, const Skeleton& sk
     }
     return has_both;
   });
-  carry_channels(Access::data(baked_for), from + layout::first_channel(own.count()),
-                 Access::data(skeleton), to + layout::first_channel(other.count()));
+  carry_channels(Channels(baked_for), from + layout::first_channel(own.count()), Channels(skeleton),
+                 to + layout::first_channel(other.count()));
 }
 
-JointIndex same_node(const Skeleton& baked_for, const Skeleton& skeleton,
-                     JointIndex joint) noexcept {
+bool is_same_node(const Skeleton& baked_for, JointIndex joint, const Skeleton& skeleton,
+                  JointIndex node) noexcept {
   if (baked_for.id() == skeleton.id()) {
-    return joint;
+    return joint == node;
   }
   const Nodes from(baked_for);
   const Nodes to(skeleton);
-  if (to.is_mesh_node(joint, from)) {
-    return to.mesh_twin(joint, from);
+  const Twin twin = from.is_mesh_node(joint, to) ? from.mesh_twin(joint, to) : Twin{};
+  if (twin.joint == kNoJoint) {
+    return from.name(joint) == to.name(node);
   }
-  const std::uint32_t bone = Access::data(baked_for).joint_names.find(to.name(joint));
-  return bone < from.count() ? static_cast<JointIndex>(bone) : kNoJoint;
+  return twin.joint == node || (twin.is_tied && from.has_heir(joint, to, node));
 }
 
 }  // namespace osteon

@@ -17,8 +17,8 @@ inline constexpr std::size_t kSpareClipBytes = 2048;
 void carry_pose(const Skeleton& baked_for, const float* from, const Skeleton& skeleton,
                 float* to) noexcept;
 
-/// The joint of `baked_for` that is the same node as `joint` of `skeleton`, or kNoJoint.
-JointIndex same_node(const Skeleton& baked_for, const Skeleton& skeleton,
-                     JointIndex joint) noexcept;
+/// Whether what a clip says of `joint` of `baked_for` holds for `node` of `skeleton`.
+bool is_same_node(const Skeleton& baked_for, JointIndex joint, const Skeleton& skeleton,
+                  JointIndex node) noexcept;
 
 }  // namespace osteon

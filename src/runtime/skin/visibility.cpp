@@ -48,9 +48,8 @@ class VisibilityMixer {
       return rest;
     }
     const ClipFile file = file_of(op);
-    const JointIndex own = same_node(file.skeleton(), skeleton_, node);
     for (const format::VisibilityTrack& track : file.visibility_tracks()) {
-      if (track.joint == own) {
+      if (is_same_node(file.skeleton(), track.joint, skeleton_, node)) {
         const float* first = file.visibility()->toggles.data() + track.first_toggle;
         const auto passed = std::upper_bound(first, first + track.toggle_count, op.amount_) - first;
         return (passed % 2 == 0) == (track.starts_visible != 0) ? 1 : 0;

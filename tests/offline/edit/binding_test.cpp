@@ -36,6 +36,22 @@ TEST(Binding, JointsThatSlideSayNothingOfSize) {
   EXPECT_LT(reference::distance(last_place(model, 1), Vec3{1, 0.5F, 0}), 1e-6);
 }
 
+TEST(Binding, RepeatedMorphNamesStayWithTheirMeshes) {
+  RawCharacter source{.joints = {{"root"}},
+                      .channels = {{"open", 0, "teeth"}, {"open", 0, "head"}},
+                      .clips = {{"talk", 1}}};
+  source.clips[0].channels = {{0, {.times = {0}, .values = {0.5F}}},
+                              {1, {.times = {0}, .values = {1}}}};
+  RawCharacter target{.joints = {{"root"}},
+                      .channels = {{"open", 0, "face"}, {"open", 0, "teeth"}}};
+  add_clips(source, target);
+  std::array<float, 2> weights{};
+  for (const RawChannelTrack& track : target.clips.at(0).channels) {
+    weights.at(track.channel) = track.value.values.at(0);
+  }
+  EXPECT_EQ(weights, (std::array{1.0F, 0.5F}));
+}
+
 TEST(Binding, AMeshNodeDoesNotTakeABonesPlace) {
   const auto rig = [](const std::string& prefix) {
     return RawCharacter{.joints = {{prefix + "Neck", kNoJoint, {kAxisY}},

@@ -1,5 +1,7 @@
 #include "osteon/edit.hpp"
 
+#include "offline/rig/figure.hpp"
+#include "support/baked.hpp"
 #include "support/build.hpp"
 #include "support/expect.hpp"
 #include "support/random.hpp"
@@ -103,6 +105,25 @@ TEST(Mirror, UsesTheBindPoseWhereTheRestPoseIsLopsided) {
   const reference::Posed posed = reference::pose(rig, mirror_clip(rig, {"still", 1}));
   EXPECT_LT(reference::distance(posed.position(2), Vec3{2, 0, 0}), 1e-5);
   EXPECT_LT(reference::distance(posed.position(4), Vec3{-1, 1, 0}), 1e-5);
+}
+
+TEST(Mirror, AHumanoidWithNoMeshMayRestInAStance) {
+  Figure body = dancer();
+  body.raw.joints[body["Hips"]].rest.rotation = turn(kAxisY, 20);
+  body.raw.joints[body["RightUpLeg"]].rest.rotation = turn(kAxisX, 30);
+  body.raw.joints[body["RightLeg"]].rest.rotation = turn(kAxisX, 25);
+  body.tracks("Hips").translation = {.times = {0, 1}, .values = {{0, 0.95F, 0}, {0.2F, 0.95F, 3}}};
+  body.raw.clips.push_back(mirror_clip(body.raw, body.raw.clips[0]));
+  const Baked baked(body.raw);
+  Character hero = Character::create(baked.asset).value();
+  const auto place = [&](std::uint32_t clip, const std::string& joint) {
+    EXPECT_TRUE(succeeds(hero.sample(baked.asset.clip(clip), 1)));
+    return hero.model_matrices()[body[joint]].translation();
+  };
+  for (const std::string part : {"Hand", "Foot"}) {
+    const Vec3 own = place(0, "Left" + part);
+    EXPECT_TRUE(is_near(place(1, "Right" + part), {-own.x, own.y, own.z}, 2e-3)) << part;
+  }
 }
 
 TEST(Mirror, SwapsEventsFeetChannelsAndRootMotion) {

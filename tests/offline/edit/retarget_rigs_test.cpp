@@ -283,6 +283,26 @@ TEST(Trunk, ArmsThatHangFromTheHipsOrAControlFollowTheChest) {
   }
 }
 
+TEST(Arms, AreNeitherCollarBonesNorMuscles) {
+  using Names = std::array<std::string, 3>;
+  for (const Names& names : {Names{"ArmCollarbone", "ArmUpper1", "ArmForearm1"},
+                             Names{"shldr", "uparm", "loarm"}, Names{"1", "2", "3"}}) {
+    Figure body = stick_figure();
+    const Figure plain = body;
+    for (const std::string side : {"Left", "Right"}) {
+      body.raw.joints[plain[side + "Shoulder"]].name = side[0] + names[0];
+      body.raw.joints[plain[side + "Arm"]].name = side[0] + names[1];
+      body.raw.joints[plain[side + "ForeArm"]].name = side[0] + names[2];
+      const Vec3 neck{0, 1.55F, 0};
+      body.bone(side + "Muscle", "Spine", {side == "Left" ? 0.2F : -0.2F, 1.4F, 0}, neck);
+      body.bone(side + "Sinew", side + "Muscle", neck, neck + kAxisY * 0.2F);
+    }
+    const HumanoidSide left = find_humanoid(body.raw).left;
+    EXPECT_EQ(left.shoulder, plain["LeftShoulder"]) << names[0];
+    EXPECT_EQ(left.upper_arm, plain["LeftArm"]) << names[0];
+  }
+}
+
 TEST(Sides, AThirdArmWithNoTwinIsNoneOfTheBodys) {
   Figure body = stick_figure();
   body.bone("robo_LeftArm", "Spine", {0.2F, 1.6F, -0.3F}, {0.6F, 1.6F, -0.3F});

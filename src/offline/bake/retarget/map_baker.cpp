@@ -223,7 +223,7 @@ std::vector<float> rest_values(const RawCharacter& rig) {
 std::vector<format::RetargetCopy> channel_copies(const RawCharacter& source,
                                                  const RawCharacter& target) {
   std::vector<format::RetargetCopy> copies;
-  const std::vector<ChannelIndex> namesakes = match_channels(target.channels, source.channels);
+  const std::vector<ChannelIndex> namesakes = match_channels(target, source);
   for (std::size_t channel = 0; channel < namesakes.size(); ++channel) {
     if (namesakes[channel] != kNoChannel) {
       copies.push_back({namesakes[channel], static_cast<ChannelIndex>(channel)});

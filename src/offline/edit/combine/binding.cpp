@@ -139,12 +139,13 @@ class Binder {
         used[parent] = true;
       }
     }
+    const std::vector<bool> is_moved = moved_props(source_.joints, target_.joints);
     std::vector<bool> in_body(used.size());
     for (std::size_t joint = 0; joint < used.size(); ++joint) {
       const JointIndex parent = source_.joints[joint].parent;
       in_body[joint] = (parent != kNoJoint && in_body[parent]) ||
                        (used[joint] && twins[joint] != kNoJoint && !target_.is_stage[twins[joint]]);
-      used[joint] = used[joint] || in_body[joint];
+      used[joint] = used[joint] || (in_body[joint] && !is_moved[joint]);
       binding_.joints[joint].twin = used[joint] ? twins[joint] : kNoJoint;
     }
   }
@@ -405,6 +406,25 @@ Reframing BoundJoint::reframing(const SourcePose& pose) const {
     before = before * to_similarity(pose.joints[joint]);
   }
   return {before, axes};
+}
+
+std::vector<bool> moved_props(std::span<const RawJoint> source, std::span<const RawJoint> target) {
+  const std::vector<JointIndex> twins = match_joints(source, target);
+  std::vector<bool> is_held(source.size());
+  std::vector<bool> is_moved(source.size());
+  for (std::size_t joint = 0; joint < source.size(); ++joint) {
+    const RawJoint& own = source[joint];
+    is_held[joint] = own.is_mesh_node && own.parent != kNoJoint &&
+                     (is_held[own.parent] || !source[own.parent].is_mesh_node);
+    if (is_held[joint] && twins[joint] != kNoJoint) {
+      const RawJoint& other = target[twins[joint]];
+      const glm::dvec3 offset = to_glm(other.rest.translation);
+      is_moved[joint] = is_moved[own.parent] || other.parent != twins[own.parent] ||
+                        glm::distance(to_glm(own.rest.translation), offset) >
+                            kOffsetTolerance * glm::length(offset) + kRounding;
+    }
+  }
+  return is_moved;
 }
 
 Binding bind_rig(const RawCharacter& source, const std::vector<bool>& needed,

@@ -81,6 +81,10 @@ struct Binding {
   std::vector<Displaced> displaced{};
 };
 
+/// The mesh nodes of `source` that `target` has elsewhere. Where an artist put a prop says nothing
+/// about the skeleton.
+std::vector<bool> moved_props(std::span<const RawJoint> source, std::span<const RawJoint> target);
+
 /// Binds the part of the source's hierarchy that holds the `needed` joints.
 Binding bind_rig(const RawCharacter& source, const std::vector<bool>& needed,
                  const RawCharacter& target);

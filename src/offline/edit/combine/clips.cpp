@@ -106,7 +106,7 @@ RawClip without_tracks(const RawClip& clip, const Similarity& world) {
 std::vector<RawChannelTrack> carry_channels(const RawClip& clip, const RawCharacter& source,
                                             const RawCharacter& target,
                                             std::vector<const RawChannelTrack*>& unmatched) {
-  const std::vector<ChannelIndex> drivers = match_channels(target.channels, source.channels);
+  const std::vector<ChannelIndex> drivers = match_channels(target, source);
   std::vector<RawChannelTrack> result;
   for (const RawChannelTrack& track : clip.channels) {
     const std::size_t before = result.size();

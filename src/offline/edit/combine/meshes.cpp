@@ -73,6 +73,19 @@ std::vector<bool> find_carriers(const RawCharacter& character) {
   return carries;
 }
 
+/// A prop that is in the way gets no twin.
+Binding bind_meshes(const RawCharacter& source, const RawCharacter& target) {
+  std::vector<bool> carries = find_carriers(source);
+  if (Binding whole = bind_rig(source, carries, target); whole.disagreement.empty()) {
+    return whole;
+  }
+  const std::vector<bool> is_moved = moved_props(source.joints, target.joints);
+  for (std::size_t joint = 0; joint < carries.size(); ++joint) {
+    carries[joint] = carries[joint] && !is_moved[joint];
+  }
+  return bind_rig(source, carries, target);
+}
+
 /// Gives `joint` a twin in `joints` if it has none, after doing so for its ancestors.
 void ensure_twin(const RawCharacter& source, JointIndex joint, Binding& binding,
                  std::vector<RawJoint>& joints) {
@@ -118,7 +131,7 @@ void append_meshes(const RawCharacter& source, RawCharacter& character,
     append_meshes(*restated, character, on_warning);
     return;
   }
-  Binding binding = bind_rig(source, find_carriers(source), character);
+  Binding binding = bind_meshes(source, character);
   if (!binding.disagreement.empty()) {
     throw Error("its meshes are for another skeleton: " + binding.disagreement);
   }
@@ -133,7 +146,7 @@ void append_meshes(const RawCharacter& source, RawCharacter& character,
 
   const std::size_t old_joint_count = character.joints.size();
   const std::uint16_t first_group = free_detail_group(character);
-  std::vector<ChannelIndex> channels = match_channels(source.channels, character.channels);
+  std::vector<ChannelIndex> channels = match_channels(source, character);
   for (RawMesh mesh : source.meshes) {
     for (RawBone& bone : mesh.bones) {
       ensure_twin(source, bone.joint, binding, character.joints);

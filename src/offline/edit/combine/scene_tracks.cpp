@@ -49,7 +49,7 @@ std::optional<RawCharacter> with_expressions_of(const RawCharacter& target,
   if (!source.meshes.empty()) {
     return std::nullopt;
   }
-  const std::vector<ChannelIndex> namesakes = match_channels(source.channels, target.channels);
+  const std::vector<ChannelIndex> namesakes = match_channels(source, target);
   std::vector<const RawExpression*> expressions(source.channels.size());
   for (std::size_t channel = 0; channel < expressions.size(); ++channel) {
     const auto found =
@@ -99,14 +99,22 @@ std::optional<RawCharacter> with_expressions_of(const RawCharacter& target,
 
 void carry_visibility(const RawCharacter& source, const RawCharacter& target,
                       const WarningHandler& on_warning, std::span<RawClip> clips) {
-  const std::vector<JointIndex> twins = match_joints(source.joints, target.joints);
+  std::vector<JointIndex> twins = match_joints(source.joints, target.joints);
+  // An exporter may have given a mesh a node of its own.
+  for (const RawMesh& mesh : source.meshes) {
+    const auto twin = std::ranges::find(target.meshes, mesh.name, &RawMesh::name);
+    if (mesh.node != kNoJoint && twins[mesh.node] == kNoJoint && twin != target.meshes.end()) {
+      twins[mesh.node] = twin->node;
+    }
+  }
   for (std::size_t index = 0; index < clips.size(); ++index) {
     std::vector<std::string_view> unmatched;
     for (const auto& [joint, track] : source.clips[index].visibility) {
-      if (twins[joint] != kNoJoint) {
-        clips[index].visibility.push_back({twins[joint], track});
-      } else {
+      std::vector<RawVisibilityTrack>& own = clips[index].visibility;
+      if (twins[joint] == kNoJoint) {
         unmatched.push_back(source.joints[joint].name);
+      } else if (std::ranges::count(own, twins[joint], &RawVisibilityTrack::joint) == 0) {
+        own.push_back({twins[joint], track});
       }
     }
     if (on_warning && !unmatched.empty()) {

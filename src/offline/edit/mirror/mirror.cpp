@@ -8,6 +8,7 @@
 #include "offline/raw/root_track.hpp"
 #include "offline/raw/source_pose.hpp"
 #include "offline/rig/bind_pose.hpp"
+#include "offline/rig/humanoid/t_pose.hpp"
 #include "offline/rig/joint_name.hpp"
 #include "offline/rig/symmetry.hpp"
 
@@ -207,6 +208,18 @@ bool centre_carriers(const Symmetry& symmetry, std::vector<RawJoint>& joints) {
   return any;
 }
 
+/// The bind pose, or for a humanoid with no mesh a T-pose.
+std::vector<RawJoint> upright_joints(const RawCharacter& rig) {
+  if (!rig.meshes.empty()) {
+    return joints_in_bind_pose(rig);
+  }
+  try {
+    return joints_in_t_pose(rig);
+  } catch (const Error&) {
+    return rig.joints;
+  }
+}
+
 }  // namespace
 
 RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
@@ -220,14 +233,13 @@ RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
   }
   RawClip mirrored = clip;
   // It is a clip's departures from the neutral pose that are mirrored.
-  std::span<const RawJoint> neutral = rig.joints;
+  std::vector<RawJoint> neutral = rig.joints;
   Symmetry symmetry = find_symmetry(neutral);
-  std::vector<RawJoint> bound;
-  if (!rig.meshes.empty() && symmetry.misfit > 0.1) {
-    bound = joints_in_bind_pose(rig);
-    if (Symmetry other = find_symmetry(bound); other.misfit < 0.7 * symmetry.misfit) {
-      neutral = bound;
-      symmetry = std::move(other);
+  if (symmetry.misfit > 0.1) {
+    std::vector<RawJoint> other = upright_joints(rig);
+    if (Symmetry better = find_symmetry(other); better.misfit < 0.7 * symmetry.misfit) {
+      neutral.swap(other);
+      symmetry = std::move(better);
       key_rest_pose(rig.joints, mirrored);
     }
   }
@@ -235,11 +247,10 @@ RawClip mirror_clip(const RawCharacter& rig, const RawClip& clip,
     on_warning("clip '" + clip.name + "' is not mirrored exactly: the rig's sides differ at " +
                quoted_list(symmetry.lopsided));
   }
-  std::vector<RawJoint> centred(neutral.begin(), neutral.end());
-  if (centre_carriers(symmetry, centred)) {
+  if (centre_carriers(symmetry, neutral)) {
     key_rest_pose(rig.joints, mirrored);
   }
-  mirror_joints(centred, symmetry, mirrored);
+  mirror_joints(neutral, symmetry, mirrored);
   mirror_root_motion(symmetry.plane, clip.duration_seconds, mirrored.root_motion);
   mirror_channels(rig, mirrored);
   for (RawEvent& event : mirrored.events) {

@@ -151,7 +151,9 @@ PairFit fit_pair(const BodyTree& tree, const Twins& twins, std::size_t upper, do
                         deviation((first + second) / trunk, usual.length, 0.45) +
                         name_cost(tree, {path[upper], path[lower], at(0, end)}, usual.upper_part) +
                         static_cast<double>(end - upper - 2) + extra;
-    if (cost < best.cost && is_straight(tree, path, upper, lower)) {
+    // Muscles may meet in the middle, as elbows and knees do not.
+    const bool is_apart = tree.distance(path[lower], twins[1][lower]) > 0.1 * half_width;
+    if (cost < best.cost && is_apart && is_straight(tree, path, upper, lower)) {
       best = {{LimbJoints{path[upper], path[lower], at(0, end)},
                LimbJoints{at(1, upper), at(1, lower), at(1, end)}},
               cost};
@@ -253,6 +255,10 @@ Limbs with_left_first(const BodyTree& tree, Limbs limbs) {
   }
   const double evidence = leftness(tree, limbs);
   if (std::abs(evidence) < 0.1) {
+    if (tree[legs[0].upper].meaning.side != BodySide::kCentre) {
+      throw Error(fmt::format("the names of {} disagree on which side they are on",
+                              tree.names({arms[0].upper, legs[0].upper})));
+    }
     throw Error(fmt::format("neither names, knees nor feet show which of {} is the left leg",
                             tree.names({legs[0].upper, legs[1].upper})));
   }
