@@ -105,7 +105,7 @@ void time_pack(RawCharacter raw, Case& bench) {
   bench.time(100, {{"own", own, 1, kCalls}, {"other_meshes", other, 1, kCalls}});
   play_on(pack, clip.duration_seconds() / 3);
   play_on(patched, clip.duration_seconds() / 3);
-  for (JointIndex joint = 0; joint < pack.pose.joint_count(); ++joint) {
+  for (JointIndex joint = 0; joint < static_cast<JointIndex>(pack.pose.joint_count()); ++joint) {
     require_agreement(
         raw.joints[joint].is_mesh_node || pack.pose.get(joint) == patched.pose.get(joint),
         "a joint of the pack");

@@ -283,6 +283,26 @@ TEST(Trunk, ArmsThatHangFromTheHipsOrAControlFollowTheChest) {
   }
 }
 
+TEST(Fingers, NumbersThatCountJointsAreNotTakenForFingers) {
+  Figure body = stick_figure();
+  for (const float x : {1.0F, -1.0F}) {
+    const std::string side = x > 0 ? "Left" : "Right";
+    for (int finger = 0; finger < 3; ++finger) {
+      std::string above = side + "Hand";
+      for (int joint = 1; joint <= 3; ++joint) {
+        const std::string name = side + "Finger" + std::to_string(joint) + "abc"[finger];
+        const float out = (finger == 0 ? 0.7F : 0.75F) + 0.03F * static_cast<float>(joint);
+        const Vec3 start{x * out, 1.4F, 0.03F - 0.03F * static_cast<float>(finger)};
+        body.bone(name, std::exchange(above, name), start, start + kAxisX * x * 0.03F);
+      }
+    }
+  }
+  const auto fingers = find_humanoid(body.raw).left.fingers;
+  EXPECT_EQ(fingers[1],
+            (std::vector{body["LeftFinger1b"], body["LeftFinger2b"], body["LeftFinger3b"]}));
+  EXPECT_EQ(fingers[0].at(0), body["LeftFinger1a"]);
+}
+
 TEST(Arms, AreNeitherCollarBonesNorMuscles) {
   using Names = std::array<std::string, 3>;
   for (const Names& names : {Names{"ArmCollarbone", "ArmUpper1", "ArmForearm1"},

@@ -260,19 +260,52 @@ Fingers fingers_by_shape(const BodyTree& tree, const LimbJoints& arm) {
   return fingers;
 }
 
+/// Numbers that count joints, and not fingers, give fingers that hang from each other, or only one.
+bool are_misread(const BodyTree& tree, const LimbJoints& arm, const Fingers& fingers) {
+  JointPath bases;
+  for (const JointPath& finger : fingers) {
+    if (!finger.empty()) {
+      bases.push_back(finger[0]);
+    }
+  }
+  const auto hangs_from_another = [&](JointIndex base) {
+    return std::ranges::any_of(
+        bases, [&](JointIndex other) { return other != base && tree.contains(other, base); });
+  };
+  return bases.empty() || (bases.size() == 1 && finger_bases(tree, arm).size() >= 3) ||
+         std::ranges::any_of(bases, hangs_from_another);
+}
+
+/// As "index.01.L.01" and "index.01.L.02" do, before "index.02.L".
+bool starts_with_halves(const BodyTree& tree, const JointPath& finger) {
+  const std::string_view name = tree[finger[0]].name;
+  const std::string_view stem = name.substr(0, name.size() - 1);
+  return finger.size() > kJointsPerFinger && tree[finger[1]].name.starts_with(stem) &&
+         !tree[finger[2]].name.starts_with(stem) &&
+         glm::distance(tree[finger[1]].position, tree.midpoint(finger[0], finger[2])) <
+             0.05 * tree.distance(finger[0], finger[2]);
+}
+
 Fingers find_fingers(const BodyTree& tree, const LimbJoints& arm) {
   Fingers fingers = fingers_by_name(tree, arm);
-  if (fingers == Fingers{}) {
+  if (are_misread(tree, arm, fingers)) {
     fingers = fingers_by_shape(tree, arm);
   }
   for (JointPath& finger : fingers) {
-    const bool has_metacarpal =
-        &finger != fingers.data() && finger.size() > kJointsPerFinger &&
-        tree.distance(arm.last(), finger[0]) < tree.distance(finger[0], finger[1]);
-    if (has_metacarpal) {
+    if (finger.size() < 2) {
+      continue;
+    }
+    // With no joint to spare, only one at the very wrist is no knuckle.
+    const double share = finger.size() > kJointsPerFinger ? 1 : 0.25;
+    if (starts_with_halves(tree, finger)) {
+      finger.erase(finger.begin() + 1);
+    } else if (&finger != fingers.data() &&
+               tree.distance(arm.last(), finger[0]) < share * tree.distance(finger[0], finger[1])) {
       finger.erase(finger.begin());
     }
-    finger.resize(std::min(finger.size(), kJointsPerFinger));
+    while (finger.size() > kJointsPerFinger) {
+      finger.pop_back();
+    }
   }
   return fingers;
 }
