@@ -4,9 +4,8 @@
 #include <cmath>
 #include <cstdio>
 #include <stdexcept>
-#include <vector>
 
-#include "osteon/animator.hpp"
+#include "osteon/animated_character.hpp"
 #include "osteon/osteon.hpp"
 
 namespace {
@@ -28,9 +27,7 @@ bool play(const char* path) {
   const osteon::Result<osteon::Asset> opened = osteon::Asset::open(file.value().bytes());
   check(opened.status());
   const osteon::Asset& asset = opened.value();
-  osteon::Animator hero = osteon::Animator::create(asset).value();
-  std::vector<osteon::Mat3x4> model(asset.skeleton().joint_count());
-  osteon::Placement placement;
+  osteon::AnimatedCharacter hero = osteon::AnimatedCharacter::create(asset).value();
 
   float speed = 0;
   float asked_metres = 0;
@@ -42,28 +39,27 @@ bool play(const char* path) {
     speed += std::clamp(kStick[frame / 60] - speed, -8 * kStep, 8 * kStep);
     asked_metres += speed * kStep;
 
-    check(hero.set("speed", speed));
+    check(hero.animator.set("speed", speed));
     if (frame == 90) {
-      check(hero.trigger("wave"));
+      check(hero.animator.trigger("wave"));
     }
     check(hero.update(kStep));
 
-    placement.move(hero.root_motion());
-    for (const osteon::AnimatorEvent& fired : hero.events()) {
+    for (const osteon::AnimatorEvent& fired : hero.animator.events()) {
       if (fired.event.name == "footstep") {
         std::printf("%-5s foot at %5.2f m\n", fired.event.payload == "left" ? "left" : "right",
-                    placement.translation.z);
+                    hero.placement.translation.z);
         ++footsteps;
       }
     }
-    check(osteon::local_to_model(asset.skeleton(), hero.pose(), model));
 
-    waving_frames += model.at(hand).translation().y > model.at(neck).translation().y ? 1 : 0;
+    const std::span<const osteon::Mat3x4> model = hero.character.model_matrices();
+    waving_frames += model[hand].translation().y > model[neck].translation().y ? 1 : 0;
   }
 
   std::printf("Went %.1f m of the %.1f m asked for in %d steps, and waved for %.1f s\n",
-              placement.translation.z, asked_metres, footsteps, waving_frames * kStep);
-  return std::abs(placement.translation.z / asked_metres - 1) < 0.05F && footsteps >= 15 &&
+              hero.placement.translation.z, asked_metres, footsteps, waving_frames * kStep);
+  return std::abs(hero.placement.translation.z / asked_metres - 1) < 0.05F && footsteps >= 15 &&
          footsteps <= 19 && waving_frames > 60 && waving_frames < 180;
 }
 

@@ -1,9 +1,9 @@
-"""Writes the character: python3 -m data.generator [OUTPUT]."""
+"""Writes the character, and moves.glb beside it: python3 -m data.generator [OUTPUT]."""
 
 import argparse
 from pathlib import Path
 
-from . import body, clips, glb, head, mesh, textures
+from . import body, clips, glb, head, mesh, moves, textures
 
 
 def main() -> None:
@@ -15,6 +15,7 @@ def main() -> None:
     parts = body.parts() + head.parts()
     atlas = textures.paint_atlas(parts)
     output.write_bytes(glb.encode(mesh.assemble(parts, atlas.uvs), atlas, clips.all_clips()))
+    output.with_name("moves.glb").write_bytes(glb.encode_clips(moves.all_moves()))
 
 
 if __name__ == "__main__":

@@ -58,7 +58,7 @@ def _swing_ponytail(pose: Pose, phase: float, sway: float, bounce: float, trail:
         )
 
 
-def _stand(phase: float) -> Pose:
+def stand(phase: float) -> Pose:
     pose = Pose()
     shift, breath = _cycle(phase, 0.25), _cycle(2 * phase, 0.25)
     pose.hips += vec(0.014 * shift, -0.0045 + 0.0008 * breath, 0.008)
@@ -76,13 +76,13 @@ def _stand(phase: float) -> Pose:
 
 
 def _idle(phase: float) -> Pose:
-    pose = _stand(phase)
+    pose = stand(phase)
     pose.morphs["blink"] = _blink(phase, 0.35, 0.07) + _blink(phase, 0.85, 0.07)
     return pose
 
 
 def _wave(phase: float) -> Pose:
-    pose = _stand(phase)
+    pose = stand(phase)
     up = float(ramp(phase, 0, 0.22) * ramp(phase, 1, 0.76))
     bent = float(ramp(phase, 0, 0.16) * ramp(phase, 1, 0.84))
     beat = up * _cycle(5 * phase)

@@ -91,13 +91,14 @@ def _mesh(buffer: _Buffer, mesh: Mesh) -> Json:
     }
 
 
-def _animation(buffer: _Buffer, name: str, clip: Clip) -> Json:
+def _animation(buffer: _Buffer, name: str, clip: Clip, has_mesh: bool = True) -> Json:
     poses = clip.poses
     tracks: list[tuple[int, str, ArrayLike]] = [
         (INDEX["Root"], "translation", array([p.root for p in poses])),
         (INDEX["Hips"], "translation", array([p.hips for p in poses])),
-        (MESH_NODE, "weights", [p.morphs[m] for p in poses for m in MORPHS]),
     ]
+    if has_mesh:
+        tracks.append((MESH_NODE, "weights", [p.morphs[m] for p in poses for m in MORPHS]))
     for joint in JOINTS[1:]:
         keys = array([quaternion(p.rotations[joint.name]) for p in poses])
         tracks.append((INDEX[joint.name], "rotation", keys))
@@ -132,15 +133,30 @@ def _appearance(buffer: _Buffer, atlas: Atlas) -> Json:
 
 def encode(mesh: Mesh, atlas: Atlas, clips: dict[str, Clip]) -> bytes:
     buffer = _Buffer()
-    document = {
-        "asset": {"version": "2.0", "generator": "osteon character generator"},
-        "scene": 0,
+    return _pack(buffer, {
         "scenes": [{"nodes": [INDEX["Root"], MESH_NODE]}],
         "nodes": _nodes(),
         "skins": [_skin(buffer)],
         "meshes": [_mesh(buffer, mesh)],
         "animations": [_animation(buffer, *clip) for clip in clips.items()],
         **_appearance(buffer, atlas),
+    })
+
+
+def encode_clips(clips: dict[str, Clip]) -> bytes:
+    buffer = _Buffer()
+    return _pack(buffer, {
+        "scenes": [{"nodes": [INDEX["Root"]]}],
+        "nodes": _nodes()[:MESH_NODE],
+        "animations": [_animation(buffer, *clip, has_mesh=False) for clip in clips.items()],
+    })
+
+
+def _pack(buffer: _Buffer, content: Json) -> bytes:
+    document = {
+        "asset": {"version": "2.0", "generator": "osteon character generator"},
+        "scene": 0,
+        **content,
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.data)}],

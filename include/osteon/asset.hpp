@@ -23,6 +23,7 @@ namespace osteon {
 namespace format {
 struct Avatar;
 struct Graph;
+struct GraphV1;
 }  // namespace format
 
 /// The bytes of an .osteon file, used in place. A view: cheap to copy, thread-safe.
@@ -69,7 +70,9 @@ class OSTEON_API Asset {
   Result<Clip> find_clip(std::string_view name) const noexcept;
 
   /// Whether it holds an animation graph, for an Animator to run.
-  [[nodiscard]] bool has_graph() const noexcept { return graph_ != nullptr; }
+  [[nodiscard]] bool has_graph() const noexcept {
+    return graph_ != nullptr || graph_v1_ != nullptr;
+  }
 
  private:
   friend struct Access;
@@ -85,9 +88,10 @@ class OSTEON_API Asset {
 
   const std::byte* bytes_ = nullptr;
   const format::Graph* graph_ = nullptr;
+  const format::GraphV1* graph_v1_ = nullptr;
   const format::Scene* scene_ = nullptr;
   const format::Avatar* avatar_ = nullptr;
-  Sections skeleton_, skin_, clips_, meshes_, materials_, images_, skin_methods_;
+  Sections skeleton_, skin_, clips_, meshes_, materials_, images_, skin_methods_, windows_;
 };
 
 }  // namespace osteon

@@ -82,4 +82,7 @@ OSTEON_API Buffer rebake_in_default_space(const Asset& asset);
 /// The asset's graph as it plays, to show or edit. It has no layers if the asset has no graph.
 OSTEON_API RawGraph unbake_graph(const Asset& asset);
 
+/// A clip's events, with each window as one.
+OSTEON_API std::vector<RawEvent> unbake_events(const Clip& clip);
+
 }  // namespace osteon

@@ -47,7 +47,8 @@ OSTEON_API Status overlay_in_model_space(const Skeleton& skeleton, const Weighte
 OSTEON_API Status subtract(const ConstPoseView& reference, const PoseView& pose,
                            Simd simd = Simd::kBest) noexcept;
 
-/// Applies an additive layer, rotations as `pose * delta`. The weight may be any finite number.
+/// Applies an additive layer, rotations as `pose * delta`. The weight, any finite number,
+/// multiplies each angle.
 OSTEON_API Status add(const WeightedPose& delta, const PoseView& pose,
                       Simd simd = Simd::kBest) noexcept;
 

@@ -20,11 +20,15 @@ namespace format {
 struct Clip;
 }
 
+/// A window, such as the time in which a sword hits, is two events of one name.
+enum class Edge : std::uint8_t { kNone, kBegin, kEnd };
+
 /// A named moment of a clip. The texts are views into the Asset's bytes.
 struct Event {
   std::string_view name{};
   std::string_view payload{};
   float time_seconds = 0;
+  Edge edge = Edge::kNone;  ///< Played backward, a window begins at its later edge.
 };
 
 enum class Foot : std::uint32_t { kLeft, kRight };

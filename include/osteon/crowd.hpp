@@ -31,6 +31,8 @@ struct CrowdMember {
   bool culled = false;
   /// Has `CrowdOutput::hook` called for it.
   bool hooked = false;
+  /// Of each group of levels of detail in `CrowdOutput::meshes`, skins only this one.
+  std::optional<std::uint8_t> mesh_level{};
 };
 
 /// Fewer joints, for a distant character. Hooked characters, and skeletons with an inherit mode
@@ -59,6 +61,8 @@ struct CrowdMesh {
   SkinOutput vertices{};
   /// Member `i` starts at vertex `i * vertices_per_member`. 0 means the mesh's vertex count.
   std::size_t vertices_per_member = 0;
+  /// For an outfit: one a member, and not 0 for those who wear it. Empty means all.
+  std::span<const std::uint8_t> wearers{};
 };
 
 /// Where an update writes, member after member. What belongs to a member that is not updated is

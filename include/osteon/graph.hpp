@@ -10,7 +10,7 @@ namespace osteon {
 enum class ParameterType : std::uint8_t {
   kFloat,
   kBool,     ///< 0 or 1.
-  kTrigger,  ///< A bool that a transition clears by using it.
+  kTrigger,  ///< A bool that transitions clear by using it.
 };
 
 enum class Compare : std::uint8_t {

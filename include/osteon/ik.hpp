@@ -52,6 +52,8 @@ struct TwoBoneIk {
   /// Keeps the hand or foot facing as it did in model space, instead of turning with the limb.
   bool keep_end_rotation = false;
   float weight = 1;
+  /// How the hand or foot faces in model space, as on a grip.
+  std::optional<Quat> end_rotation{};
 };
 
 /// Where a solver left the end joint.
@@ -141,6 +143,7 @@ struct Leg {
 /// The ground that a foot last followed. Start, and restart after a teleport, with the default.
 struct FootState {
   std::optional<Ground> ground{};
+  float height = 0;  ///< In model space.
 };
 
 /// Clips are taken to stand at height 0 along the skeleton's up. Lengths are in model space.
@@ -158,7 +161,7 @@ struct FootPlacement {
   /// With state, the length a second by which a foot follows a sudden change of ground. By default
   /// it is 2.5 m.
   std::optional<float> max_speed{};
-  float step_seconds = 0;
+  float step_seconds = 1.0F / 60;
   float weight = 1;
 };
 

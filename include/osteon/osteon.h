@@ -712,7 +712,7 @@ typedef struct osteon_leg {
 /// The ground that a foot last followed. Start, and restart after a teleport, with zeros.
 typedef struct osteon_foot_state {
   osteon_ground ground;
-  uint32_t started;
+  uint32_t started;  ///< Any value but 0.
 } osteon_foot_state;
 
 /// Clips are taken to stand at height 0 along the asset's up.

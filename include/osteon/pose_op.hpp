@@ -11,12 +11,31 @@
 #include "osteon/blend.hpp"
 #include "osteon/clip.hpp"
 #include "osteon/export.hpp"
+#include "osteon/ik.hpp"
 #include "osteon/pose.hpp"
+#include "osteon/retarget_map.hpp"
 
 namespace osteon {
 
 /// The most poses that a list may have on its stack at once.
 inline constexpr std::size_t kMaxPoseStack = 8;
+
+class PoseOp;
+
+/// Edits a pose in model space, as IK and springs do. It runs on the thread that evaluates.
+struct PoseSolver {
+  void (*solve)(void* context, const PosedSkeleton& posed) = nullptr;
+  void* context = nullptr;
+};
+
+/// A list for one skeleton, whose pose another shows.
+struct Retargeting {
+  RetargetMap map;
+  Skeleton source;
+  std::span<const PoseOp> ops{};   ///< They may not retarget in turn.
+  PoseView pose{};                 ///< Of `source`. It gets their result.
+  std::span<std::byte> scratch{};  ///< As for `evaluate`, and shared with no other thread.
+};
 
 /// One step of a list, which must leave exactly one pose. It refers to its clip, pose or mask, and
 /// does not copy it. A walk that is 30% run is `{sample(walk, t), sample(run, u), overlay(0.3F)}`.
@@ -47,8 +66,22 @@ class OSTEON_API PoseOp {
     return {Kind::kAdd, mask.data(), mask.size(), weight};
   }
   static PoseOp subtract() noexcept { return {Kind::kSubtract, nullptr, 0, 0}; }
+  /// As `subtract` and `add`, but the turns are in model space, so an aim offset lifts a gun
+  /// whichever way the hips face. Joints outside the mask follow their parents.
+  static PoseOp subtract_in_model_space() noexcept { return {Kind::kModelSubtract, nullptr, 0, 0}; }
+  static PoseOp add_in_model_space(float weight, Mask mask = {}) noexcept {
+    return {Kind::kModelAdd, mask.data(), mask.size(), weight};
+  }
+
+  /// Pushes a pose that is made on another skeleton.
+  static PoseOp retarget(const Retargeting& from) noexcept {
+    return {Kind::kRetarget, &from, 0, 0};
+  }
+  /// Hands the top pose to a solver. Unlike a Crowd's hook, it keeps a member in its batch.
+  static PoseOp solve(const PoseSolver& solver) noexcept { return {Kind::kSolve, &solver, 0, 0}; }
 
  private:
+  friend struct FadeOps;
   friend class PoseMachine;
   friend class VisibilityMixer;
   enum class Kind : std::uint8_t {
@@ -56,15 +89,24 @@ class OSTEON_API PoseOp {
     kSample,
     kRest,
     kLoad,
-    kStore,
+    kRetarget,
+    kStore,  // These three leave the stack as deep as it is.
+    kSolve,
+    kGuide,
     kOverlay,
     kModelOverlay,
     kAdd,
-    kSubtract
+    kModelAdd,
+    kOffset,
+    kSubtract,
+    kModelSubtract
   };
 
   PoseOp(Kind kind, const void* data, std::uint64_t shape, float amount) noexcept
       : data_(data), shape_(shape), amount_(amount), kind_(kind) {}
+
+  [[nodiscard]] bool pushes() const noexcept { return kind_ < Kind::kStore; }
+  [[nodiscard]] bool pops() const noexcept { return kind_ >= Kind::kOverlay; }
 
   const void* data_ = nullptr;
   std::uint64_t shape_ = 0;  // A mask's size, a clip's offset, or what tells a pose's skeleton.

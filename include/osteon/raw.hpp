@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -82,6 +83,8 @@ struct RawEvent {
   std::string name{};
   float time_seconds = 0;  ///< From 0 to the clip's duration.
   std::string payload{};   ///< Any text; it means what the game says.
+  /// Makes it a window, which lasts until then. A clip may have 16.
+  std::optional<float> end_seconds{};
 };
 
 /// Where the character stands over time, in model space. The pose is relative to that place.

@@ -14,7 +14,8 @@ namespace osteon {
 
 namespace format {
 struct RetargetMap;
-}
+struct RetargetFit;
+}  // namespace format
 
 /// The bytes that `bake_retarget_map` or `osteon retarget-map` wrote, used in place. A view: cheap
 /// to copy, thread-safe, and valid for as long as the bytes stay unchanged.
@@ -25,8 +26,11 @@ class OSTEON_API RetargetMap {
 
  private:
   friend struct Access;
-  explicit RetargetMap(const format::RetargetMap& data) noexcept : data_(&data) {}
+  explicit RetargetMap(const format::RetargetMap& data,
+                       const format::RetargetFit* fit = nullptr) noexcept
+      : data_(&data), fit_(fit) {}
   const format::RetargetMap* data_;
+  const format::RetargetFit* fit_;
 };
 
 /// Writes every joint and channel of `target`. It is the offline result without foot correction.

@@ -1,12 +1,29 @@
 osteon_add_library(animator
+  animated_character.cpp
   animator.cpp
   blend_space.cpp
+  captures.cpp
+  clip_set.cpp
   create.cpp
+  events.cpp
+  machine.cpp
+  nodes/blend.cpp
+  nodes/clip.cpp
+  nodes/feet.cpp
+  nodes/look_at.cpp
+  nodes/scrub.cpp
+  nodes/spring.cpp
+  nodes/two_bone.cpp
+  ops.cpp
+  parameters.cpp
   phase.cpp
-  poses.cpp
   restore.cpp
+  save.cpp
+  solvers.cpp
+  status.cpp
+  step.cpp
   tracks.cpp
-  transitions.cpp
+  windows.cpp
 )
 # As one unit, so that a step can be inlined across the files.
 osteon_prefer_one_unit(osteon_animator)

@@ -1,87 +1,166 @@
-// The public calls: each checks its arguments and hands over to the Core.
+// The calls that play and advance: each checks its arguments, and only then changes anything.
 #include "osteon/animator.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <cstddef>
 
-#include "animator/core.hpp"
-#include "runtime/core/access.hpp"
+#include "animator/nodes/nodes.hpp"
+#include "runtime/core/prefetch.hpp"
 #include "runtime/pose/checks.hpp"
 
 namespace osteon {
 namespace {
 
-using animation::Core;
-using animation::kNoIndex;
+using animation::Instance;
+using animation::Layer;
 using animation::Source;
 using animation::Track;
 
 constexpr Status kNoLayer = {Code::kInvalidArgument, "there is no layer with that index"};
-constexpr Status kNoParameter = {Code::kInvalidArgument, "there is no parameter with that index"};
 constexpr Status kBadSpeed = {Code::kInvalidArgument, "a speed is not finite"};
+constexpr Status kBadTime = {Code::kInvalidArgument, "a time is not finite"};
+constexpr Status kBadFade = {Code::kInvalidArgument, "a fade's length is negative or not finite"};
 constexpr Status kBadStep = {Code::kInvalidArgument,
                              "a step is negative or not finite; to go back, set a speed"};
 
 bool is_duration(float seconds) noexcept { return seconds >= 0 && std::isfinite(seconds); }
 
-Status start(const Track& track, const PlayOptions& options, Core& core) noexcept {
-  if (options.layer >= core.layers.size()) {
+Status check_play(const PlayOptions& options, const Instance& self) noexcept {
+  if (options.layer >= self.layers.size()) {
     return kNoLayer;
   }
   if (!is_duration(options.fade_seconds)) {
-    return {Code::kInvalidArgument, "a fade's length is negative or not finite"};
+    return kBadFade;
   }
   if (!std::isfinite(options.speed)) {
     return kBadSpeed;
   }
-  if (options.loop.value_or(Loop::kOnce) > Loop::kPingPong) {
-    return {Code::kInvalidArgument, "there is no such way to loop"};
+  if (!std::isfinite(options.start_seconds.value_or(0))) {
+    return kBadTime;
   }
-  core.start(track, options);
-  core.list_ops();
-  return {};
+  return options.loop.value_or(Loop::kOnce) > Loop::kPingPong
+             ? Status{Code::kInvalidArgument, "there is no such way to loop"}
+             : Status{};
 }
 
-/// A track of the first clip that `matches`.
-std::optional<Track> clip_track(const Core& core, const auto& matches) noexcept {
-  for (std::uint32_t index = 0, count = core.clip_count(); index < count; ++index) {
-    if (matches(core.clip(index))) {
-      Track track{.coverage = 1, .source = Source::kClip, .part_count = 1};
-      track.part_slots[0] = {index, 1};
-      return track;
+Track clip_track(const animation::ClipKey& clip) noexcept {
+  return {.key = clip.key, .variant = clip.variant, .source = Source::kClip};
+}
+
+/// The layer's state of that name, or else the clip.
+Result<Track> find_track(std::string_view name, const PlayOptions& options,
+                         const Instance& self) noexcept {
+  if (const Status status = check_play(options, self); !status.ok()) {
+    return status;
+  }
+  if (const format::GraphLayer* machine = self.layers[options.layer].graph) {
+    const auto [first, count] = machine->nodes;
+    for (std::uint32_t node = first; node < first + count; ++node) {
+      if (self.graph->node_names[node] == name) {
+        return state_track(self, node);
+      }
     }
   }
-  return std::nullopt;
+  if (const std::optional<animation::ClipKey> clip = self.clips.key_of(name)) {
+    return clip_track(*clip);
+  }
+  return Status{Code::kNotFound, "no clip, and no state of the layer, has that name"};
+}
+
+/// The options have been checked.
+void start_by_call(Track track, const PlayOptions& options, Instance& self) noexcept {
+  track.loop = options.loop.value_or(track.loop);
+  track.speed = options.speed;
+  track.owns_motion = options.owns_root_motion ? 1 : track.owns_motion;
+  if (self.clips.table != nullptr && self.clips.table->generation != self.generation) {
+    rebind(true, self);
+  }
+  follow_inputs(0, self);
+  StateChange change = start({track, options.fade_seconds, options.fade, options.start_seconds},
+                             self.layers[options.layer], self);
+  change.cause = Cause::kCall;
+  if (self.called.count < self.called.capacity) {
+    self.called.items[self.called.count++] = change;
+  }
+  for (Layer& layer : self.layers) {
+    refresh(self, layer);
+  }
+  list_ops(self);
+}
+
+/// Notes what a one-shot goes back to, unless it takes another's place.
+void note_resume(const Instance& self, Layer& layer) noexcept {
+  Track track = layer.state->tracks[layer.top()];
+  if (track.is_one_shot != 0) {
+    return;
+  }
+  if (track.loop == Loop::kOnce || track.source == Source::kFolded) {
+    track = layer.graph != nullptr ? state_track(self, layer.graph->nodes.first) : Track{};
+  }
+  layer.state->set_resume(track.source, track.key);
+}
+
+void prefetch_arrays(const Instance& self) noexcept {
+  const auto* logic =
+      reinterpret_cast<const std::byte*>(self.header) + sizeof(animation::StateHeader);
+  for (std::size_t layer = 0; layer < self.layers.size(); ++layer) {
+    prefetch(&self.layers[layer], offsetof(Layer, mixes) + sizeof(animation::Mix));
+    prefetch(logic + layer * sizeof(animation::LayerState),
+             offsetof(animation::LayerState, tracks) + sizeof(Track));
+  }
+  prefetch(self.values, sizeof(float));
+  prefetch(self.ops, self.op_count * sizeof(PoseOp));
 }
 
 }  // namespace
 
 Status Animator::play(std::string_view name, const PlayOptions& options) noexcept {
-  if (options.layer >= layer_count()) {
-    return kNoLayer;
+  const Result<Track> track = find_track(name, options, *self_);
+  if (track.ok()) {
+    start_by_call(track.value(), options, *self_);
   }
-  if (const format::GraphLayer* machine = core_->setups[options.layer].graph) {
-    const auto [first, count] = machine->states;
-    for (std::uint32_t state = first; state < first + count; ++state) {
-      if (core_->graph->state_names[state] == name) {
-        return start(core_->state_track(state), options, *core_);
-      }
-    }
-  }
-  const auto track = clip_track(*core_, [&](const Clip& clip) { return clip.name() == name; });
-  return track ? start(*track, options, *core_)
-               : Status{Code::kNotFound, "no clip, and no state of the layer, has that name"};
+  return track.status();
 }
 
 Status Animator::play(const Clip& clip, const PlayOptions& options) noexcept {
-  const auto track = clip_track(
-      *core_, [&](const Clip& own) { return &Access::data(own) == &Access::data(clip); });
-  return track ? start(*track, options, *core_)
-               : Status{Code::kNotFound, "the clip is in neither the asset nor its clip_libraries"};
+  const std::optional<animation::ClipKey> key = self_->clips.key_of(clip);
+  if (!key) {
+    return {Code::kNotFound, "the clip is in neither the asset nor its clip packs"};
+  }
+  const Status status = check_play(options, *self_);
+  if (status.ok()) {
+    start_by_call(clip_track(*key), options, *self_);
+  }
+  return status;
+}
+
+Status Animator::play_once(std::string_view name, const OneShotOptions& options) noexcept {
+  constexpr float kLongestFadeOut = 60;
+  if (!is_duration(options.fade_out_seconds) || options.fade_out_seconds > kLongestFadeOut) {
+    return {Code::kInvalidArgument, "a one-shot fades out in 0 to 60 seconds"};
+  }
+  const PlayOptions play{options.fade_in_seconds, options.layer, Loop::kOnce,
+                         options.speed,           Fade::kCross,  options.start_seconds,
+                         options.owns_root_motion};
+  Result<Track> track = find_track(name, play, *self_);
+  if (track.ok()) {
+    Layer& layer = self_->layers[options.layer];
+    note_resume(*self_, layer);
+    layer.state->fade_out_milliseconds =
+        static_cast<std::uint16_t>(std::lround(options.fade_out_seconds * 1000));
+    track.value().is_one_shot = 1;
+    start_by_call(track.value(), play, *self_);
+  }
+  return track.status();
 }
 
 Status Animator::stop(std::uint32_t layer, float fade_seconds) noexcept {
-  return start({}, {.fade_seconds = fade_seconds, .layer = layer}, *core_);
+  const PlayOptions options{.fade_seconds = fade_seconds, .layer = layer};
+  const Status status = check_play(options, *self_);
+  if (status.ok()) {
+    start_by_call({}, options, *self_);
+  }
+  return status;
 }
 
 Status Animator::seek(float time_seconds, std::uint32_t layer) noexcept {
@@ -89,10 +168,19 @@ Status Animator::seek(float time_seconds, std::uint32_t layer) noexcept {
     return kNoLayer;
   }
   if (!std::isfinite(time_seconds)) {
-    return {Code::kInvalidArgument, "a time is not finite"};
+    return kBadTime;
   }
-  core_->seek(time_seconds, core_->layers[layer].tracks().back());
-  core_->list_ops();
+  Layer& own = self_->layers[layer];
+  const animation::Player player = own.player(own.top());
+  if (player.mix.part_count > 0) {
+    const double length = length_seconds(*self_, player);
+    animation::visit_state(player.mix.kind,
+                           [&](auto node) { node.seek(*self_, time_seconds, player); });
+    player.track.returning = player.track.started = 0;
+    own.state->played = length > 0 ? std::clamp(time_seconds / length, 0.0, 1.0) : 0;
+    refresh(*self_, own);
+    list_ops(*self_);
+  }
   return {};
 }
 
@@ -103,7 +191,7 @@ Status Animator::set_speed(float speed, std::uint32_t layer) noexcept {
   if (!std::isfinite(speed)) {
     return kBadSpeed;
   }
-  core_->layers[layer].speed = speed;
+  self_->layers[layer].state->speed = speed;
   return {};
 }
 
@@ -111,125 +199,31 @@ Status Animator::set_layer_weight(std::uint32_t layer, float weight) noexcept {
   if (layer >= layer_count()) {
     return kNoLayer;
   }
-  const Status status = (core_->setups[layer].additive ? check_add : check_overlay)(weight, 0, {});
+  const Status status = (self_->layers[layer].additive ? check_add : check_overlay)(weight, 0, {});
   if (status.ok()) {
-    core_->layers[layer].weight = weight;
+    self_->layers[layer].state->weight = weight;
   }
   return status;
 }
 
-void Animator::set_paused(bool paused) noexcept { core_->header->paused = paused ? 1 : 0; }
+void Animator::set_paused(bool paused) noexcept { self_->header->paused = paused ? 1 : 0; }
 
-bool Animator::paused() const noexcept { return core_->header->paused != 0; }
+bool Animator::paused() const noexcept { return self_->header->paused != 0; }
 
-std::uint32_t Animator::layer_count() const noexcept {
-  return static_cast<std::uint32_t>(core_->layers.size());
-}
-
-Result<std::uint32_t> Animator::find_layer(std::string_view name) const noexcept {
-  for (std::uint32_t layer = 0; layer < layer_count(); ++layer) {
-    if (core_->setups[layer].name == name) {
-      return layer;
-    }
+Status Animator::use(const ClipSet& clips) noexcept {
+  if (Access::bytes(clips.table_->asset) != Access::bytes(self_->clips.asset)) {
+    return {Code::kInvalidArgument, "the clip set was made for another asset"};
   }
-  return Status{Code::kNotFound, "no layer has that name"};
-}
-
-LayerStatus Animator::layer_status(std::uint32_t layer) const noexcept {
-  if (layer >= layer_count()) {
-    return {};
-  }
-  const animation::LayerState& playing = core_->layers[layer];
-  const Track& track = playing.tracks().back();
-  LayerStatus status{.fading = playing.track_count > 1 || playing.inertia_seconds > 0};
-  if (track.state != kNoIndex) {
-    status.name = core_->graph->state_names[track.state];
-  } else if (track.source == Source::kClip) {
-    status.name = core_->clip(track.part_slots[0].clip).name();
-  }
-  const double length = core_->length_seconds(track);
-  double time = track.source == Source::kSynced ? track.position * length : track.position;
-  if (track.is_blend() && track.loop != Loop::kOnce && length > 0) {
-    const double lap = std::floor(time / length);
-    time -= lap * length;
-    time = track.loop == Loop::kPingPong && std::fmod(lap, 2) != 0 ? length - time : time;
-  }
-  status.time_seconds = static_cast<float>(std::clamp(time, 0.0, length));
-  status.duration_seconds = static_cast<float>(length);
-  status.finished = track.loop == Loop::kOnce && track.started != 0 &&
-                    (core_->speed_of(playing, track) < 0 ? time <= 0 : time >= length);
-  return status;
-}
-
-std::uint32_t Animator::parameter_count() const noexcept {
-  return static_cast<std::uint32_t>(core_->parameters.size());
-}
-
-ParameterInfo Animator::parameter_info(ParameterIndex parameter) const noexcept {
-  const auto index = static_cast<std::uint32_t>(parameter);
-  if (index >= parameter_count()) {
-    return {};
-  }
-  const format::Graph& graph = *core_->graph;
-  ParameterInfo info{graph.parameter_names[index], graph.parameters[index].type};
-  const auto span_value = [&](std::uint32_t user, float value) {
-    if (user == index) {
-      info.min = std::min(info.min, value);
-      info.max = std::max(info.max, value);
-    }
-  };
-  span_value(index, graph.parameters[index].initial);
-  for (const format::GraphState& state : graph.states) {
-    for (const format::BlendPoint& point : state.points.of(graph.points)) {
-      span_value(state.x_parameter, point.x);
-      span_value(state.y_parameter, point.y);
-    }
-  }
-  for (const format::GraphCondition& condition : graph.conditions) {
-    span_value(condition.parameter, condition.value);
-  }
-  return info;
-}
-
-Result<ParameterIndex> Animator::find_parameter(std::string_view name) const noexcept {
-  const std::uint32_t index = core_->graph ? core_->graph->parameter_names.find(name) : 0;
-  if (index >= core_->parameters.size()) {
-    return Status{Code::kNotFound, "no parameter has that name"};
-  }
-  return ParameterIndex{index};
-}
-
-Result<float> Animator::get(ParameterIndex parameter) const noexcept {
-  const auto index = static_cast<std::size_t>(parameter);
-  if (index >= core_->parameters.size()) {
-    return kNoParameter;
-  }
-  return core_->parameters[index];
-}
-
-Status Animator::set(ParameterIndex parameter, float value) noexcept {
-  const auto index = static_cast<std::size_t>(parameter);
-  if (index >= core_->parameters.size()) {
-    return kNoParameter;
-  }
-  if (!std::isfinite(value)) {
-    return {Code::kInvalidArgument, "a parameter's value is not finite"};
-  }
-  const bool is_flag = core_->graph->parameters[index].type != ParameterType::kFloat;
-  core_->parameters[index] = is_flag && value != 0 ? 1 : value;
+  self_->clips.table = clips.table_;
+  self_->generation = clips.table_->generation - 1;
   return {};
-}
-
-Status Animator::set(std::string_view name, float value) noexcept {
-  const Result<ParameterIndex> parameter = find_parameter(name);
-  return parameter.ok() ? set(parameter.value(), value) : parameter.status();
 }
 
 Status Animator::advance(float step_seconds) noexcept {
   if (!is_duration(step_seconds)) {
     return kBadStep;
   }
-  core_->advance(paused() ? 0 : step_seconds);
+  animation::advance(paused() ? 0 : step_seconds, *self_);
   return {};
 }
 
@@ -241,17 +235,17 @@ Status Animator::advance_all(std::span<Animator> animators, float step_seconds,
   if (!members.empty() && members.size() != animators.size()) {
     return {Code::kInvalidArgument, "there must be one crowd member for each animator, or none"};
   }
-  // A Core says where its arrays are, so it is fetched sooner than they.
+  // An Instance says where its arrays are, so it is fetched sooner than they.
   constexpr std::size_t kAhead = 3;
   for (std::size_t index = 0; index < animators.size(); ++index) {
     if (index + 2 * kAhead < animators.size()) {
-      animators[index + 2 * kAhead].core_->prefetch_self();
+      prefetch(animators[index + 2 * kAhead].self_, Instance::kHotBytes);
     }
     if (index + kAhead < animators.size()) {
-      animators[index + kAhead].core_->prefetch_arrays();
+      prefetch_arrays(*animators[index + kAhead].self_);
     }
     Animator& animator = animators[index];
-    animator.core_->advance(animator.paused() ? 0 : step_seconds);
+    animation::advance(animator.paused() ? 0 : step_seconds, *animator.self_);
     if (!members.empty()) {
       members[index].ops = animator.ops();
     }
@@ -261,30 +255,26 @@ Status Animator::advance_all(std::span<Animator> animators, float step_seconds,
 
 Status Animator::update(float step_seconds) noexcept {
   const Status status = advance(step_seconds);
-  if (!status.ok() || Access::values(core_->pose) == nullptr) {
+  if (!status.ok() || Access::values(self_->pose) == nullptr) {
     return status;
   }
-  return evaluate(core_->asset.skeleton(), ops(), core_->scratch, core_->pose);
+  return evaluate(self_->skeleton, ops(), self_->body_scratch, self_->pose);
 }
 
-PoseView Animator::pose() noexcept { return core_->pose; }
+PoseView Animator::pose() noexcept { return self_->pose; }
 
-ConstPoseView Animator::pose() const noexcept { return core_->pose; }
+ConstPoseView Animator::pose() const noexcept { return self_->pose; }
 
-std::span<const PoseOp> Animator::ops() const noexcept { return {core_->ops, core_->op_count}; }
-
-std::span<const AnimatorEvent> Animator::events() const noexcept {
-  return core_->events.first(core_->event_count);
+std::span<const PoseOp> Animator::ops() const noexcept {
+  return {self_->fit != nullptr ? self_->body_ops : self_->ops, self_->op_count};
 }
 
-std::uint64_t Animator::dropped_events() const noexcept { return core_->dropped_events; }
+std::span<const AnimatorEvent> Animator::events() const noexcept { return self_->events.span(); }
 
-RootMotion Animator::root_motion() const noexcept { return core_->motion; }
+std::span<const StateChange> Animator::changes() const noexcept { return self_->changes.span(); }
 
-std::span<const std::byte> Animator::state() const noexcept { return core_->state; }
+std::uint64_t Animator::dropped_events() const noexcept { return self_->dropped_events; }
 
-Status Animator::restore(std::span<const std::byte> state) noexcept {
-  return core_->restore(state);
-}
+RootMotion Animator::root_motion() const noexcept { return self_->motion; }
 
 }  // namespace osteon

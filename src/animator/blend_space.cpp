@@ -7,9 +7,7 @@
 namespace osteon::format {
 namespace {
 
-struct Position {
-  double x, y;
-};
+using Position = BlendPosition;
 
 Position operator-(const BlendPoint& point, const Position& origin) noexcept {
   return {point.x - origin.x, point.y - origin.y};
@@ -17,7 +15,7 @@ Position operator-(const BlendPoint& point, const Position& origin) noexcept {
 double cross(const Position& a, const Position& b) noexcept { return a.x * b.y - a.y * b.x; }
 double dot(const Position& a, const Position& b) noexcept { return a.x * b.x + a.y * b.y; }
 
-double coordinate(std::span<const float> parameters, std::uint32_t index) noexcept {
+double coordinate(const float* parameters, std::uint32_t index) noexcept {
   if (index == kNoIndex || std::isnan(parameters[index])) {
     return 0;
   }
@@ -63,15 +61,28 @@ BlendMix nearest_on_edges(std::span<const BlendPoint> points, std::span<const Bl
 
 }  // namespace
 
-BlendMix mix_of(const Graph& graph, const GraphState& state,
-                std::span<const float> parameters) noexcept {
-  if (state.points.count <= 1) {
-    return {state.points.count, {}, {1, 0, 0}};
+BlendPosition position_of(const GraphBlend& space, const float* parameters) noexcept {
+  return {coordinate(parameters, space.x_parameter), coordinate(parameters, space.y_parameter)};
+}
+
+BlendMix mix_of(const Graph& graph, const GraphBlend& space,
+                const BlendPosition& position) noexcept {
+  if (space.points.count == 1) {
+    return {1, {}, {1, 0, 0}};
   }
-  const std::span<const BlendPoint> points = state.points.of(graph.points);
-  const Position position{coordinate(parameters, state.x_parameter),
-                          coordinate(parameters, state.y_parameter)};
-  for (const BlendTriangle& triangle : state.triangles.of(graph.triangles)) {
+  const std::span<const BlendPoint> points = space.points.of(graph.points);
+  if (space.y_parameter == kNoIndex) {
+    for (const auto [from, to] : space.edges.of(graph.edges)) {
+      if ((points[from].x - position.x) * (points[to].x - position.x) < 0) {
+        const auto share = static_cast<float>((position.x - points[from].x) /
+                                              (double{points[to].x} - points[from].x));
+        if (share > 0 && share < 1) {
+          return {2, {from, to, 0}, {1 - share, share, 0}};
+        }
+      }
+    }
+  }
+  for (const BlendTriangle& triangle : space.triangles.of(graph.triangles)) {
     const Position a = points[triangle[0]] - position;
     const Position b = points[triangle[1]] - position;
     const Position c = points[triangle[2]] - position;
@@ -81,7 +92,7 @@ BlendMix mix_of(const Graph& graph, const GraphState& state,
       return normalized(triangle, areas);
     }
   }
-  return nearest_on_edges(points, state.edges.of(graph.edges), position);
+  return nearest_on_edges(points, space.edges.of(graph.edges), position);
 }
 
 }  // namespace osteon::format

@@ -24,45 +24,26 @@ bool take_turns(std::span<const FootMarker> markers) noexcept {
   return markers.size() % 2 == 0;
 }
 
-/// Each part's say in the pace. One that runs free has none, unless all do.
-std::array<double, kMaxParts> pace_weights(const Track& track, const Pacings& pacings) noexcept {
-  double in_step = 0;
-  bool any_free = false;
-  for (std::size_t part = 0; part < track.part_count; ++part) {
-    any_free = any_free || pacings[part].runs_free();
-    in_step += pacings[part].runs_free() ? 0 : track.part_slots[part].weight;
-  }
-  std::array<double, kMaxParts> weights{};
-  for (std::size_t part = 0; part < track.part_count; ++part) {
-    weights[part] = track.part_slots[part].weight;
-    if (any_free && in_step > 0) {
-      weights[part] = pacings[part].runs_free() ? 0 : weights[part] / in_step;
-    }
-  }
-  return weights;
-}
-
 /// Each half cycle lasts the weighted mean of the clips' own, so a clip alone keeps its rhythm.
-double phase_after(const Track& track, const Pacings& pacings, double seconds) noexcept {
-  const double cycle = cycle_seconds(track, pacings);
+double phase_after(const Pacings& pacings, double position, double seconds) noexcept {
+  const double cycle = pacings.cycle_seconds();
   if (!(cycle > 0)) {
-    return track.position;
+    return position;
   }
   const int direction = seconds < 0 ? -1 : 1;
   double left = std::abs(seconds);
-  double halves = 2 * track.position;
+  double halves = 2 * position;
   if (left > cycle) {
     const auto cycles = static_cast<double>(floor_of(left / cycle));
     halves += 2 * cycles * direction;
     left = std::clamp(left - cycles * cycle, 0.0, cycle);
   }
   constexpr int kMaxHalves = 16;
-  const auto weights = pace_weights(track, pacings);
   std::int64_t half = floor_of(halves);
   for (int count = 0; count < kMaxHalves; ++count, half += direction) {
     double length = 0;
-    for (std::size_t part = 0; part < track.part_count; ++part) {
-      length += weights[part] * pacings[part].half_seconds(half);
+    for (std::size_t part = 0; part < pacings.count; ++part) {
+      length += pacings.weights[part] * pacings.parts[part].half_seconds(half);
     }
     const auto end = static_cast<double>(direction > 0 ? half + 1 : half);
     const double to_end = std::abs(end - halves) * length;
@@ -77,9 +58,9 @@ double phase_after(const Track& track, const Pacings& pacings, double seconds) n
 
 }  // namespace
 
-Pacing::Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept
-    : clip_(&clip), loop_(track.loop), synced_(track.source == Source::kSynced) {
-  if (use_markers && loop_ == Loop::kRepeat && take_turns(clip.foot_markers.span())) {
+Pacing::Pacing(const format::Clip& clip, Loop loop, Sync sync) noexcept
+    : clip_(&clip), marker_count_(0), loop_(loop), synced_(sync != Sync::kOff), runs_free_(false) {
+  if (sync == Sync::kMarkers && loop_ == Loop::kRepeat && take_turns(clip.foot_markers.span())) {
     marker_count_ = clip.foot_markers.count;
     runs_free_ = marker_count_ == 0;
   }
@@ -135,26 +116,50 @@ TimeSpan Pacing::span(const ClipTime& from, const ClipTime& to, bool backward) c
           .backward = backward != (loop_ == Loop::kPingPong && is_odd(from.lap))};
 }
 
-double cycle_seconds(const Track& track, const Pacings& pacings) noexcept {
-  const auto weights = pace_weights(track, pacings);
+double Pacing::phase_at(double seconds) const noexcept {
+  for (std::int64_t half = -2; half <= marker_count_; ++half) {
+    const auto [start, length] = step(half);
+    const double into = seconds - start.lap * duration_seconds() - start.seconds;
+    if (into >= 0 && into < length) {
+      return (static_cast<double>(half & 1) + into / length) / 2;
+    }
+  }
+  return 0;
+}
+
+Pacings::Pacings(const Mix& mix, Loop loop, Sync sync) noexcept : count(mix.part_count) {
+  double in_step = 0;
+  bool any_free = false;
+  for (std::size_t part = 0; part < count; ++part) {
+    parts[part] = Pacing(*mix.part_slots[part].clip.data, loop, sync);
+    weights[part] = mix.part_slots[part].weight;
+    any_free = any_free || parts[part].runs_free();
+    in_step += parts[part].runs_free() ? 0 : weights[part];
+  }
+  for (std::size_t part = 0; any_free && in_step > 0 && part < count; ++part) {
+    weights[part] = parts[part].runs_free() ? 0 : weights[part] / in_step;
+  }
+}
+
+double Pacings::cycle_seconds() const noexcept {
   double sum = 0;
-  for (std::size_t part = 0; part < track.part_count; ++part) {
-    sum += weights[part] * pacings[part].cycle_seconds();
+  for (std::size_t part = 0; part < count; ++part) {
+    sum += weights[part] * parts[part].cycle_seconds();
   }
   return sum;
 }
 
-double position_after(const Track& track, const Pacings& pacings, double seconds) noexcept {
-  const bool synced = track.source == Source::kSynced;
-  const double position = synced ? phase_after(track, pacings, seconds) : track.position + seconds;
-  if (track.loop != Loop::kOnce) {
-    return std::clamp(position, -kMaxPosition, kMaxPosition);
+double Pacings::position_after(double position, double seconds, Loop loop,
+                               bool is_synced) const noexcept {
+  const double next = is_synced ? phase_after(*this, position, seconds) : position + seconds;
+  if (loop != Loop::kOnce) {
+    return std::clamp(next, -kMaxPosition, kMaxPosition);
   }
   double longest = 0;
-  for (std::size_t part = 0; part < track.part_count; ++part) {
-    longest = std::max(longest, pacings[part].duration_seconds());
+  for (std::size_t part = 0; part < count; ++part) {
+    longest = std::max(longest, parts[part].duration_seconds());
   }
-  return std::clamp(position, 0.0, synced ? 1 : std::min(longest, kMaxPosition));
+  return std::clamp(next, 0.0, is_synced ? 1 : std::min(longest, kMaxPosition));
 }
 
 }  // namespace osteon::animation

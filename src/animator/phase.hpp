@@ -2,15 +2,11 @@
 #pragma once
 
 #include <array>
-#include <span>
 
-#include "animator/state.hpp"
+#include "animator/instance.hpp"
 #include "runtime/format/clip_format.hpp"
 
 namespace osteon::animation {
-
-/// Far beyond any real play, and small enough to count in integers.
-inline constexpr double kMaxPosition = 1e15;
 
 /// A time in a clip, after some whole passes over it.
 struct ClipTime {
@@ -21,11 +17,14 @@ struct ClipTime {
 /// How one clip follows a track's position.
 class Pacing {
  public:
+  /// Leaves it unset, since clearing a step's pacings took as long as using them.
   Pacing() noexcept = default;
   /// Uses the foot markers only if asked to, and if left and right take turns.
-  Pacing(const format::Clip& clip, const Track& track, bool use_markers) noexcept;
+  Pacing(const format::Clip& clip, Loop loop, Sync sync) noexcept;
 
-  [[nodiscard]] const format::Clip& clip() const noexcept { return *clip_; }
+  [[nodiscard]] bool has_steps() const noexcept { return marker_count_ > 0; }
+  /// The position, from 0 to 1, of a time in a clip that has steps.
+  [[nodiscard]] double phase_at(double seconds) const noexcept;
   [[nodiscard]] double duration_seconds() const noexcept { return clip_->duration_seconds; }
   /// The mean length of a cycle, which with markers is two steps.
   [[nodiscard]] double cycle_seconds() const noexcept;
@@ -45,19 +44,27 @@ class Pacing {
   };
   [[nodiscard]] Step step(std::int64_t half) const noexcept;
 
-  const format::Clip* clip_ = nullptr;
-  std::uint32_t marker_count_ = 0;  // Of those in use.
-  Loop loop_ = Loop::kRepeat;
-  bool synced_ = false;
-  bool runs_free_ = false;
+  const format::Clip* clip_;
+  std::uint32_t marker_count_;  // Of those in use.
+  Loop loop_;
+  bool synced_;
+  bool runs_free_;
 };
 
-using Pacings = std::array<Pacing, kMaxParts>;
+/// Those of a blend space's parts.
+struct Pacings {
+  Pacings(const Mix& mix, Loop loop, Sync sync) noexcept;
 
-/// The weighted mean of the cycles of the parts that set the pace.
-double cycle_seconds(const Track& track, const Pacings& pacings) noexcept;
+  /// The weighted mean of the cycles.
+  [[nodiscard]] double cycle_seconds() const noexcept;
+  /// Where the blend space is after `seconds`, of either sign.
+  [[nodiscard]] double position_after(double position, double seconds, Loop loop,
+                                      bool is_synced) const noexcept;
 
-/// Where a blend space is after `seconds`, of either sign.
-double position_after(const Track& track, const Pacings& pacings, double seconds) noexcept;
+  std::size_t count;
+  std::array<Pacing, kMaxParts> parts;
+  /// Each part's say in the pace. One that runs free has none, unless all do.
+  std::array<double, kMaxParts> weights;
+};
 
 }  // namespace osteon::animation

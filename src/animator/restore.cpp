@@ -2,28 +2,14 @@
 #include <cmath>
 #include <cstring>
 
-#include "animator/core.hpp"
+#include "animator/instance.hpp"
 
-namespace osteon::animation {
+namespace osteon {
+namespace animation {
 namespace {
 
 bool within(double value, double low, double high) noexcept {
   return value >= low && value <= high;
-}
-
-bool has_its_parts(const Track& track) noexcept {
-  switch (track.source) {
-    case Source::kEmpty:
-      return track.part_count == 0 && track.coverage == 0;
-    case Source::kFolded:
-      return track.part_count == 0 && within(track.coverage, 0, 1);
-    case Source::kClip:
-      return track.part_count == 1 && track.coverage == 1;
-    case Source::kSynced:
-    case Source::kFree:
-      return within(track.part_count, 1, kMaxParts) && track.coverage == 1;
-  }
-  return false;
 }
 
 /// A saved block need not be aligned.
@@ -42,64 +28,79 @@ bool are_finite_floats(std::span<const std::byte> bytes) noexcept {
   return finite;
 }
 
-}  // namespace
-
-bool Core::is_valid(const Track& track, const LayerSetup& setup) const noexcept {
-  const bool in_layer =
-      setup.graph != nullptr && track.state - setup.graph->states.first < setup.graph->states.count;
-  if (!has_its_parts(track) || (track.state != kNoIndex && !in_layer) ||
-      (track.is_blend() && (!in_layer || graph->states[track.state].points.count < 2))) {
-    return false;
-  }
-  for (const Part& part : track.parts()) {
-    if (part.clip >= clip_count() || part.weight == 0 || !within(part.weight, 0, 1) ||
-        !std::isfinite(part.time_seconds)) {
-      return false;
-    }
-  }
-  return track.loop <= Loop::kPingPong && track.started <= 1 && track.returning <= 1 &&
-         within(track.position, -kMaxPosition, kMaxPosition) &&
-         within(track.clock_seconds, -kMaxPosition, kMaxPosition) &&
-         within(track.played, 0, kMaxPosition) && std::isfinite(track.speed) &&
+bool is_valid(const Instance& self, const Layer& layer, const Track& track,
+              bool is_oldest) noexcept {
+  return (track.source != Source::kState || find_state(self, layer, track.key) != nullptr) &&
+         (track.source != Source::kFolded || (is_oldest && within(track.position, 0, 1))) &&
+         (track.profile == kNoProfile || !profile_of(self, track).empty()) &&
+         track.source <= Source::kFolded && track.loop <= Loop::kPingPong &&
+         within(track.position, -kMaxPosition, kMaxPosition) && std::isfinite(track.speed) &&
          std::isfinite(track.fade_seconds) &&
          within(track.fade_left_seconds, 0, track.fade_seconds);
 }
 
-bool Core::is_valid(const LayerState& layer, const LayerSetup& setup) const noexcept {
-  if (layer.track_count < 1 || layer.track_count > kMaxTracks) {
-    return false;
+}  // namespace
+
+bool is_valid(const Instance& self, const Layer& layer, const LayerState& state) noexcept {
+  bool valid = state.track_count > 0 && state.one_shot <= OneShot::kInterrupted;
+  for (std::size_t index = 0; valid && index < state.track_count; ++index) {
+    valid = is_valid(self, layer, state.tracks[index], index == 0);
   }
-  for (const Track& track : layer.tracks()) {
-    if (!is_valid(track, setup)) {
-      return false;
-    }
-  }
-  return (setup.additive ? std::isfinite(layer.weight) : within(layer.weight, 0, 1)) &&
-         std::isfinite(layer.speed) && std::isfinite(layer.inertia_seconds) &&
-         within(layer.inertia_elapsed_seconds, 0, layer.inertia_seconds);
+  return valid && (layer.additive ? std::isfinite(state.weight) : within(state.weight, 0, 1)) &&
+         std::isfinite(state.speed) && std::isfinite(state.inertia_seconds) &&
+         within(state.inertia_elapsed_seconds, 0, state.inertia_seconds) &&
+         within(state.played, 0, kMaxPosition) &&
+         within(state.clock_seconds, -kMaxPosition, kMaxPosition) &&
+         state.resume_source() != Source::kFolded &&
+         (state.resume_source() != Source::kState ||
+          find_state(self, layer, state.resume_key) != nullptr);
 }
 
-Status Core::restore(std::span<const std::byte> block) noexcept {
-  if (block.size() != state.size() ||
-      read<StateHeader>(block.data()).signature != header->signature) {
+void adopt_state(Instance& self) noexcept {
+  self.events.count = self.changes.count = self.called.count = 0;
+  self.dropped_events = 0;
+  self.motion = {};
+  rebind(false, self);
+  list_ops(self);
+}
+
+}  // namespace animation
+
+std::span<const std::byte> Animator::state() const noexcept { return self_->state; }
+
+std::span<const std::byte> Animator::logic() const noexcept {
+  return self_->state.first(self_->logic_bytes);
+}
+
+Status Animator::restore(std::span<const std::byte> state) noexcept {
+  using namespace animation;
+  Instance& self = *self_;
+  if ((state.size() != self.logic_bytes && state.size() != self.posed_bytes) ||
+      read<StateHeader>(state.data()).signature != self.header->signature) {
     return {Code::kInvalidArgument, "the state is not that of an animator like this one"};
   }
-  // Only floats follow the layers: the parameters and the stored poses.
-  const auto saved_layers = block.subspan(sizeof(StateHeader));
-  bool valid = read<StateHeader>(block.data()).paused <= 1 &&
-               are_finite_floats(saved_layers.subspan(layers.size_bytes()));
-  for (std::size_t layer = 0; valid && layer < layers.size(); ++layer) {
-    valid = is_valid(read<LayerState>(&saved_layers[layer * sizeof(LayerState)]), setups[layer]);
+  state = state.first(std::min(state.size(), self.state.size()));
+  const std::span layers = state.subspan(sizeof(StateHeader));
+  const std::size_t first_pose =
+      self.stored_poses != nullptr ? static_cast<std::size_t>(self.stored_poses - self.state.data())
+                                   : state.size();
+  bool valid = read<StateHeader>(state.data()).paused <= 1 &&
+               are_finite_floats(layers.subspan(self.layers.size() * sizeof(LayerState),
+                                                self.value_count * sizeof(float))) &&
+               are_finite_floats(state.subspan(std::min(first_pose, state.size())));
+  for (const Layer& layer : self.layers) {
+    valid =
+        valid && is_valid(self, layer, read<LayerState>(&layers[layer.index * sizeof(LayerState)]));
   }
   if (!valid) {
     return {Code::kCorrupt, "the animator's state is damaged"};
   }
-  std::memmove(state.data(), block.data(), state.size());
-  event_count = 0;
-  dropped_events = 0;
-  motion = {};
-  list_ops();
+  std::memmove(self.state.data(), state.data(), state.size());
+  adopt_state(self);
+  for (Layer& layer : self.layers) {
+    find_window_clip(self, layer);
+  }
   return {};
 }
 
-}  // namespace osteon::animation
+}  // namespace osteon

@@ -1,258 +1,214 @@
-// Moves tracks through time, and collects their events and root motion.
-#include <algorithm>
+// Starts tracks, and keeps what they play in line with the parameters and the clip set.
 #include <cmath>
-#include <limits>
 
-#include "animator/blend_space.hpp"
-#include "animator/core.hpp"
-#include "animator/event_clock.hpp"
-#include "runtime/core/access.hpp"
-#include "runtime/playback/root_track.hpp"
+#include "animator/nodes/nodes.hpp"
 
 namespace osteon::animation {
 namespace {
 
-/// Past every exit time. A state of no length is there at once.
-constexpr double kAllPlayed = kMaxPosition;
+/// Hides the change when a name comes to stand for another clip.
+constexpr float kRebindSeconds = 0.2F;
+/// A fade that has come less far than this began in the same instant, but for rounding.
+constexpr float kUnseen = 1e-5F;
 
-void add_played(double seconds, double length_seconds, Track& track) noexcept {
-  track.played = length_seconds > 0
-                     ? std::min(track.played + std::abs(seconds) / length_seconds, kAllPlayed)
-                     : kAllPlayed;
+void choose_parts(const Instance& self, const Player& player) noexcept {
+  visit_state(player.mix.kind, [&](auto node) { node.choose(self, player); });
+  player.mix.coverage = player.mix.part_count > 0 ? 1 : 0;
 }
 
-void add_saturating(std::uint64_t amount, std::uint64_t& total) noexcept {
-  total += std::min(amount, std::numeric_limits<std::uint64_t>::max() - total);
+void place_parts(const Instance& self, const Player& player) noexcept {
+  visit_state(player.mix.kind, [&](auto node) { node.place(self, player); });
 }
 
-/// Most steps cross none, and this is far cheaper than an EventCursor.
-bool may_cross_an_event(const format::Clip& clip, const TimeSpan& span) noexcept {
-  const auto [low, high] = std::minmax(span.from_seconds, span.to_seconds);
-  for (const format::Event& event : clip.events) {
-    if (span.wraps > 0 || event.time_seconds >= low) {
-      return span.wraps > 0 || event.time_seconds <= high;
-    }
-  }
-  return false;
+std::optional<double> stride_of(const Instance& self, const Player& player) noexcept {
+  return visit_state(player.mix.kind, [&](auto node) { return node.stride(self, player); });
 }
 
-/// Advances the fades, and drops the tracks that one has finished covering.
-void step_fades(double seconds, LayerState& layer) noexcept {
-  std::size_t first = 0;
-  for (std::size_t index = 1; index < layer.track_count; ++index) {
-    double& left = layer.track_slots[index].fade_left_seconds;
-    left = std::max(left - seconds, 0.0);
-    first = left == 0 ? index : first;
+bool set_stride(const Instance& self, const std::optional<double>& phase,
+                const Player& player) noexcept {
+  return phase && visit_state(player.mix.kind,
+                              [&](auto node) { return node.set_stride(self, *phase, player); });
+}
+
+/// Puts the newest track where it starts. `before` is the layer as it was.
+void find_start(const Instance& self, const Start& next, Layer& before, Layer& layer) noexcept {
+  const Player player = layer.player(layer.top());
+  const Player old = before.player(before.top());
+  const double length = length_seconds(self, player);
+  const bool is_backward = speed_of(self, layer, layer.top()) < 0;
+  const double clock = player.clock_seconds;
+  const double seconds = next.seconds.value_or(length * next.lengths.value_or(is_backward ? 1 : 0));
+  visit_state(player.mix.kind, [&](auto node) { node.seek(self, seconds, player); });
+  if (std::any_of(layer.mixes.begin(),
+                  layer.mixes.begin() + static_cast<std::ptrdiff_t>(layer.top()),
+                  [](const Mix& mix) { return mix.kind == format::NodeKind::kBlend; })) {
+    player.clock_seconds = clock;  // It is still in use.
   }
-  if (first > 0) {
-    std::copy(layer.tracks().begin() + first, layer.tracks().end(), layer.track_slots.begin());
-    layer.track_count -= first;
+  const bool is_anew = old.track.source == player.track.source && old.track.key == player.track.key;
+  if (!next.seconds && !next.lengths && next.fade_seconds > 0 && !is_anew &&
+      set_stride(self, stride_of(self, old), player)) {
+    player.track.started = 1;
   }
-  if (layer.inertia_seconds > 0) {
-    const double elapsed = layer.inertia_elapsed_seconds + seconds;
-    const bool shows = layer.track_count > 1 || layer.track_slots[0].coverage > 0;
-    const bool lasts = shows && elapsed < layer.inertia_seconds;
-    layer.inertia_elapsed_seconds = lasts ? static_cast<float>(elapsed) : 0;
-    layer.inertia_seconds = lasts ? layer.inertia_seconds : 0;
+  place_parts(self, player);
+  const double time =
+      visit_state(player.mix.kind, [&](auto node) { return node.time_seconds(self, player); });
+  // A loop's end is its start, so the time does not tell how much of it lies ahead.
+  const double lengths = seconds >= length && player.track.started == 0 ? 1 : time / length;
+  layer.state->played = length > 0 ? std::clamp(is_backward ? 1 - lengths : lengths, 0.0, 1.0) : 0;
+}
+
+bool has_same_clips(const Mix& a, const Mix& b) noexcept {
+  return std::equal(
+      a.parts().begin(), a.parts().end(), b.parts().begin(), b.parts().end(),
+      [](const Part& own, const Part& other) { return own.clip.data == other.clip.data; });
+}
+
+/// Carries a clip's place over to the clip that replaces it. A blend space's is in cycles already.
+void keep_place(const Instance& self, const Player& old, const Player& player) noexcept {
+  const double length = length_seconds(self, old);
+  if (player.mix.kind != format::NodeKind::kBlend && length > 0 &&
+      !set_stride(self, stride_of(self, old), player)) {
+    player.track.position *= length_seconds(self, player) / length;
   }
+  place_parts(self, player);
 }
 
 }  // namespace
 
-void MotionMix::include(const RootMotion& other, float other_weight) noexcept {
-  const bool alone = weight == 0 || other == motion;
-  weight += other_weight;
-  motion = alone ? other : root_track::mix(motion, other, other_weight / weight);
+Track state_track(const Instance& self, std::uint32_t node) noexcept {
+  while (self.graph->nodes[node].kind == format::NodeKind::kMachine) {
+    ++node;
+  }
+  const format::GraphNode& own = self.graph->nodes[node];
+  Track track{.key = own.key, .source = Source::kState, .loop = own.loop};
+  track.owns_motion = own.owns_root_motion != 0 ? 1 : 0;
+  return track;
 }
 
-void Core::choose_parts(Track& track) const noexcept {
-  const format::GraphState& space = graph->states[track.state];
-  const format::BlendMix mix = format::mix_of(*graph, space, parameters);
-  track.part_count = mix.count;
-  for (std::size_t part = 0; part < mix.count; ++part) {
-    track.part_slots[part].clip = graph->points[space.points.first + mix.points[part]].clip;
-    track.part_slots[part].weight = mix.weights[part];
+const format::GraphNode* find_state(const Instance& self, const Layer& layer,
+                                    std::uint32_t key) noexcept {
+  if (layer.graph == nullptr) {
+    return nullptr;
+  }
+  const std::span<const format::GraphNode> nodes = layer.graph->nodes.of(self.graph->nodes);
+  const auto found = std::find_if(nodes.begin(), nodes.end(), [key](const format::GraphNode& node) {
+    return node.key == key && node.kind != format::NodeKind::kMachine;
+  });
+  return found != nodes.end() ? &*found : nullptr;
+}
+
+void bind(const Instance& self, std::size_t track, Layer& layer) noexcept {
+  const Player player = layer.player(track);
+  player.mix = {};
+  if (player.track.source == Source::kState) {
+    player.mix.node = find_state(self, layer, player.track.key);
+    player.mix.kind = player.mix.node->kind;
+  } else if (player.track.source == Source::kClip) {
+    player.mix.kind = format::NodeKind::kClip;
+  }
+  choose_parts(self, player);
+  place_parts(self, player);
+  if (player.track.source == Source::kFolded) {
+    player.mix.coverage = static_cast<float>(player.track.position);
   }
 }
 
-Pacings Core::pacings_of(const Track& track) const noexcept {
-  const bool use_markers = track.is_blend() && graph->states[track.state].sync == Sync::kMarkers;
-  Pacings pacings;
-  for (std::size_t part = 0; part < track.part_count; ++part) {
-    pacings[part] = Pacing(Access::data(clip(track.part_slots[part].clip)), track, use_markers);
-  }
-  return pacings;
-}
-
-double Core::length_seconds(const Track& track) const noexcept {
-  return cycle_seconds(track, pacings_of(track));
-}
-
-double Core::speed_of(const LayerState& layer, const Track& track) const noexcept {
-  const double speed = double{layer.speed} * track.speed;
-  if (track.state == kNoIndex) {
-    return speed;
-  }
-  const format::GraphState& own = graph->states[track.state];
-  return speed * own.speed *
-         (own.speed_parameter == kNoIndex ? 1 : parameters[own.speed_parameter]);
-}
-
-OSTEON_OUT_OF_LINE void Core::update_part_times(Track& track) const noexcept {
-  const Pacings pacings = pacings_of(track);
-  for (std::size_t part = 0; part < track.part_count; ++part) {
-    track.part_slots[part].time_seconds = static_cast<float>(
-        track.is_blend() ? pacings[part].time_at(track.position, track.clock_seconds).seconds
-                         : track.position);
-  }
-}
-
-void Core::seek(double seconds, Track& track) const noexcept {
-  const double length = length_seconds(track);
-  const double lengths = length > 0 ? std::clamp(seconds / length, 0.0, 1.0) : 0;
-  track.position = track.source == Source::kSynced ? lengths : std::clamp(seconds, 0.0, length);
-  track.clock_seconds = lengths * length;
-  track.played = lengths;
-  track.returning = 0;
-  track.started = 0;
-  update_part_times(track);
-}
-
-bool Core::heavier_part_has(const Track& track, std::size_t part,
-                            std::string_view name) const noexcept {
-  const float weight = track.part_slots[part].weight;
-  for (std::size_t other = 0; other < track.part_count; ++other) {
-    const Part& rival = track.part_slots[other];
-    if (rival.weight < weight || (rival.weight == weight && other >= part)) {
-      continue;
+void follow_parameters(const Instance& self, Layer& layer) noexcept {
+  for (std::size_t track = 0; track < layer.count(); ++track) {
+    if (visit_state(layer.mixes[track].kind, [](auto node) { return node.kFollowsParameters; })) {
+      choose_parts(self, layer.player(track));
     }
-    const Clip heavier = clip(rival.clip);
-    for (std::uint32_t event = 0; event < heavier.event_count(); ++event) {
-      if (heavier.event(event).name == name) {
-        return true;
+  }
+}
+
+OSTEON_OUT_OF_LINE void refresh(const Instance& self, Layer& layer) noexcept {
+  follow_parameters(self, layer);
+  for (std::size_t track = 0; track < layer.count(); ++track) {
+    place_parts(self, layer.player(track));
+  }
+}
+
+OSTEON_OUT_OF_LINE void rebind(bool smooth, Instance& self) noexcept {
+  const ClipTable* table = self.clips.table;
+  self.generation = table != nullptr ? table->generation : 0;
+  self.has_windows = table != nullptr ? table->has_windows : Access::has_windows(self.clips.asset);
+  for (Layer& layer : self.layers) {
+    LayerCopy before(layer);
+    bool has_changed = false;
+    for (std::size_t track = 0; track < layer.count(); ++track) {
+      bind(self, track, layer);
+      if (smooth && !has_same_clips(before.mixes[track], layer.mixes[track])) {
+        keep_place(self, before.player(track), layer.player(track));
+        has_changed = true;
       }
     }
-  }
-  return false;
-}
-
-void Core::insert(const AnimatorEvent& event, float progress, std::size_t first) noexcept {
-  std::size_t slot = event_count++;
-  for (; slot > first && event_progress_[slot - 1] > progress; --slot) {
-    events[slot] = events[slot - 1];
-    event_progress_[slot] = event_progress_[slot - 1];
-  }
-  events[slot] = event;
-  event_progress_[slot] = progress;
-}
-
-void Core::report(const Track& track, std::size_t part, const Clip& played, const TimeSpan& span,
-                  const TrackOutput& output) noexcept {
-  const format::Clip& data = Access::data(played);
-  const float share = output.share * track.part_slots[part].weight;
-  if (share > 0 && output.layer.motion_weight > 0) {
-    output.motion.include(root_track::over(data, span), share);
-  }
-  const float weight = share * output.layer.event_weight;
-  if (weight != 0 && may_cross_an_event(data, span)) {
-    report_events(track, part, span, weight, output.layer.layer, output.first_event);
-  }
-}
-
-OSTEON_OUT_OF_LINE void Core::report_events(const Track& track, std::size_t part, TimeSpan span,
-                                            float weight, std::uint32_t layer,
-                                            std::size_t first_event) noexcept {
-  const Clip played = clip(track.part_slots[part].clip);
-  // A huge step crosses more events than can be visited, so the rest are only counted.
-  constexpr std::size_t kMaxOverflow = 4096;
-  EventCursor cursor(played, span);
-  EventClock clock(span, played.duration_seconds());
-  for (std::size_t visits = 0; visits < events.size() + kMaxOverflow; ++visits) {
-    const std::optional<Event> event = cursor.next();
-    if (!event) {
-      return;
-    }
-    const bool fits = event_count < events.size();
-    const float progress = fits ? clock.progress(*event) : 1;
-    if (track.source == Source::kSynced && heavier_part_has(track, part, event->name)) {
-      continue;
-    }
-    if (fits) {
-      insert({*event, weight, layer}, progress, first_event);
-    } else {
-      add_saturating(1, dropped_events);
+    if (has_changed && before.shares().total > 0 && layer.shares().total > 0) {
+      start_inertia(before, kRebindSeconds, layer, self);
     }
   }
-  add_saturating(cursor.remaining(), dropped_events);
 }
 
-void Core::step_clip(double seconds, Track& track, const TrackOutput& output) noexcept {
-  const Clip played = clip(track.part_slots[0].clip);
-  const double duration = Access::data(played).duration_seconds;
-  Playhead head{track.position, track.returning != 0, track.started != 0};
-  const TimeSpan span = head.advance(seconds, duration, track.loop);
-  track.position = head.time_seconds;
-  track.returning = head.returning ? 1 : 0;
-  track.started = head.started ? 1 : 0;
-  track.part_slots[0].time_seconds = static_cast<float>(head.time_seconds);
-  add_played(seconds, duration, track);
-  report(track, 0, played, span, output);
+OSTEON_OUT_OF_LINE StateChange start(const Start& next, Layer& layer, Instance& self) noexcept {
+  LayerState& state = *layer.state;
+  LayerCopy before(layer);
+  StateChange change{.from = self.name_of(layer.mixes[layer.top()]), .layer = layer.index};
+  if (state.tracks[layer.top()].is_one_shot != 0) {
+    state.one_shot = change.one_shot = next.interrupts ? OneShot::kInterrupted : OneShot::kFinished;
+  }
+  state.one_shot = next.track.is_one_shot != 0 ? OneShot::kPlaying : state.one_shot;
+  state.has_restarted = state.open_windows != 0 ? 1 : 0;
+  for (Track& track : state.tracks) {
+    track.is_one_shot = 0;
+    track.owns_motion = next.interrupts || track.loop != Loop::kOnce ? 0 : track.owns_motion;
+  }
+
+  // An offset cannot stand for a change in how much of the layers below shows.
+  LayerCopy alone(layer);
+  alone.state->tracks[0] = next.track;
+  bind(self, 0, alone);
+  const bool is_inertial = next.fade == Fade::kInertial && next.fade_seconds > 0 &&
+                           alone.mixes[0].coverage == 1 && layer.shares().total == 1;
+  const bool is_cross = !is_inertial && next.fade_seconds > 0;
+  if (!is_cross) {
+    state.track_count = 0;
+    state.tracks = {};
+    state.inertia_seconds = state.inertia_elapsed_seconds = 0;
+  } else if (layer.count() > 1 && state.tracks[layer.top()].fade_after(0) < kUnseen) {
+    --state.track_count;  // It never showed.
+  } else if (layer.count() == kMaxTracks) {
+    fold(layer, self);
+  }
+  Track& track = state.tracks[state.track_count++];
+  track = next.track;
+  track.fade_seconds = track.fade_left_seconds = is_cross ? next.fade_seconds : 0;
+  layer.mixes[layer.top()] = alone.mixes[0];
+  find_start(self, next, before, layer);
+  if (is_inertial) {
+    start_inertia(before, next.fade_seconds, layer, self);
+  } else if (is_cross) {
+    store_guide(layer, self);
+  }
+  change.to = self.name_of(layer.mixes[layer.top()]);
+  return change;
 }
 
-void Core::step_blend(double seconds, Track& track, const TrackOutput& output) noexcept {
-  const Pacings pacings = pacings_of(track);
-  const double from = track.position;
-  const double clock_from = track.clock_seconds;
-  track.position = position_after(track, pacings, seconds);
-  track.clock_seconds = std::clamp(clock_from + seconds, -kMaxPosition, kMaxPosition);
-  for (std::size_t part = 0; part < track.part_count; ++part) {
-    const Pacing& pacing = pacings[part];
-    const ClipTime to = pacing.time_at(track.position, track.clock_seconds);
-    track.part_slots[part].time_seconds = static_cast<float>(to.seconds);
-    TimeSpan span = pacing.span(pacing.time_at(from, clock_from), to, seconds < 0);
-    span.began = track.started == 0 && seconds != 0;
-    report(track, part, Access::make<Clip>(pacing.clip()), span, output);
+double speed_of(const Instance& self, const Layer& layer, std::size_t track) noexcept {
+  const Mix& mix = layer.mixes[track];
+  const double speed = double{layer.state->speed} * layer.state->tracks[track].speed * mix.rate;
+  if (mix.node == nullptr) {
+    return speed;
   }
-  track.started = seconds != 0 ? 1 : track.started;
-  add_played(seconds, cycle_seconds(track, pacings), track);
-  // Only an absurd step gets this far, where a frame would be lost in rounding.
-  constexpr double kFar = 1e10;
-  if (std::max(std::abs(track.position), std::abs(track.clock_seconds)) > kFar) {
-    track.clock_seconds = std::fmod(track.clock_seconds, kFar);
-    track.position = std::fmod(track.position, kFar);
-    update_part_times(track);
-  }
+  return speed * mix.node->speed *
+         (mix.node->speed_parameter == kNoIndex ? 1 : self.values[mix.node->speed_parameter]);
 }
 
-void Core::step(double seconds, LayerState& layer, LayerOutput* output) noexcept {
-  static constexpr LayerOutput kSilent;
-  if (layer.is_idle()) {
-    return;
+float weight_of(const Instance& self, const Layer& layer) noexcept {
+  if (layer.graph == nullptr || layer.graph->weight_parameter == kNoIndex) {
+    return layer.state->weight;
   }
-  // Fades are straight, so the weights halfway are their means.
-  const Shares shares = shares_after(layer.tracks(), seconds / 2);
-  MotionMix mix;
-  const std::size_t first_event = event_count;
-  for (std::size_t index = 0; index < layer.track_count; ++index) {
-    Track& track = layer.track_slots[index];
-    const TrackOutput track_output{output ? *output : kSilent, shares.of_track[index], mix,
-                                   first_event};
-    const double played = seconds * speed_of(layer, track);
-    if (track.source == Source::kClip) {
-      step_clip(played, track, track_output);
-    } else if (track.is_blend()) {
-      step_blend(played, track, track_output);
-    }
-  }
-  step_fades(seconds, layer);
-  if (output != nullptr && output->motion_weight > 0) {
-    const float weight = output->motion_weight * shares.total;
-    output->covered_seconds += weight * seconds;
-    if (mix.motion != RootMotion{}) {
-      const RootMotion moved = weight < 1 ? blend({}, mix.motion, weight) : mix.motion;
-      output->motion = output->motion == RootMotion{} ? moved : compose(output->motion, moved);
-    }
-  }
+  const float weight = layer.state->weight * self.values[layer.graph->weight_parameter];
+  return layer.additive ? std::clamp(weight, -format::kMaxGraphNumber, format::kMaxGraphNumber)
+                        : std::clamp(weight, 0.0F, 1.0F);
 }
 
 }  // namespace osteon::animation

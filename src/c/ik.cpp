@@ -1,5 +1,6 @@
 // Inverse kinematics and springs. Lists are short, so they are converted on the stack.
 #include <array>
+#include <cstring>
 
 #include "c/handles.hpp"
 #include "osteon/spring.hpp"
@@ -112,6 +113,7 @@ osteon_status osteon_pose_place_feet(osteon_pose* pose, const osteon_foot_placem
   for (size_t index = 0; index < own.size(); ++index) {
     if (const auto& [ground, started] = states[index]; started != 0) {
       own[index].ground = Ground{from_c(ground.position), from_c(ground.normal)};
+      std::memcpy(&own[index].height, &started, sizeof(started));
     }
   }
   osteon_foot_placement query = *feet;
@@ -128,8 +130,10 @@ osteon_status osteon_pose_place_feet(osteon_pose* pose, const osteon_foot_placem
   OSTEON_TRY(place_feet(pose->edit(), placement, own));
   for (size_t index = 0; index < own.size(); ++index) {
     const Ground ground = own[index].ground.value_or(Ground{});
+    uint32_t height = 0;  // The struct's size is fixed, so `started` holds these bits, never 0.
+    std::memcpy(&height, &own[index].height, sizeof(height));
     states[index] = {{to_c(ground.position), to_c(ground.normal)},
-                     one_if(own[index].ground.has_value())};
+                     own[index].ground ? std::max<uint32_t>(height, 1) : 0};
   }
   return kSuccess;
 }

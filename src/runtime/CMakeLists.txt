@@ -9,6 +9,7 @@ osteon_add_library(runtime
   format/clip_format.cpp
   format/format.cpp
   format/graph_format.cpp
+  format/graph_v1.cpp
   format/load.cpp
   format/material_format.cpp
   format/mesh_format.cpp
@@ -30,6 +31,7 @@ osteon_add_library(runtime
   pose/clip.cpp
   pose/expression.cpp
   pose/hierarchy.cpp
+  pose/model_additive.cpp
   pose/model_overlay.cpp
   pose/pose.cpp
   pose/pose_machine.cpp

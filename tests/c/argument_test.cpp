@@ -331,7 +331,7 @@ TEST_F(CInterface, RefusesHandlesThatDoNotFit) {
     EXPECT_OK(osteon_pose_place_feet(lent, &test.feet, 1, &test.foot_state, 1));
   };
   EXPECT_OK(update());
-  EXPECT_EQ(foot_state.started, 1);
+  EXPECT_NE(foot_state.started, 0);
 }
 
 TEST_F(CInterface, RefusesBadSolverSettings) {

@@ -161,9 +161,43 @@ TEST(FormatOne, ASceneKeepsItsSpaceItsNodesAndItsAvatar) {
             std::tuple(RawConstraint::Kind::kRoll, 1, 0, Vec3{0, 1, 0}, 0.25F));
 }
 
+TEST(FormatOne, AGraphOfNodesKeepsItsMachinesWindowsAndSolvers) {
+  const Buffer file = load_frozen("nodes.osteon");
+  const Buffer map = load_frozen("fit.osteon");
+  EXPECT_EQ(format::hash(file.bytes()), 14750871467700598085U);
+  EXPECT_EQ(format::hash(map.bytes()), 5381287927086167840U);
+  const Asset asset = Asset::open(file.bytes()).value();
+  Animator animator = Animator::create(asset).value();
+  ASSERT_TRUE(animator.trigger("go").ok() && animator.update(0.5F).ok());
+  EXPECT_EQ(animator.events()[0].event.edge, Edge::kBegin);
+  EXPECT_EQ(animator.changes()[0].condition, "go && hit");
+  EXPECT_EQ(animator.layer_status().name, "fight.draw");
+  EXPECT_NEAR(animator.layer_status().time_seconds, 0.25, 1e-6);
+
+  const RawGraph graph = unbake_graph(asset);
+  std::string settings;
+  for (const auto& [name, node] : graph.solvers) {
+    settings += node.kind + ':';
+    for (const RawSetting& setting : node.settings) {
+      settings += setting.names.empty()
+                      ? std::to_string(static_cast<int>(setting.numbers.back() * 8))
+                      : setting.names.back();
+      settings += ' ';
+    }
+  }
+  EXPECT_EQ(settings,
+            "two_bone:grip RightHand LeftHand 1 look_at:8 Head 24 480 feet:x Hips LeftFoot 2 "
+            "spring:8 Neck 0 24 4 32 560 ");
+  EXPECT_EQ(graph.later_clips.at(0), "axe");
+  EXPECT_EQ(graph.parameters.at(0).half_life_seconds, 0.25F);
+  EXPECT_EQ(graph.layers[0].states.at(1).blend.points.at(1).x, 2);
+  EXPECT_FLOAT_EQ(graph.layers[0].states[0].transitions.at(0).durations.at(0).weight, 0.1F);
+  EXPECT_NEAR(Access::fit(RetargetMap::open(map.bytes()).value())->scale, 0.5, 1e-6);
+}
+
 TEST(FormatOne, EveryKindOfSectionIsInAFile) {
   std::set<std::pair<format::SectionType, std::uint16_t>> used;
-  for (const std::string name : {"everything", "map", "methods", "scene"}) {
+  for (const std::string name : {"everything", "map", "methods", "scene", "nodes", "fit"}) {
     const Buffer file = load_frozen(name + ".osteon");
     for (const format::Section& entry : format::section_table(file.bytes().data())) {
       used.emplace(entry.type, entry.version);

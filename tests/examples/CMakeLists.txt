@@ -33,6 +33,19 @@ if(OSTEON_BUILD_TOOLS)
   set_tests_properties(example-hero-file PROPERTIES FIXTURES_SETUP hero)
   set_tests_properties(example-third_person example-animators PROPERTIES FIXTURES_REQUIRED hero)
   set_tests_properties(example-animators PROPERTIES PASS_REGULAR_EXPRESSION "walked 12.8 m")
+
+  set(fighter ${CMAKE_CURRENT_BINARY_DIR}/fighter.osteon)
+  set(stance ${CMAKE_CURRENT_BINARY_DIR}/stance.osteon)
+  add_test(NAME example-fighter-file WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND osteon convert data/character.glb data/moves.glb --root-motion --foot-plants
+      --events data/hero.events.json --graph data/hero.graph.json -o ${fighter})
+  add_test(NAME example-stance-file WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND osteon convert data/character.glb data/moves.glb --clips-only --keep-clip guard
+      --rename-clip guard=idle -o ${stance})
+  set_tests_properties(example-fighter-file example-stance-file PROPERTIES FIXTURES_SETUP fighter)
+  add_test(NAME example-hero COMMAND example-hero ${fighter} ${stance})
+  set_tests_properties(example-hero PROPERTIES FIXTURES_REQUIRED fighter
+    PASS_REGULAR_EXPRESSION "jump.land.*combo.shove.*flinch > calm.*Struck 3 times")
 endif()
 
 add_test(NAME example-convert WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
@@ -75,6 +88,7 @@ osteon_add_excerpt_test(engines irrlicht.cpp)
 osteon_add_excerpt_test(first-character third_person.cpp animators.cpp)
 osteon_add_excerpt_test(gpu gl_skinning.cpp)
 osteon_add_excerpt_test(gpu-vulkan vulkan_skinning.cpp)
+osteon_add_excerpt_test(hero hero.cpp)
 osteon_add_excerpt_test(ik uneven_ground.cpp)
 add_test(NAME readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
   -P ${CMAKE_CURRENT_SOURCE_DIR}/check_readme.cmake)

@@ -1,4 +1,5 @@
-// Restores any bytes of the right size as an animator's state, and plays on from all that it takes.
+// Restores any bytes of the right size as an animator's state or save, and plays on from all that
+// it takes.
 #include <algorithm>
 #include <cstdint>
 #include <vector>
@@ -16,6 +17,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::uint8_t> state(animator.state().size());
   std::copy_n(data, std::min(size, state.size()), state.begin());
   if (animator.restore(std::as_bytes(std::span(state))).ok()) {
+    fuzz::exercise(animator);
+  }
+  if (animator.load(std::as_bytes(std::span(data, size))).ok()) {
     fuzz::exercise(animator);
   }
   return 0;

@@ -20,7 +20,7 @@ class Layer:
 
 LAYERS = {
     "runtime": Layer(libraries="hwy intrin xmmintrin"),
-    "animator": Layer("runtime", "animator"),
+    "animator": Layer("runtime", "animated_character animator clip_set"),
     "c": Layer("runtime animator"),
     "openmp": Layer("runtime", "openmp", "omp openmp"),
     "gpu": Layer("runtime", "gpu baked_clips"),

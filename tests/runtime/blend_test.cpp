@@ -34,11 +34,13 @@ void expect_joint(const Transform& joint, const JointValues& expected) {
 }
 
 JointValues added(const JointValues& a, JointValues b, double weight) {
-  const double sign = b[3] < 0 ? -1 : 1;
-  const double x = b[0] * sign * weight;
-  const double y = b[1] * sign * weight;
-  const double z = b[2] * sign * weight;
-  const double w = 1 + (b[3] * sign - 1) * std::abs(weight);
+  const double sine = std::hypot(b[0], b[1], b[2]);
+  const double half = std::atan2(sine, std::abs(b[3])) * weight;
+  const double factor = sine > 0 ? std::sin(half) / std::copysign(sine, b[3]) : 0;
+  const double x = b[0] * factor;
+  const double y = b[1] * factor;
+  const double z = b[2] * factor;
+  const double w = std::cos(half);
   JointValues sum = {
       a[3] * x + a[0] * w + a[1] * z - a[2] * y, a[3] * y + a[1] * w + a[2] * x - a[0] * z,
       a[3] * z + a[2] * w + a[0] * y - a[1] * x, a[3] * w - a[0] * x - a[1] * y - a[2] * z};

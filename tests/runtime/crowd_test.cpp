@@ -4,6 +4,7 @@
 
 #include "osteon/openmp.hpp"
 #include "support/baked.hpp"
+#include "support/build.hpp"
 #include "support/expect.hpp"
 #include "support/heap.hpp"
 #include "support/random.hpp"
@@ -157,6 +158,28 @@ TEST_P(Crowds, SkinWithDualQuaternionsIfAsked) {
   for (std::size_t member = 0; member < scene.members.size(); ++member) {
     scene.expect_as_alone(member);
   }
+}
+
+TEST(CrowdMeshes, AreSkinnedForTheirWearersAtTheirLevel) {
+  RawCharacter raw = one_vertex();
+  raw.meshes.resize(3, RawMesh(raw.meshes[0]));
+  raw.meshes[0].detail = {0, 0};
+  raw.meshes[1].detail = {0, 1};
+  const Baked baked(raw);
+  const PoseOp rest = PoseOp::rest();
+  const CrowdMember members[] = {{.ops = {&rest, 1}, .mesh_level = 0},
+                                 {.ops = {&rest, 1}, .mesh_level = 1}};
+  const std::uint8_t wearers[] = {0, 1};
+  std::vector positions(3, std::vector<Vec3>(2));
+  const CrowdMesh meshes[] = {
+      {0, {positions[0]}}, {1, {positions[1]}}, {2, {positions[2]}, 0, wearers}};
+  std::vector<Mat3x4> palettes(2 * std::size_t{baked.asset.bone_count()});
+  ASSERT_TRUE(succeeds(Crowd::create(baked.asset, {.capacity = 2})
+                           .value()
+                           .update(members, {.palettes = palettes, .meshes = meshes})));
+  const Vec3 skinned{1, 2, 3};
+  EXPECT_EQ(positions,
+            (std::vector<std::vector<Vec3>>{{skinned, {}}, {{}, skinned}, {{}, skinned}}));
 }
 
 TEST_P(Crowds, EachMemberIsAsItWouldBeAlone) {

@@ -113,9 +113,9 @@ TEST_F(SampleScene, ATriggerIsTakenOnce) {
   wave->value = 1;
   step(kTick);
   EXPECT_EQ(wave->value, 0);
-  EXPECT_EQ(scene_.layer_states().at(1).name, "waving");
+  EXPECT_EQ(scene_.player().lead()->layer_status(1).name, "waving");
   step(10);
-  EXPECT_EQ(scene_.layer_states().at(1).name, "free");
+  EXPECT_EQ(scene_.player().lead()->layer_status(1).name, "free");
 }
 
 TEST_F(SampleScene, SpringsSwingThePonytailAndNothingElse) {

@@ -2,68 +2,131 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
+#include <array>
 
-#include "cli/json.hpp"
 #include "common/text.hpp"
 #include "osteon/error.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace osteon::cli {
+namespace {
 
-void Trace::add(std::uint32_t step, const Event& event, float weight) {
-  constexpr std::size_t kMaxEvents = 1'000'000;
-  if (events_.size() == kMaxEvents) {
-    throw Error("more than a million events fire; play for a shorter time");
-  }
-  events_.push_back({step, event, weight});
+Json to_json_motion(const RootMotion& motion) {
+  const auto [t, q] = motion;
+  return {{"translation", t}, {"rotation", {q.x, q.y, q.z, q.w}}};
 }
 
-void Trace::add(const RootMotion& motion) {
-  const Vec3 move = compose({.rotation = total().rotation}, motion).translation;
-  translation_ = {translation_[0] + move.x, translation_[1] + move.y, translation_[2] + move.z};
-  const auto [x, y, z, w] = rotation_;
-  const Quat& q = motion.rotation;
-  rotation_ = {w * q.x + x * q.w + y * q.z - z * q.y, w * q.y - x * q.z + y * q.w + z * q.x,
-               w * q.z + x * q.y - y * q.x + z * q.w, w * q.w - x * q.x - y * q.y - z * q.z};
+}  // namespace
+
+Trace::Trace(const Asset& asset, const std::vector<std::string>& joints, bool explains)
+    : character_(value_or_throw(Character::create(asset))), explains_(explains) {
+  for (const std::string& name : joints) {
+    const JointIndex joint = asset.skeleton().find_joint(name);
+    if (joint == kNoJoint) {
+      throw Error("no joint '" + name +
+                  "', or several in different namespaces; 'osteon info' lists them");
+    }
+    if (std::ranges::count(joints_, std::pair(name, joint)) == 0) {
+      joints_.emplace_back(name, joint);
+    }
+  }
+}
+
+void Trace::note(std::uint32_t step, const std::string& line) {
+  constexpr std::size_t kMaxEntries = 1'000'000;
+  if (entries_++ == kMaxEntries) {
+    throw Error("more than a million events fire or lines follow; play for a shorter time");
+  }
+  text_ += fmt::format("Step {}: {}\n", step, line);
+}
+
+void Trace::add(std::uint32_t step, const AnimatorEvent& fired) {
+  const Event& event = fired.event;
+  constexpr std::array kVerbs = {"", " begins", " ends"};
+  note(step,
+       fmt::format("{}{}{}{} at {:g} s, weight {:g}{}", display_name(event.name),
+                   event.payload.empty() ? "" : " ", printable(event.payload),
+                   kVerbs[static_cast<std::size_t>(event.edge)], event.time_seconds, fired.weight,
+                   explains_ ? fmt::format(", in {}{}", display_name(fired.clip),
+                                           fired.leaving ? ", which is being left" : "")
+                             : ""));
+  Json& entry = json_["events"].emplace_back(Json{{"name", event.name},
+                                                  {"step", step},
+                                                  {"time", event.time_seconds},
+                                                  {"payload", event.payload},
+                                                  {"weight", fired.weight}});
+  if (event.edge != Edge::kNone) {
+    entry["edge"] = event.edge == Edge::kBegin ? "begin" : "end";
+  }
+  if (!fired.state.empty()) {
+    entry.update({{"clip", fired.clip},
+                  {"state", fired.state},
+                  {"layer", fired.layer},
+                  {"leaving", fired.leaving}});
+  }
+}
+
+void Trace::add(std::uint32_t step, const StateChange& change) {
+  std::string line = fmt::format("layer {} enters {}", change.layer, display_name(change.to));
+  Json& entry = json_["states"].emplace_back(
+      Json{{"name", change.to}, {"step", step}, {"layer", change.layer}});
+  if (explains_ && change.cause == Cause::kTransition) {
+    line += fmt::format(" from {}{}{}", display_name(change.from),
+                        change.condition.empty() ? "" : ", because ", printable(change.condition));
+    entry.update({{"from", change.from}, {"cause", change.condition}});
+  }
+  note(step, line);
+}
+
+void Trace::add(std::uint32_t step, std::span<const PlayingClip> clips) {
+  if (!explains_) {
+    return;
+  }
+  std::string line = clips.empty() ? "plays nothing" : "plays";
+  Json& list = json_["playing"].emplace_back(Json::array());
+  for (const PlayingClip& own : clips) {
+    line += fmt::format("{} {} at {:.3f} s, weight {:.2f}", &own == clips.data() ? "" : ";",
+                        display_name(own.clip), own.time_seconds, own.weight);
+    list.push_back({{"clip", own.clip},
+                    {"state", own.state},
+                    {"layer", own.layer},
+                    {"time", own.time_seconds},
+                    {"weight", own.weight}});
+  }
+  note(step, line);
+}
+
+void Trace::follow(std::span<const PoseOp> ops) {
+  if (joints_.empty()) {
+    return;
+  }
+  throw_if_failed(character_.evaluate(ops));
+  json_["path"].push_back(to_json_motion(total()));
+  for (const auto& [name, joint] : joints_) {
+    const Vec3 at = transform_point(placement(), character_.model_matrices()[joint].translation());
+    note(steps_followed_,
+         fmt::format("{} is at {:g} {:g} {:g}", display_name(name), at.x, at.y, at.z));
+    json_["tracks"][name].push_back(at);
+  }
+  ++steps_followed_;
 }
 
 RootMotion Trace::total() const {
-  const auto f = [](double value) { return static_cast<float>(value + 0.0); };  // Never -0.
-  const auto [x, y, z, w] = rotation_;
-  const double length = std::copysign(std::sqrt(x * x + y * y + z * z + w * w), w);
-  return {{f(translation_[0]), f(translation_[1]), f(translation_[2])},
-          {f(x / length), f(y / length), f(z / length), f(w / length)}};
+  const Transform place = placement();
+  const Quat q = place.rotation.w < 0 ? -place.rotation : place.rotation;
+  return {place.translation + Vec3{}, {q.x + 0.0F, q.y + 0.0F, q.z + 0.0F, q.w}};  // Never -0.
 }
 
 std::string Trace::json() const {
-  Json json = {{"events", Json::array()}};
-  for (const auto& [step, event, weight] : events_) {
-    json["events"].push_back({{"name", event.name},
-                              {"step", step},
-                              {"time", event.time_seconds},
-                              {"payload", event.payload},
-                              {"weight", weight}});
-  }
-  for (const auto& [step, layer, name] : states_) {
-    json["states"].push_back({{"name", name}, {"step", step}, {"layer", layer}});
-  }
-  const auto [t, q] = total();
-  json["root_motion"] = {{"translation", t}, {"rotation", {q.x, q.y, q.z, q.w}}};
+  Json json = json_;
+  json["root_motion"] = to_json_motion(total());
   return to_text(json);
 }
 
 std::string Trace::text() const {
-  std::string text;
-  for (const auto& [step, layer, name] : states_) {
-    text += fmt::format("Step {}: layer {} enters {}\n", step, layer, display_name(name));
-  }
-  for (const auto& [step, event, weight] : events_) {
-    text += fmt::format("Step {}: {}{}{} at {:g} s, weight {:g}\n", step, display_name(event.name),
-                        event.payload.empty() ? "" : " ", printable(event.payload),
-                        event.time_seconds, weight);
-  }
   const auto [t, q] = total();
-  return text +
+  return text_ +
          fmt::format("Root motion: translation {:g} {:g} {:g}, rotation {:g} {:g} {:g} {:g}\n", t.x,
                      t.y, t.z, q.x, q.y, q.z, q.w);
 }

@@ -1,45 +1,46 @@
 // What `osteon play` collects and prints.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "osteon/playback.hpp"
+#include "cli/json.hpp"
+#include "osteon/animator.hpp"
+#include "osteon/character.hpp"
 
 namespace osteon::cli {
 
+/// Steps count from 0 and come in order. It throws an Error past a million entries.
 class Trace {
  public:
-  /// Steps count from 0. Throws an Error past a million events.
-  void add(std::uint32_t step, const Event& event, float weight = 1);
-  void add(const RootMotion& motion);
-  void add_state(std::uint32_t step, std::uint32_t layer, std::string_view name) {
-    states_.push_back({step, layer, name});
-  }
+  /// Throws an Error if one of `joints` is not the asset's.
+  Trace(const Asset& asset, const std::vector<std::string>& joints, bool explains);
 
+  void add(std::uint32_t step, const AnimatorEvent& fired);
+  void add(std::uint32_t step, const StateChange& change);
+  void add(std::uint32_t step, std::span<const PlayingClip> clips);
+  void add(const RootMotion& motion) { placement_.move(motion); }
+  /// Notes where the joints are after a step.
+  void follow(std::span<const PoseOp> ops);
+
+  [[nodiscard]] bool follows_joints() const { return !joints_.empty(); }
+  [[nodiscard]] Transform placement() const { return placement_.seen_from({}); }
   [[nodiscard]] std::string json() const;
   [[nodiscard]] std::string text() const;
 
  private:
-  struct Entry {
-    std::uint32_t step;
-    Event event;
-    float weight;
-  };
-  struct State {
-    std::uint32_t step;
-    std::uint32_t layer;
-    std::string_view name;
-  };
+  void note(std::uint32_t step, const std::string& line);
   [[nodiscard]] RootMotion total() const;
 
-  std::vector<Entry> events_;
-  std::vector<State> states_;
-  // Doubles, because a long run adds small steps to a large total.
-  std::array<double, 3> translation_{};
-  std::array<double, 4> rotation_{0, 0, 0, 1};
+  Character character_;
+  std::vector<std::pair<std::string, JointIndex>> joints_;
+  bool explains_;
+  Placement placement_;
+  Json json_ = {{"events", Json::array()}};
+  std::string text_;
+  std::size_t entries_ = 0;
+  std::uint32_t steps_followed_ = 0;
 };
 
 }  // namespace osteon::cli

@@ -6,6 +6,7 @@ add_library(osteon_command STATIC
   clip_choice.cpp
   command.cpp
   console.cpp
+  cues.cpp
   isolated_import.cpp
   model.cpp
   outputs.cpp
@@ -14,7 +15,7 @@ add_library(osteon_command STATIC
   text.cpp
 )
 osteon_configure_target(osteon_command)
-target_link_libraries(osteon_command PUBLIC osteon::import osteon_text fmt::fmt PRIVATE CLI11::CLI11)
+target_link_libraries(osteon_command PUBLIC osteon::animator osteon::import osteon_text fmt::fmt PRIVATE CLI11::CLI11)
 target_include_directories(osteon_command PUBLIC ${PROJECT_SOURCE_DIR}/tools)
 
 # Optimising the argument parser takes long and gains nothing.

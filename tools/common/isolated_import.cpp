@@ -31,7 +31,7 @@ OSTEON_MEMBERS(RawJointTracks, joint, translation, rotation, scale)
 OSTEON_MEMBERS(RawChannelTrack, channel, track)
 OSTEON_MEMBERS(RawVisibilityTrack, joint, track)
 OSTEON_MEMBERS(RawExpression, name, parts, is_binary)
-OSTEON_MEMBERS(RawEvent, name, time, payload)
+OSTEON_MEMBERS(RawEvent, name, time, payload, end)
 OSTEON_MEMBERS(RawRootMotion, translation, rotation)
 OSTEON_MEMBERS(RawClip, name, duration, joints, channels, events, foot_markers, root_motion,
                visibility)

@@ -116,8 +116,10 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
     bake_clips(character, skeleton, max_error, options, sections);
   }
   if (!character.graph.layers.empty()) {
-    sections.push_back(
-        {.type = SectionType::kGraph, .bytes = bake_graph(character), .required = false});
+    sections.push_back({.type = SectionType::kGraph,
+                        .bytes = bake_graph(character),
+                        .required = false,
+                        .version = format::kGraphVersion});
   }
   if (clips_only) {
     return write_container(sections);

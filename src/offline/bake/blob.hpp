@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <limits>
 #include <span>
 #include <string>
@@ -52,7 +53,7 @@ class Blob {
     std::string letters;
     std::vector<std::uint32_t> ends;
     for (const auto& item : items) {
-      letters += item.*name;
+      letters += std::invoke(name, item);
       ends.push_back(static_cast<std::uint32_t>(letters.size()));
     }
     put(names.text, letters);

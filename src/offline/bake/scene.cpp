@@ -4,7 +4,9 @@
 #include <map>
 #include <set>
 
+#include "offline/bake/clip/playback_writer.hpp"
 #include "offline/raw/source_pose.hpp"
+#include "offline/rig/landmarks.hpp"
 #include "offline/rig/names.hpp"
 #include "runtime/format/scene_format.hpp"
 
@@ -49,6 +51,16 @@ std::vector<std::uint8_t> joint_flags(const RawCharacter& character) {
   for (const RawClip& clip : character.clips) {
     for (const RawVisibilityTrack& track : clip.visibility) {
       flags[track.joint] |= format::kToggled;
+    }
+  }
+  const bool may_step =
+      !character.graph.layers.empty() ||
+      std::ranges::any_of(character.clips, [](auto& clip) { return !clip.foot_markers.empty(); });
+  if (may_step) {
+    for (const JointIndex ankle : find_ankles(character)) {
+      if (ankle != kNoJoint) {
+        flags[ankle] |= format::kFoot;
+      }
     }
   }
   return flags;
@@ -122,6 +134,23 @@ Bytes bake_visibility(std::span<const RawClip> clips) {
   return tracks.empty() ? Bytes() : std::move(blob).finish();
 }
 
+/// Empty if no clip has any.
+Bytes bake_windows(std::span<const RawClip> clips) {
+  std::vector<format::Window> windows;
+  for (std::uint32_t clip = 0; clip < clips.size(); ++clip) {
+    std::map<const RawEvent*, std::uint32_t> begins;
+    for (std::uint32_t index = 0; const auto& [time, event] : stored_events(clips[clip])) {
+      if (const auto [begin, is_first] = begins.emplace(event, index); !is_first) {
+        windows.push_back({clip, begin->second, index});
+      }
+      ++index;
+    }
+  }
+  Blob<format::Windows> blob;
+  blob.put(blob.header.windows, windows);
+  return windows.empty() ? Bytes() : std::move(blob).finish();
+}
+
 /// Empty for a character with no role, expression or constraint.
 Bytes bake_avatar(const RawCharacter& character) {
   std::vector<format::StoredExpression> expressions;
@@ -158,6 +187,7 @@ void bake_scene(const RawCharacter& character, std::span<const RawMesh> meshes,
   };
   add(format::SectionType::kScene, bake_nodes(character, meshes, units_per_metre));
   add(format::SectionType::kVisibility, bake_visibility(character.clips));
+  add(format::SectionType::kWindows, bake_windows(character.clips));
   add(format::SectionType::kAvatar, bake_avatar(character));
 }
 

@@ -142,7 +142,7 @@ Buffer write_container(std::span<const BakedSection> sections) {
   std::size_t size = sizeof(format::Header) + sections.size() * sizeof(format::Section);
   for (const BakedSection& section : sections) {
     table.push_back({.type = section.type,
-                     .version = 1,
+                     .version = section.version,
                      .required = static_cast<std::uint16_t>(section.required),
                      .offset = round_up(size, Buffer::kAlignment),
                      .size = section.bytes.size()});

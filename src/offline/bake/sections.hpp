@@ -16,6 +16,7 @@ struct BakedSection {
   Bytes bytes;
   /// Whether a release that does not know the section must refuse the file.
   bool required = true;
+  std::uint16_t version = 1;
 };
 
 struct BakedSkin {

@@ -122,15 +122,12 @@ RawClip unbake_clip(const Clip& clip, const Skeleton& skeleton) {
               .duration_seconds = clip.duration_seconds(),
               .foot_markers = {clip.foot_markers().begin(), clip.foot_markers().end()}};
   unbake_tracks(clip, skeleton, raw);
-  for (std::uint32_t index = 0; index < clip.event_count(); ++index) {
-    const auto [name, payload, time] = clip.event(index);
-    raw.events.push_back({std::string(name), time, std::string(payload)});
-  }
+  raw.events = unbake_events(clip);
   for (const auto& [time, transform] : Access::data(clip).root_keys) {
     add_key(time, transform.translation, raw.root_motion.translation);
     add_key(time, transform.rotation, raw.root_motion.rotation);
   }
-  const ClipFile file(Access::data(clip), Access::offset(clip));
+  const ClipFile file(clip);
   for (const format::VisibilityTrack& track : file.visibility_tracks()) {
     RawTrack<float> keys{Interpolation::kStep, {0}, {track.starts_visible != 0 ? 1.0F : 0.0F}};
     for (const float time :
@@ -230,6 +227,22 @@ RawMesh unbake_mesh(const Asset& asset, std::uint32_t index) {
 }
 
 }  // namespace
+
+std::vector<RawEvent> unbake_events(const Clip& clip) {
+  std::vector<RawEvent> events;
+  for (std::uint32_t index = 0; index < clip.event_count(); ++index) {
+    const auto [name, payload, time, edge] = clip.event(index);
+    if (edge != Edge::kEnd) {
+      events.push_back({std::string(name), time, std::string(payload)});
+    }
+    for (const format::Window& window : ClipFile(clip).windows()) {
+      if (edge == Edge::kBegin && window.begin == index) {
+        events.back().end_seconds = clip.event(window.end).time_seconds;
+      }
+    }
+  }
+  return events;
+}
 
 RawCharacter unbake(const Asset& asset) {
   RawCharacter character{.graph = unbake_graph(asset)};

@@ -61,6 +61,12 @@ void trim_clip(double start_seconds, double end_seconds, RawClip& clip) {
   }
   trim_track(start, end, clip.root_motion.translation);
   trim_track(start, end, clip.root_motion.rotation);
+  for (RawEvent& event : clip.events) {
+    if (event.end_seconds && *event.end_seconds >= start) {
+      event.time_seconds = std::max(event.time_seconds, static_cast<float>(start));
+      event.end_seconds = static_cast<float>(std::min<double>(*event.end_seconds, end) - start);
+    }
+  }
   trim_moments(start, end, clip.events);
   trim_moments(start, end, clip.foot_markers);
   clip.duration_seconds = static_cast<float>(end - start);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "offline/export/glb_writer.hpp"
+#include "osteon/bake.hpp"
 #include "osteon/visibility.hpp"
 #include "runtime/format/clip_file.hpp"
 
@@ -90,10 +91,12 @@ void write_playback(const Clip& clip, Export& glb, Json& animation) {
     write_root_motion(clip, *glb.root_motion_node, glb.file, animation);
   }
   write_visibility(clip, glb, animation);
-  for (std::uint32_t index = 0; index < clip.event_count(); ++index) {
-    const auto [name, payload, time] = clip.event(index);
-    animation["extras"]["osteon"]["events"].push_back(
-        {{"name", name}, {"time", time}, {"payload", payload}});
+  for (const auto& [name, time, payload, end] : unbake_events(clip)) {
+    auto& events = animation["extras"]["osteon"]["events"];
+    events.push_back({{"name", name}, {"time", time}, {"payload", payload}});
+    if (end) {
+      events.back()["to"] = *end;
+    }
   }
   for (const auto& [time, foot] : clip.foot_markers()) {
     animation["extras"]["osteon"]["foot_markers"].push_back(

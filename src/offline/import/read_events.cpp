@@ -39,14 +39,22 @@ std::string read_payload(const Value& payload) {
 RawEvent read_event(const Value& event, const RawClip& clip) {
   constexpr std::string_view kShape = R"(a list of events such as {"name": "hit", "time": 0.4})";
   event.expect(event.kind == Kind::kObject, kShape);
-  event.allow_keys({"name", "time", "payload"});
+  event.allow_keys({"name", "time", "from", "to", "payload"});
   const Value* name = event.find("name");
-  const Value* time = event.find("time");
+  const Value* to = event.find("to");
+  const Value* time = event.find(to != nullptr ? "from" : "time");
   const Value* payload = event.find("payload");
-  if (name == nullptr || time == nullptr) {
-    event.fail(R"(an event needs a "name" and a "time")");
+  if (name == nullptr || time == nullptr ||
+      event.find(to != nullptr ? "time" : "from") != nullptr) {
+    event.fail(R"(an event needs a "name" and a "time", or for a window "from" and "to")");
   }
-  return {name->text(), read_time(*time, clip), payload != nullptr ? read_payload(*payload) : ""};
+  RawEvent raw{name->text(), read_time(*time, clip),
+               payload != nullptr ? read_payload(*payload) : ""};
+  if (to != nullptr) {
+    raw.end_seconds = read_time(*to, clip);
+    to->expect(*raw.end_seconds >= raw.time_seconds, R"(no earlier than "from")");
+  }
+  return raw;
 }
 
 RawTrack<float> read_curve(const Value& curve, const RawClip& clip) {

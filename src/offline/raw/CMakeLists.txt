@@ -4,7 +4,10 @@ target_sources(osteon_bake PRIVATE
   hint.cpp
   inheritance.cpp
   names.cpp
-  resolve_graph.cpp
+  graph/context.cpp
+  graph/resolve.cpp
+  graph/resolve_blend.cpp
+  graph/resolve_settings.cpp
   root_track.cpp
   source_pose.cpp
   validate.cpp

@@ -5,9 +5,10 @@
 #include <functional>
 #include <utility>
 
+#include "offline/raw/graph/resolve.hpp"
 #include "offline/raw/limits.hpp"
-#include "offline/raw/resolve_graph.hpp"
 #include "osteon/raw.hpp"
+#include "runtime/format/scene_format.hpp"
 
 namespace osteon {
 namespace {
@@ -113,7 +114,16 @@ void check_playback(const RawClip& clip) {
     require(time >= 0 && time <= clip.duration_seconds,
             "its time of {} s is not between 0 and {} s", time, clip.duration_seconds);
   };
-  check_each("event", clip.events, [&](const RawEvent& event) { check_time(event.time_seconds); });
+  check_each("event", clip.events, [&](const RawEvent& event) {
+    check_time(event.time_seconds);
+    check_time(event.end_seconds.value_or(0));
+    require(!event.end_seconds || (*event.end_seconds >= event.time_seconds && !event.name.empty()),
+            "a window needs a name, and may not end before it begins");
+  });
+  require(
+      std::ranges::count_if(clip.events, [](auto& each) { return each.end_seconds.has_value(); }) <=
+          std::ptrdiff_t{format::kMaxWindows},
+      "it has more than {} windows", format::kMaxWindows);
   for (std::size_t index = 0; index < clip.foot_markers.size(); ++index) {
     within("foot marker", "", index, [&] {
       check_time(clip.foot_markers[index].time_seconds);

@@ -109,15 +109,19 @@ Trunk trunk_by_shape(std::span<const RawJoint> joints) {
   return first;
 }
 
+JointIndex default_ankle(const RawCharacter& character, const HumanoidSide& known, BodySide side) {
+  return animated_namesake(
+      character, known.foot != kNoJoint ? known.foot : ankle_by_name(character.joints, side));
+}
+
 }  // namespace
 
 std::optional<Legs> find_legs(const RawCharacter& character,
                               const std::array<std::string_view, 2>& ankles) {
   const Humanoid body = humanoid_if_any(character);
   const auto find_foot = [&](std::string_view name, const HumanoidSide& known, BodySide side) {
-    JointIndex ankle = name.empty() ? known.foot : require_joint(character, name);
-    ankle = ankle != kNoJoint ? ankle : ankle_by_name(character.joints, side);
-    ankle = name.empty() ? animated_namesake(character, ankle) : ankle;
+    const JointIndex ankle =
+        name.empty() ? default_ankle(character, known, side) : require_joint(character, name);
     const bool has_toes = ankle == known.foot && known.toes != kNoJoint;
     return FootJoints{ankle, has_toes ? known.toes : first_child(character.joints, ankle)};
   };
@@ -129,6 +133,12 @@ std::optional<Legs> find_legs(const RawCharacter& character,
   }
   const double length = has_feet ? leg_length(character, left.ankle) : 0;
   return std::isnormal(length) ? std::optional(Legs{{left, right}, length}) : std::nullopt;
+}
+
+std::array<JointIndex, 2> find_ankles(const RawCharacter& character) {
+  const Humanoid body = humanoid_if_any(character);
+  return {default_ankle(character, body.left, BodySide::kLeft),
+          default_ankle(character, body.right, BodySide::kRight)};
 }
 
 Trunk find_trunk(const RawCharacter& character) {

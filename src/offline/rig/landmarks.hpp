@@ -26,6 +26,9 @@ struct Legs {
 std::optional<Legs> find_legs(const RawCharacter& character,
                               const std::array<std::string_view, 2>& ankles);
 
+/// Left and right. Either may be kNoJoint.
+std::array<JointIndex, 2> find_ankles(const RawCharacter& character);
+
 struct Trunk {
   std::vector<JointIndex> joints;  ///< From a root down to the hips.
   /// The last of them whose sway on the spot is root motion: the hips, or a root with controls.

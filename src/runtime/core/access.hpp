@@ -29,6 +29,11 @@ struct Access {
   static const format::Scene* scene(const Skeleton& skeleton) noexcept { return skeleton.scene_; }
   static const format::Avatar* avatar(const Asset& asset) noexcept { return asset.avatar_; }
   static const format::Graph* graph(const Asset& asset) noexcept { return asset.graph_; }
+  static const format::GraphV1* graph_v1(const Asset& asset) noexcept { return asset.graph_v1_; }
+  static const auto* fit(const auto& retarget_map) noexcept { return retarget_map.fit_; }
+
+  static bool has_windows(const Asset& asset) noexcept { return asset.windows_.count > 0; }
+  static const std::byte* bytes(const Asset& asset) noexcept { return asset.bytes_; }
 
   /// The floats of a pose, as pose_layout.hpp arranges them.
   static const float* values(const ConstPoseView& pose) noexcept { return pose.values_; }

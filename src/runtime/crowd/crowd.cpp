@@ -82,6 +82,9 @@ Status check_mesh(const Asset& asset, const CrowdMesh& mesh, std::size_t members
   if (mesh.vertices_per_member != 0 && mesh.vertices_per_member < source.vertex_count()) {
     return {Code::kInvalidArgument, "vertices_per_member is less than the mesh's vertex count"};
   }
+  if (!mesh.wearers.empty() && mesh.wearers.size() < members) {
+    return {Code::kBufferTooSmall, "a mesh has fewer wearers than there are members"};
+  }
   if (mesh.vertices_per_member > std::numeric_limits<std::size_t>::max() / members) {
     return {Code::kBufferTooSmall, "there is no room for every member's vertices"};
   }

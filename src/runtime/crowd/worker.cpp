@@ -7,6 +7,7 @@
 #include "runtime/format/rig_format.hpp"
 #include "runtime/pose/pose_machine.hpp"
 #include "runtime/skin/skin_job.hpp"
+#include "runtime/skin/visibility.hpp"
 
 namespace osteon {
 namespace {
@@ -182,6 +183,11 @@ class Worker {
       static_cast<void>(build_dual_quaternions(palette, state_.dual_bones));
     }
     for (const CrowdMesh& each : output_.meshes) {
+      const std::optional<std::uint8_t> level = update_.members[index].mesh_level;
+      if ((!each.wearers.empty() && each.wearers[index] == 0) ||
+          (level && !is_at_level(crowd_.asset, each.mesh_index, *level))) {
+        continue;
+      }
       const Mesh mesh = crowd_.asset.mesh(each.mesh_index);
       const SkinOutput vertices = member_vertices(crowd_.asset, each, index);
       const Simd simd = crowd_.kernels->simd;

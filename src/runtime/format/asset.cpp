@@ -2,7 +2,7 @@
 
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
-#include "runtime/format/graph_format.hpp"
+#include "runtime/format/graph_v1.hpp"
 #include "runtime/format/material_format.hpp"
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/format/rig_format.hpp"
@@ -40,7 +40,8 @@ class AssetReader {
     if (asset_.skeleton_.count == 0 && maps_.count > 0) {
       return Status{Code::kNotAnAsset, "the file holds a retargeting map and no character"};
     }
-    if (asset_.skeleton_.count != 1 || asset_.skin_.count != 1 || graphs_.count > 1) {
+    if (asset_.skeleton_.count != 1 || asset_.skin_.count != 1 ||
+        graphs_.count + old_graphs_.count > 1) {
       return format::corrupt("the file needs one skeleton, one skin and at most one graph");
     }
     if (const Status status = check_sections(); !status.ok()) {
@@ -50,14 +51,15 @@ class AssetReader {
       return status;
     }
     asset_.graph_ = only<format::Graph>(graphs_);
+    asset_.graph_v1_ = only<format::GraphV1>(old_graphs_);
     asset_.scene_ = only<format::Scene>(scenes_);
     asset_.avatar_ = only<format::Avatar>(avatars_);
     return asset_;
   }
 
  private:
-  Asset::Sections* sections_of(format::SectionType type) noexcept {
-    switch (type) {
+  Asset::Sections* sections_of(const format::Section& entry) noexcept {
+    switch (entry.type) {
       case format::SectionType::kSkeleton:
         return &asset_.skeleton_;
       case format::SectionType::kSkin:
@@ -79,7 +81,11 @@ class AssetReader {
       case format::SectionType::kImage:
         return &asset_.images_;
       case format::SectionType::kGraph:
-        return &graphs_;
+        return entry.version == 1 ? &old_graphs_ : &graphs_;
+      case format::SectionType::kWindows:
+        return &asset_.windows_;
+      case format::SectionType::kRetargetFit:
+        return &fits_;
       case format::SectionType::kRetargetMap:
         return &maps_;
     }
@@ -92,7 +98,7 @@ class AssetReader {
       if (!format::is_known(table[index].type, table[index].version)) {
         continue;
       }
-      Asset::Sections* sections = sections_of(table[index].type);
+      Asset::Sections* sections = sections_of(table[index]);
       if (sections->count == 0) {
         sections->first = index;
       }
@@ -139,15 +145,17 @@ class AssetReader {
     }
     if (status.ok()) {
       const Skeleton skeleton = asset_.skeleton();
-      status = check_each<format::Graph>(graphs_, asset_.clip_count(),
-                                         skeleton.joint_count() + skeleton.channel_count());
+      const format::GraphLimits limits{asset_.clip_count(), skeleton.joint_count(),
+                                       skeleton.channel_count()};
+      status = graphs_.count > 0 ? check_each<format::Graph>(graphs_, limits)
+                                 : check_each<format::GraphV1>(old_graphs_, limits);
     }
     return status.ok() ? check_each<format::Image>(asset_.images_) : status;
   }
 
   Status check_scene() const noexcept {
     // A clip finds these by a search of the table that ends at the first clip.
-    for (const Asset::Sections& own : {scenes_, visibilities_, avatars_}) {
+    for (const Asset::Sections& own : {scenes_, visibilities_, avatars_, asset_.windows_}) {
       if (own.count > 1 ||
           (own.count == 1 && asset_.clip_count() > 0 && own.first > asset_.clips_.first)) {
         return format::corrupt("the section table is out of order");
@@ -160,6 +168,9 @@ class AssetReader {
     if (status.ok()) {
       status = check_each<format::Visibility>(visibilities_, joints, asset_.clip_count());
     }
+    if (status.ok()) {
+      status = check_each<format::Windows>(asset_.windows_, &asset_);
+    }
     return status.ok() ? check_each<format::Avatar>(avatars_, joints, skeleton.channel_count())
                        : status;
   }
@@ -171,7 +182,7 @@ class AssetReader {
 
   std::span<const std::byte> bytes_;
   Asset asset_;
-  Asset::Sections graphs_, maps_, scenes_, visibilities_, avatars_;
+  Asset::Sections graphs_, old_graphs_, maps_, fits_, scenes_, visibilities_, avatars_;
 };
 
 template <class T>

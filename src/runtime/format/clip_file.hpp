@@ -17,6 +17,8 @@ class ClipFile {
   /// `offset` is the clip's in its file, and not 0.
   ClipFile(const format::Clip& clip, std::size_t offset) noexcept
       : file_(reinterpret_cast<const std::byte*>(&clip) - offset), offset_(offset) {}
+  explicit ClipFile(const Clip& clip) noexcept
+      : ClipFile(Access::data(clip), Access::offset(clip)) {}
 
   [[nodiscard]] Skeleton skeleton() const noexcept {
     const format::Section* entry = format::section_table(file_).data();
@@ -34,22 +36,31 @@ class ClipFile {
 
   [[nodiscard]] std::span<const format::VisibilityTrack> visibility_tracks() const noexcept {
     const format::Visibility* section = visibility();
-    if (section == nullptr) {
-      return {};
-    }
+    return section != nullptr ? own(section->tracks) : std::span<const format::VisibilityTrack>();
+  }
+
+  [[nodiscard]] std::span<const format::Window> windows() const noexcept {
+    const auto* section = before_clips<format::Windows>(format::SectionType::kWindows);
+    return section != nullptr ? own(section->windows) : std::span<const format::Window>();
+  }
+
+  [[nodiscard]] const std::byte* bytes() const noexcept { return file_; }
+
+ private:
+  /// This clip's among entries that are in order of their clips.
+  template <class T>
+  [[nodiscard]] std::span<const T> own(const format::Array<T>& entries) const noexcept {
     const format::Section* first = format::section_table(file_).data();
     while (!is(*first, format::SectionType::kClip)) {
       ++first;
     }
-    const auto* begin = std::partition_point(
-        section->tracks.begin(), section->tracks.end(),
-        [&](const format::VisibilityTrack& track) { return first[track.clip].offset < offset_; });
-    return {begin, std::find_if(begin, section->tracks.end(), [&](const auto& track) {
-              return first[track.clip].offset != offset_;
-            })};
+    const T* begin = std::partition_point(entries.begin(), entries.end(), [&](const T& each) {
+      return first[each.clip].offset < offset_;
+    });
+    return {begin, std::find_if(begin, entries.end(),
+                                [&](const T& each) { return first[each.clip].offset != offset_; })};
   }
 
- private:
   static bool is(const format::Section& entry, format::SectionType type) noexcept {
     return entry.type == type && format::is_known(type, entry.version);
   }

@@ -38,6 +38,7 @@ enum class SectionType : std::uint32_t {
   kScene = fourcc("SCEN"),
   kVisibility = fourcc("VISI"),
   kAvatar = fourcc("AVAT"),
+  kWindows = fourcc("WIND"),
   kClip = fourcc("CLIP"),
   kMesh = fourcc("MESH"),
   kSkinMethods = fourcc("SKMT"),
@@ -45,6 +46,7 @@ enum class SectionType : std::uint32_t {
   kImage = fourcc("IMAG"),
   kGraph = fourcc("GRPH"),
   kRetargetMap = fourcc("RMAP"),
+  kRetargetFit = fourcc("RFIT"),
 };
 
 /// An entry of the table that follows the header. Those of one type and version are consecutive.
@@ -69,9 +71,12 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
     case SectionType::kSkinMethods:
     case SectionType::kMaterial:
     case SectionType::kImage:
-    case SectionType::kGraph:
+    case SectionType::kWindows:
     case SectionType::kRetargetMap:
+    case SectionType::kRetargetFit:
       return version == 1;
+    case SectionType::kGraph:
+      return version == 1 || version == 2;
   }
   return false;
 }

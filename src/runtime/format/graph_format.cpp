@@ -1,110 +1,155 @@
 #include "runtime/format/graph_format.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include "runtime/format/graph_checks.hpp"
 
 namespace osteon::format {
 namespace {
 
-bool is_number(float value) noexcept { return std::abs(value) <= kMaxGraphNumber; }
-bool is_factor(float value) noexcept { return value >= 0 && value <= 1; }
-bool is_optional(std::uint32_t index, std::uint32_t count) noexcept {
-  return index < count || index == kNoIndex;
-}
-
-template <class Items, class Test>
-bool all(const Items& items, Test test) noexcept {
-  return std::all_of(items.begin(), items.end(), test);
-}
-
-/// Whether the owners' ranges cover `items` exactly once, so that checking them takes linear time.
-template <class Owner, class T>
-bool tile(const Array<Owner>& owners, Range<T> Owner::* range, const Array<T>& items) noexcept {
-  std::uint64_t end = 0;
-  for (const Owner& owner : owners) {
-    if ((owner.*range).first != end) {
-      return false;
-    }
-    end += (owner.*range).count;
-  }
-  return end == items.count;
-}
-
 bool is_in_bounds(const Graph& graph, const Bounds& bounds) noexcept {
-  return bounds.holds_all(graph.parameters, graph.layers, graph.states, graph.transitions,
-                          graph.conditions, graph.points, graph.triangles, graph.edges,
+  return bounds.holds_all(graph.parameters, graph.layers, graph.nodes, graph.transitions,
+                          graph.conditions, graph.blends, graph.points, graph.triangles,
+                          graph.edges, graph.settings, graph.joint_lists, graph.profiles,
                           graph.masks) &&
          graph.parameter_names.is_valid(bounds, graph.parameters.count) &&
          graph.layer_names.is_valid(bounds, graph.layers.count) &&
-         graph.state_names.is_valid(bounds, graph.states.count);
+         graph.node_names.is_valid(bounds, graph.nodes.count) &&
+         graph.causes.is_valid(bounds, graph.transitions.count) &&
+         graph.window_names.is_valid(bounds, graph.window_names.ends.count) &&
+         graph.later_clips.is_valid(bounds, graph.later_clips.ends.count);
 }
 
 bool ranges_tile(const Graph& graph) noexcept {
-  return tile(graph.layers, &GraphLayer::states, graph.states) &&
-         tile(graph.layers, &GraphLayer::transitions, graph.transitions) &&
-         tile(graph.layers, &GraphLayer::mask, graph.masks) &&
-         tile(graph.transitions, &GraphTransition::conditions, graph.conditions) &&
-         tile(graph.states, &GraphState::points, graph.points) &&
-         tile(graph.states, &GraphState::triangles, graph.triangles) &&
-         tile(graph.states, &GraphState::edges, graph.edges);
+  return graph.first_solver() <= graph.nodes.count &&
+         tile(graph.layers, &GraphLayer::nodes, graph.first_solver()) &&
+         tile(graph.layers, &GraphLayer::transitions, graph.transitions.count) &&
+         tile(graph.layers, &GraphLayer::mask, graph.masks.count) &&
+         tile(graph.transitions, &GraphTransition::conditions, graph.conditions.count) &&
+         tile(graph.transitions, &GraphTransition::profile, graph.profiles.count);
 }
 
-bool is_valid(const Graph& graph, const GraphState& state) noexcept {
-  const auto joins_points = [&](const auto& corners) {
-    return all(corners, [&](std::uint32_t point) { return point < state.points.count; });
-  };
-  const std::uint32_t parameters = graph.parameters.count;
-  return all(state.triangles.of(graph.triangles), joins_points) &&
-         all(state.edges.of(graph.edges), joins_points) &&
-         is_optional(state.x_parameter, parameters) && is_optional(state.y_parameter, parameters) &&
-         is_optional(state.speed_parameter, parameters) && is_number(state.speed) &&
-         state.loop <= Loop::kPingPong && state.sync <= Sync::kOff;
+bool are_parameters(const Graph& graph) noexcept {
+  std::uint32_t index = 0;
+  std::uint32_t next_input = graph.parameters.count;
+  return all(graph.parameters, [&](const GraphParameter& own) {
+    const bool is_followed = own.input != index++;
+    return is_number(own.initial) && is_number(own.seconds) && own.seconds >= 0 &&
+           own.type <= ParameterType::kTrigger &&
+           (!is_followed || (own.input == next_input++ && own.type == ParameterType::kFloat));
+  });
 }
 
-bool is_valid(const Graph& graph, const GraphLayer& layer) noexcept {
-  const auto joins_states = [&](const GraphTransition& transition) {
-    return is_optional(transition.from, layer.states.count) && transition.to < layer.states.count &&
-           is_number(transition.exit_time) && is_number(transition.duration_seconds) &&
-           transition.duration_seconds >= 0 && transition.fade <= Fade::kInertial;
+bool is_valid(const Graph& graph, const GraphNode& node, const FieldInfo& field,
+              const GraphLimits& limits) noexcept {
+  const auto within = [&](float value) { return value >= field.least && value <= field.most; };
+  const auto index = [&] { return graph.settings_of<std::uint32_t>(node, field.offset); };
+  switch (field.type) {
+    case Field::kJoint:
+      return index() < limits.joints;
+    case Field::kOptionalJoint:
+      return is_optional(index(), limits.joints);
+    case Field::kChain:
+    case Field::kLimbs: {
+      const auto [first, count] = graph.settings_of<Range<JointIndex>>(node, field.offset);
+      return within(static_cast<float>(count)) &&
+             std::uint64_t{first} + count <= graph.joint_lists.count;
+    }
+    case Field::kClip:
+      return index() < limits.clips;
+    case Field::kParameter:
+      return index() < graph.parameters.count;
+    case Field::kNumber:
+      return within(graph.settings_of<float>(node, field.offset));
+    case Field::kVector:
+      return all(graph.settings_of<std::array<float, 3>>(node, field.offset), is_number);
+    case Field::kWeight: {
+      const auto& weight = graph.settings_of<NodeWeight>(node, field.offset);
+      return is_number(weight.factor) && is_optional(weight.parameter, graph.parameters.count) &&
+             is_optional(weight.channel, limits.channels);
+    }
+  }
+  return false;
+}
+
+bool is_valid(const Graph& graph, std::uint32_t index, const GraphLimits& limits) noexcept {
+  const GraphNode& node = graph.nodes[index];
+  const KindInfo* info = info_of(node.kind);
+  if (node.key != key_of(graph.node_names[index]) || !is_number(node.speed) ||
+      !is_optional(node.speed_parameter, graph.parameters.count) || node.loop > Loop::kPingPong ||
+      (node.kind == NodeKind::kMachine ? node.end <= index + 1 : node.end != index + 1) ||
+      (info != nullptr && info->is_solver) != (index >= graph.first_solver())) {
+    return false;
+  }
+  if (info != nullptr) {
+    return node.data + std::uint64_t{info->size} / sizeof(std::uint32_t) <= graph.settings.count &&
+           all(info->fields,
+               [&](const auto& field) { return is_valid(graph, node, field, limits); });
+  }
+  if (node.kind == NodeKind::kClip || node.kind == NodeKind::kBlend) {
+    return node.data < (node.kind == NodeKind::kClip ? limits.clips : graph.blends.count);
+  }
+  return node.kind <= NodeKind::kEmpty && node.data == 0;
+}
+
+bool machines_nest(const Graph& graph, const GraphLayer& layer) noexcept {
+  std::array<std::uint32_t, kMaxNesting + 1> ends{layer.nodes.first + layer.nodes.count};
+  std::size_t depth = 0;
+  for (std::uint32_t index = layer.nodes.first; index < ends[0]; ++index) {
+    while (index == ends[depth]) {
+      --depth;
+    }
+    const GraphNode& node = graph.nodes[index];
+    if (node.end > ends[depth] || (node.kind == NodeKind::kMachine && depth == kMaxNesting)) {
+      return false;
+    }
+    if (node.kind == NodeKind::kMachine) {
+      ends[++depth] = node.end;
+    }
+  }
+  return true;
+}
+
+bool is_valid(const Graph& graph, const GraphLayer& layer, const GraphLimits& limits) noexcept {
+  const auto is_own = [&](std::uint32_t node) {
+    return node - layer.nodes.first < layer.nodes.count;
   };
-  return layer.states.count > 0 && all(layer.transitions.of(graph.transitions), joins_states) &&
-         (layer.mode == LayerMode::kAdditive ? is_number(layer.weight) : is_factor(layer.weight)) &&
-         is_optional(layer.weight_parameter, graph.parameters.count) &&
-         is_number(layer.reference_seconds) && layer.mode <= LayerMode::kAdditive &&
-         layer.space <= LayerSpace::kModel;
+  const auto joins_nodes = [&](const GraphTransition& each) {
+    return (each.machine == kNoIndex || is_own(each.machine)) &&
+           (each.from == kNoIndex || is_own(each.from)) && is_own(each.to) && has_timing(each) &&
+           is_number(each.offset) &&
+           (each.profile.count == 0 || each.profile.count == limits.joints + limits.channels);
+  };
+  return is_layer(layer, graph.parameters.count, limits) && machines_nest(graph, layer) &&
+         all(layer.transitions.of(graph.transitions), joins_nodes);
 }
 
 }  // namespace
 
-Status check(const Graph& graph, const Bounds& bounds, std::uint32_t clip_count,
-             std::uint32_t mask_size) noexcept {
+Status check(const Graph& graph, const Bounds& bounds, const GraphLimits& limits) noexcept {
   if (!is_in_bounds(graph, bounds)) {
-    return corrupt("the graph's data lies outside its section");
+    return kGraphOutside;
   }
   if (graph.layers.count == 0 || graph.layers.count > kMaxLayers || !ranges_tile(graph)) {
-    return corrupt("the graph's counts disagree");
+    return kGraphMiscounted;
   }
-  const auto valid_parameter = [](const GraphParameter& parameter) {
-    return is_number(parameter.initial) && parameter.type <= ParameterType::kTrigger;
-  };
-  const auto valid_condition = [&](const GraphCondition& condition) {
-    return condition.parameter < graph.parameters.count && is_number(condition.value) &&
-           condition.compare <= Compare::kGreater;
-  };
-  const auto valid_point = [&](const BlendPoint& point) {
-    return point.clip < clip_count && is_number(point.x) && is_number(point.y);
-  };
-  const auto valid_state = [&](const GraphState& state) { return is_valid(graph, state); };
-  const auto valid_layer = [&](const GraphLayer& layer) {
-    return is_valid(graph, layer) && is_optional(layer.reference_clip, clip_count) &&
-           (layer.mask.count == 0 || layer.mask.count == mask_size);
-  };
-  if (!all(graph.parameters, valid_parameter) || !all(graph.conditions, valid_condition) ||
-      !all(graph.points, valid_point) || !all(graph.states, valid_state) ||
-      !all(graph.layers, valid_layer) || !all(graph.masks, is_factor)) {
-    return corrupt("the graph holds an index or a number that is out of range");
+  const GraphLimits slots{limits.clips + graph.later_clips.ends.count, limits.joints,
+                          limits.channels};
+  bool valid = are_parameters(graph) && are_spaces(graph, graph.blends, slots.clips) &&
+               are_conditions(graph.conditions, std::uint64_t{graph.parameters.count} +
+                                                    graph.window_names.ends.count) &&
+               all(graph.blends,
+                   [](const GraphBlend& own) {
+                     return own.points.count > 0 && own.pace <= Pace::kBeyond;
+                   }) &&
+               all(graph.joint_lists, [&](JointIndex joint) { return joint < limits.joints; }) &&
+               all(graph.profiles, [](float factor) { return factor >= 1 && is_number(factor); }) &&
+               all(graph.masks, is_factor);
+  for (std::uint32_t node = 0; valid && node < graph.nodes.count; ++node) {
+    valid = is_valid(graph, node, slots);
   }
-  return {};
+  return valid &&
+                 all(graph.layers, [&](const auto& layer) { return is_valid(graph, layer, slots); })
+             ? Status{}
+             : kGraphOutOfRange;
 }
 
 }  // namespace osteon::format

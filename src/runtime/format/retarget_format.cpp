@@ -1,6 +1,7 @@
 #include "runtime/format/retarget_format.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "osteon/retarget_map.hpp"
 #include "runtime/pose/pose_layout.hpp"
@@ -70,26 +71,46 @@ bool is_valid(const format::RetargetMap& map, const format::Bounds& bounds) noex
   });
 }
 
+bool is_valid(const format::RetargetFit& fit, const format::RetargetMap& map,
+              const format::Bounds& bounds) noexcept {
+  const auto [x, y, z, w] = fit.turn;
+  return std::abs(x * x + y * y + z * z + w * w - 1) < 1e-3F && fit.scale > 1e-9F &&
+         fit.scale < 1e9F && bounds.holds(fit.twins) && fit.twins.count == map.source.joints &&
+         std::all_of(
+             fit.twins.begin(), fit.twins.end(),
+             [&](JointIndex twin) { return twin == kNoJoint || twin < map.target.joints; });
+}
+
+/// A span of null if there is none.
+std::span<const std::byte> find_section(std::span<const std::byte> file,
+                                        format::SectionType type) noexcept {
+  for (const format::Section& entry : format::section_table(file.data())) {
+    if (entry.type == type && format::is_known(type, entry.version)) {
+      return file.subspan(entry.offset, entry.size);
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<RetargetMap> RetargetMap::open(std::span<const std::byte> bytes) noexcept {
   if (const Status status = format::check_container(bytes); !status.ok()) {
     return status;
   }
-  const std::span<const format::Section> table = format::section_table(bytes.data());
-  const auto entry = std::find_if(table.begin(), table.end(), [](const format::Section& each) {
-    return each.type == format::SectionType::kRetargetMap &&
-           format::is_known(each.type, each.version);
-  });
-  if (entry == table.end()) {
+  const std::span<const std::byte> section = find_section(bytes, format::SectionType::kRetargetMap);
+  if (section.data() == nullptr) {
     return Status{Code::kNotFound, "the file holds no retargeting map"};
   }
-  const std::span<const std::byte> section = bytes.subspan(entry->offset, entry->size);
+  const std::span<const std::byte> extra = find_section(bytes, format::SectionType::kRetargetFit);
   const auto* map = reinterpret_cast<const format::RetargetMap*>(section.data());
-  if (section.size() < sizeof(*map) || !is_valid(*map, format::Bounds(section))) {
+  const auto* fit = reinterpret_cast<const format::RetargetFit*>(extra.data());
+  if (section.size() < sizeof(*map) || !is_valid(*map, format::Bounds(section)) ||
+      (fit != nullptr &&
+       (extra.size() < sizeof(*fit) || !is_valid(*fit, *map, format::Bounds(extra))))) {
     return format::corrupt("the retargeting map is damaged");
   }
-  return RetargetMap(*map);
+  return RetargetMap(*map, fit);
 }
 
 }  // namespace osteon

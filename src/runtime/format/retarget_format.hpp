@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "osteon/skeleton.hpp"
 #include "runtime/format/format.hpp"
 
 namespace osteon::format {
@@ -74,6 +75,13 @@ struct RetargetMap {
   Array<Terms> terms;
   Array<RetargetStep> steps;
   Array<RetargetCopy> rotations, translations, channels;
+};
+
+/// The RFIT section: what an animator needs to carry root motion and solvers over.
+struct RetargetFit {
+  Quat turn;                ///< From the source's up axis and facing to the target's.
+  float scale;              ///< The ratio of the legs' lengths.
+  Array<JointIndex> twins;  ///< For each joint of the source, the target's or kNoJoint.
 };
 
 }  // namespace osteon::format

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace osteon::format {
 namespace {
@@ -55,6 +56,19 @@ Status check(const Visibility& visibility, const Bounds& bounds, std::uint32_t j
     return corrupt("the clips' visibility is damaged");
   }
   return {};
+}
+
+Status check(const Windows& section, const Bounds& bounds, const Asset* asset) noexcept {
+  std::uint32_t clip = 0;
+  std::size_t count = 0;
+  const auto is_window = [&](const Window& window) {
+    count = window.clip == clip ? count + 1 : 1;
+    return window.clip >= std::exchange(clip, window.clip) && count <= kMaxWindows &&
+           window.begin < window.end && window.end < asset->clip(clip).event_count();
+  };
+  return holds_valid(bounds, section.windows, is_window)
+             ? Status{}
+             : corrupt("the clips' windows are damaged");
 }
 
 Status check(const Avatar& avatar, const Bounds& bounds, std::uint32_t joint_count,

@@ -1,9 +1,10 @@
-// The SCEN, VISI and AVAT sections: what a source says besides joints, clips and meshes. None is
-// part of the skeleton's id.
+// The SCEN, VISI, WIND and AVAT sections: what a source says besides joints, clips and meshes. None
+// is part of the skeleton's id.
 #pragma once
 
 #include <cstdint>
 
+#include "osteon/asset.hpp"
 #include "osteon/expression.hpp"
 #include "osteon/mesh.hpp"
 #include "osteon/skeleton.hpp"
@@ -20,6 +21,8 @@ inline constexpr std::uint8_t kMeshNode = 4;
 inline constexpr std::uint8_t kMoved = 8;
 /// A clip of the file hides or shows it.
 inline constexpr std::uint8_t kToggled = 16;
+/// An ankle. Only a file with foot markers or a graph says.
+inline constexpr std::uint8_t kFoot = 32;
 
 struct MeshPlace {
   JointIndex node;  ///< May be kNoJoint.
@@ -54,6 +57,17 @@ struct Visibility {
   Array<float> toggles;           ///< Times, from each of which on the node is the other way.
 };
 
+inline constexpr std::size_t kMaxWindows = 16;
+
+/// Two of a clip's events that are the edges of a window.
+struct Window {
+  std::uint32_t clip, begin, end;
+};
+
+struct Windows {
+  Array<Window> windows;  ///< In order of their clips, and at most kMaxWindows of each.
+};
+
 struct StoredExpression {
   std::uint32_t first_part;
   std::uint32_t part_count;
@@ -81,6 +95,7 @@ Status check(const Scene& scene, const Bounds& bounds, std::uint32_t joint_count
              std::uint32_t channel_count, std::uint32_t mesh_count) noexcept;
 Status check(const Visibility& visibility, const Bounds& bounds, std::uint32_t joint_count,
              std::uint32_t clip_count) noexcept;
+Status check(const Windows& section, const Bounds& bounds, const Asset* asset) noexcept;
 Status check(const Avatar& avatar, const Bounds& bounds, std::uint32_t joint_count,
              std::uint32_t channel_count) noexcept;
 

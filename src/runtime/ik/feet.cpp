@@ -79,13 +79,19 @@ Footing follow_ground(const FootPlacement& feet, const Stance& stance, std::size
   if (state.ground && is_usable(state.ground->position)) {
     const Footing last = in_model(*state.ground);
     const float most = stance.max_speed * feet.step_seconds;
-    ground.height = std::clamp(ground.height, last.height - most, last.height + most);
+    // No sudden change is a slope that goes on, nor a floor that carries the character along.
+    const Vec3 way = reject(ankle - transform_point(to_model, state.ground->position), up);
+    const float sloped = last.height - dot(way, last.normal) / std::max(dot(up, last.normal), 0.5F);
+    const auto [low, high] =
+        std::minmax({last.height, sloped, is_usable(Vec3{state.height}) ? state.height : 0});
+    ground.height = std::clamp(ground.height, low - most, high + most);
     const float change = length(ground.normal - last.normal);
     if (const float allowed = kTiltSpeed * feet.step_seconds; change > allowed) {
       ground.normal = normalize_or(lerp(last.normal, ground.normal, allowed / change), up);
     }
   }
   ground.height = std::clamp(ground.height, -stance.max_step, stance.max_step);
+  state.height = ground.height;
   state.ground = {transform_point(to_world, reject(ankle, up) + up * ground.height),
                   transform_normal(to_model, ground.normal)};
   return ground;

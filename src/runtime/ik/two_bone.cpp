@@ -118,7 +118,8 @@ Result<IkReach> solve_two_bone(const PosedSkeleton& posed, const TwoBoneIk& ik) 
   }
   if (!ik::is_usable(ik.target) || !ik::is_usable(ik.pole.value_or(Vec3{})) ||
       !ik::is_usable(ik.limb.hinge_axis) || !ik::within(ik.softness, 0, 1) ||
-      !ik::within(ik.weight, 0, 1)) {
+      !ik::within(ik.weight, 0, 1) ||
+      !ik::is_usable(Transform{.rotation = ik.end_rotation.value_or(Quat{})})) {
     return ik::kOutOfRange;
   }
   if (ik.weight > 0) {
@@ -126,8 +127,13 @@ Result<IkReach> solve_two_bone(const PosedSkeleton& posed, const TwoBoneIk& ik) 
     const std::array before{posed.pose.get(joints[0]).rotation, posed.pose.get(joints[1]).rotation};
     ik::bend_limb(posed, ik);
     ik::fade_and_update(posed, {joints.data(), before.size()}, before, ik.weight);
-    if (ik.keep_end_rotation) {
-      ik::orient(posed, ik.limb.end, end_before);
+    if (ik.keep_end_rotation || ik.end_rotation) {
+      Mat3x4 end = ik.keep_end_rotation ? end_before : posed.model[ik.limb.end];
+      if (ik.end_rotation) {
+        const Quat turn = *ik.end_rotation * conjugate(to_rotation(end));
+        end = to_matrix({.rotation = nlerp({}, turn, ik.weight)}) * end;
+      }
+      ik::orient(posed, ik.limb.end, end);
       ik::update_subtree(posed, ik.limb.end);
     }
   }

@@ -59,7 +59,7 @@ struct Pair {
   float* out;
 };
 
-template <bool Masked>
+template <bool Masked, bool Guided = false>
 struct Overlay : Pair {
   [[nodiscard]] HWY_INLINE Vector weights(const Lanes& lanes) const {
     return Masked ? hn::Min(zero_if_negative(lanes.weigh(layer.weight, layer.mask)), splat(1))
@@ -77,9 +77,18 @@ struct Overlay : Pair {
     // Both are unit length, so the length of their sum follows from the cosine alone.
     const Vector cosine = dot(from, to);
     const Vector mixing = splat(2) * weight * (splat(1) - weight);
-    const Vector to_unit = inverse_sqrt(mul_add(mixing, hn::Abs(cosine), splat(1) - mixing));
+    Vector side = cosine;
+    Vector agreement = hn::Abs(cosine);
+    if constexpr (Guided) {
+      const LaneQuat guide = load_quat(layer.guide + lanes.first_float);
+      side = flip_by(dot(multiply(from, guide), to), guide.w);
+      // A whole turn apart, the two would cancel.
+      side = hn::IfThenElse(flip_by(cosine, side) < splat(-0.99F), cosine, side);
+      agreement = flip_by(cosine, side);
+    }
+    const Vector to_unit = inverse_sqrt(mul_add(mixing, agreement, splat(1) - mixing));
     LaneQuat rotation = add_scaled(scaled(from, (splat(1) - weight) * to_unit), to,
-                                   flip_by(weight, cosine) * to_unit);
+                                   flip_by(weight, side) * to_unit);
     if constexpr (Masked) {
       rotation = select(weight == splat(0), from, select(weight == splat(1), to, rotation));
     }
@@ -93,6 +102,38 @@ struct Overlay : Pair {
   HWY_INLINE void channels(const Lanes& lanes) const { lerp(lanes.first_float, weights(lanes)); }
 };
 
+/// The highest power's coefficient comes first.
+template <std::size_t Count>
+HWY_INLINE Vector polynomial(Vector x, const float (&coefficients)[Count]) {
+  Vector sum = splat(coefficients[0]);
+  for (std::size_t index = 1; index < Count; ++index) {
+    sum = mul_add(sum, x, splat(coefficients[index]));
+  }
+  return sum;
+}
+
+/// The turn about the same axis by `weight` times the angle, up to its sign.
+HWY_INLINE LaneQuat times_angle(const LaneQuat& turn, Vector weight) {
+  // In the square of x: atan(x) / x up to 1, and sin(x) / x and cos(x) up to a quarter turn.
+  static constexpr float kArcTangent[] = {-0.00466882904F, 0.0241664752F, -0.0593676442F,
+                                          0.0990614719F,   -0.140166092F, 0.199692412F,
+                                          -0.333319603F,   0.999999898F};
+  static constexpr float kSine[] = {2.6051663e-06F, -0.000198090468F, 0.00833305063F, -0.16666658F,
+                                    1};
+  static constexpr float kCosine[] = {2.31531745e-05F, -0.00138536674F, 0.0416635791F,
+                                      -0.499999051F, 0.999999953F};
+  constexpr float kPi = 3.14159265F;
+  const Vector square = mul_add(turn.x, turn.x, mul_add(turn.y, turn.y, turn.z * turn.z));
+  const Vector sine = hn::Sqrt(hn::Max(square, splat(1e-30F)));
+  const Vector tangent = sine / (splat(1) + hn::Abs(turn.w));  // Of a quarter of the angle.
+  Vector half = splat(2) * tangent * polynomial(tangent * tangent, kArcTangent) * weight;
+  half = neg_mul_add(hn::Round(half * splat(1 / kPi)), splat(kPi), half);
+  half = hn::Min(hn::Max(half, splat(-kPi / 2)), splat(kPi / 2));
+  LaneQuat part = scaled(turn, flip_by(half * polynomial(half * half, kSine) / sine, turn.w));
+  part.w = polynomial(half * half, kCosine);
+  return part;
+}
+
 struct Add : Pair {
   HWY_INLINE void offset(std::size_t at, Vector weight) const {
     store(mul_add(load(layer.pose + at), weight, load(base + at)), out + at);
@@ -101,16 +142,23 @@ struct Add : Pair {
   HWY_INLINE void joints(const Lanes& lanes) const {
     const Vector weight = lanes.weigh(layer.weight, layer.mask);
     const LaneQuat from = load_quat(base + lanes.first_float);
-    const LaneQuat whole = load_quat(layer.pose + lanes.first_float);
-    LaneQuat part = scaled(whole, flip_by(weight, whole.w));
-    part.w = hn::Abs(part.w) + (splat(1) - hn::Abs(weight));  // A negative weight turns back.
+    LaneQuat part = load_quat(layer.pose + lanes.first_float);
+    const auto is_whole = weight == splat(1);
+    if (!hn::AllTrue(kFloats, hn::Or(is_whole, weight == splat(0)))) {
+      part = select(is_whole, part, times_angle(part, weight));
+    }
     store_quat(select(weight == splat(0), from, normalized(multiply(from, part))),
                out + lanes.first_float);
     HWY_UNROLL(3)
     for (std::size_t axis = 0; axis < 3; ++axis) {
       offset(lanes.first_float + (layout::kTranslation + axis) * kRowFloats, weight);
       const std::size_t at = lanes.first_float + (layout::kScale + axis) * kRowFloats;
-      store(load(base + at) * mul_add(load(layer.pose + at), weight, splat(1) - weight), out + at);
+      if (layer.adds_scale) {
+        offset(at, weight);
+      } else {
+        store(load(base + at) * mul_add(load(layer.pose + at), weight, splat(1) - weight),
+              out + at);
+      }
     }
   }
 
@@ -199,7 +247,9 @@ struct Average {
 }  // namespace
 
 void overlay(layout::Shape shape, const float* base, const PoseLayer& layer, float* out) noexcept {
-  if (!layer.mask.empty()) {
+  if (layer.guide != nullptr) {
+    mix_pose(shape, Overlay<true, true>{{base, layer, out}});
+  } else if (!layer.mask.empty()) {
     mix_pose(shape, Overlay<true>{{base, layer, out}});
   } else if (layer.weight > 0 && layer.weight < 1) {
     mix_pose(shape, Overlay<false>{{base, layer, out}});

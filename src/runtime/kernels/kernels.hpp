@@ -24,6 +24,8 @@ struct PoseLayer {
   const float* pose;
   float weight;
   Mask mask;
+  const float* guide = nullptr;  ///< For `overlay`. See `FadeOps::guide`.
+  bool adds_scale = false;       ///< For `add`. See `FadeOps::offset`.
 };
 
 struct Kernels {

@@ -51,7 +51,11 @@ std::optional<Event> EventCursor::next() noexcept {
     pass_ = find_pass(++wraps_);
   }
   --pass_.count;
-  return clip_.event(pass_.backward ? pass_.first + pass_.count : pass_.first++);
+  Event event = clip_.event(pass_.backward ? pass_.first + pass_.count : pass_.first++);
+  if (pass_.backward && event.edge != Edge::kNone) {
+    event.edge = event.edge == Edge::kBegin ? Edge::kEnd : Edge::kBegin;
+  }
+  return event;
 }
 
 std::uint64_t EventCursor::remaining() const noexcept {

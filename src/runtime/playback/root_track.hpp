@@ -1,10 +1,11 @@
 // A clip's root keys, in double precision: a small step is the difference of two distant points.
 // Most motion does not turn. It then needs no square root and no rotation, and is cheap enough for
-// an animator to inline. The numbers are those of the general functions in root_motion.cpp.
+// an animator to inline.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
@@ -60,35 +61,26 @@ inline const format::RootKey* key_after(const RootKeys& keys, double time) noexc
                               [time](const auto& key) { return key.time_seconds <= time; });
 }
 
-/// Nothing if the time is not between two keys, or if one of them turns.
-inline std::optional<Vec3d> translation_at(const RootKeys& keys, double time) noexcept {
-  const format::RootKey* after = key_after(keys, time);
-  if (after == keys.begin() || after == keys.end() || turns(after[-1].transform) ||
-      turns(after->transform)) {
+/// The translation of `root_motion`, if the span lies between a few keys that do not turn.
+inline std::optional<Vec3d> straight_travel(const RootKeys& keys, const TimeSpan& span) noexcept {
+  constexpr std::ptrdiff_t kFewKeys = 8;
+  const auto [low, high] = std::minmax(span.from_seconds, span.to_seconds);
+  const format::RootKey* first = key_after(keys, low);
+  const format::RootKey* last = first;
+  while (last != keys.end() && last - first < kFewKeys && last->time_seconds <= high) {
+    ++last;
+  }
+  if (span.wraps > 0 || first == keys.begin() || last == keys.end() || last->time_seconds <= high ||
+      turns(first[-1].transform) || turns(first->transform) ||
+      (last != first && (turns(last[-1].transform) || turns(last->transform)))) {
     return std::nullopt;
   }
-  const double start = after[-1].time_seconds;
-  return lerp_translation(after[-1].transform, after->transform,
-                          (time - start) / (after->time_seconds - start));
-}
-
-/// As `root_motion`.
-inline RootMotion over(const format::Clip& clip, const TimeSpan& span) noexcept {
-  if (clip.root_keys.count == 0) {
-    return {};
-  }
-  const std::optional<Vec3d> from = translation_at(clip.root_keys, span.from_seconds);
-  const std::optional<Vec3d> to = translation_at(clip.root_keys, span.to_seconds);
-  if (span.wraps > 0 || !from || !to) {
-    return root_motion(Access::make<Clip>(clip), span);
-  }
-  return {narrow(*to + *from * -1)};
-}
-
-/// As `blend`.
-inline RootMotion mix(const RootMotion& from, const RootMotion& to, float weight) noexcept {
-  return turns(from) || turns(to) ? blend(from, to, weight)
-                                  : RootMotion{narrow(lerp_translation(from, to, weight))};
+  const auto at = [](const format::RootKey* after, double time) {
+    const double start = after[-1].time_seconds;
+    return lerp_translation(after[-1].transform, after->transform,
+                            (time - start) / (after->time_seconds - start));
+  };
+  return (at(last, high) + at(first, low) * -1) * (span.to_seconds < span.from_seconds ? -1 : 1);
 }
 
 }  // namespace osteon::root_track

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "runtime/core/access.hpp"
-#include "runtime/format/clip_format.hpp"
+#include "runtime/format/clip_file.hpp"
 #include "runtime/kernels/kernels.hpp"
 
 namespace osteon {
@@ -28,9 +28,17 @@ Event Clip::event(std::uint32_t index) const noexcept {
   }
   const format::Event& stored = data_->events[index];
   const char* text = data_->event_text.data() + stored.text_offset;
-  return {{text, stored.name_size},
-          {text + stored.name_size, stored.payload_size},
-          stored.time_seconds};
+  Event event{{text, stored.name_size},
+              {text + stored.name_size, stored.payload_size},
+              stored.time_seconds};
+  if (offset_ != 0) {
+    for (const format::Window& window : ClipFile(*this).windows()) {
+      if (index == window.begin || index == window.end) {
+        event.edge = index == window.begin ? Edge::kBegin : Edge::kEnd;
+      }
+    }
+  }
+  return event;
 }
 
 std::uint32_t Clip::key_count() const noexcept {

@@ -5,31 +5,13 @@
 #include "osteon/vector_math.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/pose/checks.hpp"
+#include "runtime/pose/pose_floats.hpp"
 
 namespace osteon {
 namespace {
 
-using layout::kRowFloats;
-
-Quat rotation_of(const float* pose, std::size_t joint) noexcept {
-  const float* x = pose + layout::joint_float(joint, layout::kRotation);
-  return {x[0], x[kRowFloats], x[2 * kRowFloats], x[3 * kRowFloats]};
-}
-
-void set_rotation(const Quat& rotation, std::size_t joint, float* pose) noexcept {
-  float* x = pose + layout::joint_float(joint, layout::kRotation);
-  x[0] = rotation.x;
-  x[kRowFloats] = rotation.y;
-  x[2 * kRowFloats] = rotation.z;
-  x[3 * kRowFloats] = rotation.w;
-}
-
-/// The weight of a joint, or past the joints, of a channel.
 float weight_of(const PoseLayer& layer, std::size_t index) noexcept {
-  if (layer.mask.empty()) {
-    return layer.weight;
-  }
-  const float weight = index < layer.mask.size() ? layer.weight * layer.mask[index] : 0;
+  const float weight = layer.weight * factor_of(layer, index);
   return weight > 0 ? std::min(weight, 1.0F) : 0;
 }
 

@@ -21,9 +21,19 @@ class PoseMachine {
   void run(std::span<const PoseOp> ops, float* result) const noexcept;
 
  private:
+  /// Each level of the stack has a slot to write to. A caller's pose is read where it lies.
+  [[nodiscard]] float* slot(std::size_t level, float* result) const noexcept {
+    return level == 0 ? result : scratch_ + (level - 1) * pose_floats_;
+  }
+  float* copy(const float* from, float* to) const noexcept;
   [[nodiscard]] bool is_own(const format::Clip& clip) const noexcept;
   [[nodiscard]] bool fits_by_name(const format::Clip& clip, std::size_t offset) const noexcept;
   void sample_by_name(const PoseOp& op, float* pose) const noexcept;
+  Status check_retargeting(const Retargeting& from) const noexcept;
+  /// Room for a matrix a joint.
+  [[nodiscard]] float* model_scratch() const noexcept;
+  void run_rare(const PoseOp& op, const float** stack, std::size_t& depth,
+                float* result) const noexcept;
   Status check_operands(const PoseOp& op, const float* result) const noexcept;
 
   Skeleton skeleton_;

@@ -60,7 +60,7 @@ class VisibilityMixer {
 
   static Share overlay(const PoseOp& op, JointIndex node, Share below, Share top) noexcept {
     const float factor = node < op.shape_ ? static_cast<const float*>(op.data_)[node] : 1;
-    const float weight = op.amount_ * factor;
+    const float weight = std::min(op.amount_ * factor, 1.0F);
     if (!below || !top) {
       return below || weight == 0 ? below : top;
     }
@@ -73,12 +73,12 @@ class VisibilityMixer {
     Share stack[kMaxPoseStack];
     std::size_t depth = 0;
     for (const PoseOp& op : ops_) {
-      if (op.kind_ == Kind::kSample || op.kind_ == Kind::kRest || op.kind_ == Kind::kLoad) {
+      if (op.pushes()) {
         if (depth == kMaxPoseStack) {
           break;
         }
         stack[depth++] = op.kind_ == Kind::kLoad ? Share() : sample(op, node, rest);
-      } else if (op.kind_ != Kind::kStore && depth > 1) {
+      } else if (op.pops() && depth > 1) {
         --depth;
         if (op.kind_ == Kind::kOverlay || op.kind_ == Kind::kModelOverlay) {
           stack[depth - 1] = overlay(op, node, stack[depth - 1], stack[depth]);

@@ -26,7 +26,8 @@ RawCharacter with_blend_space(std::vector<RawBlendPoint> points) {
 
 /// Where the mix's points average out.
 Vec2 position_played(const format::Graph& graph, Vec2 wanted) {
-  const format::BlendMix mix = mix_of(graph, graph.states[0], std::array{wanted.x, wanted.y});
+  const format::BlendMix mix = mix_of(
+      graph, graph.blends[0], position_of(graph.blends[0], std::array{wanted.x, wanted.y}.data()));
   Vec2 sum{};
   float total = 0;
   for (std::uint32_t index = 0; index < mix.count; ++index) {
@@ -78,7 +79,7 @@ TEST(Graph, ABlendSpacePlaysTheNearestPositionInItsHull) {
     }
     for (std::uint32_t point = 0; point < points.size(); ++point) {
       const format::BlendMix mix =
-          mix_of(graph, graph.states[0], std::array{points[point].x, points[point].y});
+          mix_of(graph, graph.blends[0], {points[point].x, points[point].y});
       ASSERT_EQ(mix.count, 1U) << "round " << round;
       ASSERT_EQ(mix.points[0], point);
     }

@@ -62,10 +62,22 @@ Lines describe_layer(const RawLayer& layer, std::size_t index) {
   return lines;
 }
 
+std::string describe_node(const RawNode& node) {
+  std::string text = node.kind;
+  for (const RawSetting& setting : node.settings) {
+    for (const std::string& name : setting.names) {
+      text += ' ' + name;
+    }
+  }
+  return text;
+}
+
 Lines describe_state(const RawState& state) {
   const RawBlendSpace& blend = state.blend;
   Lines lines{state.name};
-  if (blend.x.empty()) {
+  if (!state.node.kind.empty()) {
+    lines.push_back(describe_node(state.node));
+  } else if (blend.x.empty()) {
     lines.push_back(state.clip.empty() ? "(empty)" : "clip " + display_name(state.clip));
   } else {
     const bool planar = !blend.y.empty();
@@ -85,70 +97,80 @@ Lines describe_state(const RawState& state) {
   return lines;
 }
 
-std::string describe_condition(const RawGraph& graph, const RawCondition& condition) {
-  const auto& [name, compare, value] = condition;
-  const auto parameter = std::ranges::find(graph.parameters, name, &RawParameter::name);
-  const bool is_equality = compare == Compare::kEqual || compare == Compare::kNotEqual;
-  if (parameter->type != ParameterType::kFloat && is_equality) {
-    const bool wants_set = (compare == Compare::kEqual) == (value == 1);
-    return fmt::format("{}{}", wants_set ? "" : "!", name);
-  }
-  constexpr std::array kSigns = {"<", "<=", "==", "!=", ">=", ">"};
-  return fmt::format("{} {} {:g}", name, kSigns[static_cast<std::size_t>(compare)], value);
-}
-
 Lines describe_transition(const RawGraph& graph, const RawTransition& transition) {
-  Lines lines;
-  lines.reserve(transition.when.size() + 2);
-  for (const RawCondition& condition : transition.when) {
-    lines.push_back(describe_condition(graph, condition));
-  }
-  if (transition.exit_time) {
-    lines.push_back(fmt::format("after {:g}%", *transition.exit_time * 100));
+  Lines lines = describe_conditions(graph, transition);
+  if (transition.offset) {
+    lines.push_back(fmt::format("from {:g}%", *transition.offset * 100));
   }
   lines.push_back(fmt::format("{:g} s{}", transition.duration_seconds,
                               transition.fade == Fade::kInertial ? ", inertial" : ""));
   return lines;
 }
 
-/// States are numbered from `first`, so names appear only in labels.
-std::string write_layer(const RawGraph& graph, std::size_t index, std::size_t first) {
-  const RawLayer& layer = graph.layers[index];
-  std::string dot =
-      fmt::format("  subgraph cluster_{0} {{\n    label={1}\n    start{0} [shape=point]\n", index,
-                  label(describe_layer(layer, index)));
-  std::map<std::string, std::size_t> numbers;
-  for (std::size_t state = 0; state < layer.states.size(); ++state) {
-    numbers.emplace(layer.states[state].name, first + state);
-    dot += fmt::format("    s{} [label={}]\n", first + state,
-                       label(describe_state(layer.states[state])));
-  }
-  dot += fmt::format("    start{} -> s{}\n", index, first);
-  bool has_any = false;
-  for (const RawTransition& each : layer.transitions) {
-    const bool from_any = each.from.empty();
-    if (from_any && !std::exchange(has_any, true)) {
-      dot += fmt::format("    any{} [label=\"any state\", style=\"rounded,dashed\"]\n", index);
+/// Numbers the states and machines as it goes, so names appear only in labels.
+class MachineWriter {
+ public:
+  /// Each state's number, or for a machine its first state's.
+  using Numbers = std::map<std::string, std::size_t>;
+
+  explicit MachineWriter(const RawGraph& graph) : graph_(graph) {}
+
+  template <class Machine>
+  Numbers write(const Machine& machine, const Lines& title, std::string& dot) {
+    const std::size_t index = machines_++;
+    dot += fmt::format("  subgraph cluster_{0} {{\n    label={1}\n    start{0} [shape=point]\n",
+                       index, label(title));
+    const std::size_t first = states_;
+    Numbers numbers;
+    for (const RawState& state : machine.states) {
+      numbers.emplace(state.name, states_);
+      if (state.states.empty()) {
+        dot += fmt::format("    s{} [label={}]\n", states_++, label(describe_state(state)));
+        continue;
+      }
+      for (const auto& [name, number] : write(state, {state.name}, dot)) {
+        numbers.emplace(state.name + '.' + name, number);
+      }
     }
-    dot += fmt::format("    {}{} -> s{} [label={}]\n", from_any ? "any" : "s",
-                       from_any ? index : numbers.at(each.from), numbers.at(each.to),
-                       label(describe_transition(graph, each)));
+    dot += fmt::format("    start{} -> s{}\n", index, first);
+    bool has_any = false;
+    for (const RawTransition& each : machine.transitions) {
+      const bool from_any = each.from.empty();
+      if (from_any && !std::exchange(has_any, true)) {
+        dot += fmt::format("    any{} [label=\"any state\", style=\"rounded,dashed\"]\n", index);
+      }
+      Lines lines = describe_transition(graph_, each);
+      const auto source = std::ranges::find(machine.states, each.from, &RawState::name);
+      if (source != machine.states.end() && !source->states.empty()) {
+        lines.push_back("from all of " + each.from);
+      }
+      dot += fmt::format("    {}{} -> s{} [label={}]\n", from_any ? "any" : "s",
+                         from_any ? index : numbers[each.from], numbers[each.to], label(lines));
+    }
+    dot += "  }\n";
+    return numbers;
   }
-  return dot + "  }\n";
-}
+
+ private:
+  const RawGraph& graph_;
+  std::size_t machines_ = 0;
+  std::size_t states_ = 0;
+};
 
 std::string write_dot(const RawGraph& graph) {
   Lines parameters(graph.parameters.size());
   std::ranges::transform(graph.parameters, parameters.begin(), describe_parameter);
+  for (const RawSolver& solver : graph.solvers) {
+    parameters.push_back(solver.name + ": " + describe_node(solver.node));
+  }
   std::string dot = fmt::format(
       "digraph {{\n  rankdir=LR\n  label={}\n  fontname=Helvetica\n"
       "  node [shape=box, style=rounded, fontname=Helvetica]\n"
       "  edge [fontname=Helvetica, fontsize=11]\n",
       label(parameters));
-  std::size_t states = 0;
+  MachineWriter writer(graph);
   for (std::size_t layer = 0; layer < graph.layers.size(); ++layer) {
-    dot += write_layer(graph, layer, states);
-    states += graph.layers[layer].states.size();
+    writer.write(graph.layers[layer], describe_layer(graph.layers[layer], layer), dot);
   }
   return dot + "}\n";
 }

@@ -1,3 +1,4 @@
+#include <array>
 #include <cmath>
 
 #include "cli/timeline.hpp"
@@ -31,6 +32,10 @@ class PlayCommand final : public Command {
          store(start_seconds_, parse_number)},
         {"--set", "[TIME:]NAME[=VALUE]", "Without a clip, the graph plays: set a parameter of it",
          store_each(cues_, parse_cue), Occurs::kAnyNumber},
+        {"--explain", "", "Add each transition's cause, and the clips that play in each step",
+         store_true(explain_)},
+        {"--track", "JOINT", "Add where this joint is after each step",
+         [this](const std::string& name) { joints_.push_back(name); }, Occurs::kAnyNumber},
         {"--json", "", "Print JSON", store_true(json_)},
     });
   }
@@ -47,11 +52,15 @@ class PlayCommand final : public Command {
     if (plays_graph) {
       check_graph_usage(model.asset);
     }
-    const Trace trace = naming_file(file_, [&] {
-      return plays_graph ? play_graph(model.asset, cues_, step_seconds_ * speed_, steps_)
-                         : play(model.asset.clip(find_clip(model.asset, clip_name_, clip_index_)));
-    });
-    print_result(json_ ? trace.json() : trace.text());
+    print_result(naming_file(file_, [&] {
+      Trace trace(model.asset, joints_, explain_);
+      if (plays_graph) {
+        play_graph(model.asset, cues_, step_seconds_ * speed_, steps_, trace);
+      } else {
+        play(model.asset.clip(find_clip(model.asset, clip_name_, clip_index_)), trace);
+      }
+      return json_ ? trace.json() : trace.text();
+    }));
   }
 
  private:
@@ -64,19 +73,20 @@ class PlayCommand final : public Command {
     }
   }
 
-  [[nodiscard]] Trace play(const Clip& clip) const {
+  void play(const Clip& clip, Trace& trace) const {
     const double step_seconds = step_seconds_ * speed_;
     Playhead playhead{start_seconds_.value_or(step_seconds < 0 ? clip.duration_seconds() : 0)};
-    Trace trace;
     for (std::uint32_t step = 0; step < steps_; ++step) {
       const TimeSpan span =
           playhead.advance(step_seconds, clip.duration_seconds(), loop_.value_or(Loop::kOnce));
       for (EventCursor events(clip, span); const auto event = events.next();) {
-        trace.add(step, *event);
+        trace.add(step, AnimatorEvent{*event, 1, 0, clip.name()});
       }
       trace.add(root_motion(clip, span));
+      const auto time = static_cast<float>(playhead.time_seconds);
+      trace.add(step, std::array{PlayingClip{clip.name(), {}, time, 1}});
+      trace.follow(std::array{PoseOp::sample(clip, time)});
     }
-    return trace;
   }
 
   std::filesystem::path file_;
@@ -88,6 +98,8 @@ class PlayCommand final : public Command {
   std::vector<Cue> cues_;
   double speed_ = 1;
   std::optional<double> start_seconds_;
+  std::vector<std::string> joints_;
+  bool explain_ = false;
   bool json_ = false;
   ImportSettings settings_;
 };

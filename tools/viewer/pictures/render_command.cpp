@@ -21,6 +21,8 @@ namespace {
 using cli::UsageError;
 using ClipChoice = std::optional<std::uint32_t>;
 
+constexpr double kLongestGraphSeconds = 3600;
+
 auto whole_number_in(std::uint32_t least, std::uint32_t most) {
   return [least, most](const std::string& text) {
     const std::uint32_t number = cli::parse_whole_number(text);
@@ -62,6 +64,10 @@ class RenderCommand final : public cli::Command {
   void check_usage() const;
   [[nodiscard]] bool is_gif() const { return lower_case_extension(output_) == ".gif"; }
   [[nodiscard]] bool is_sheet() const { return !is_gif() && (poses_ || all_clips_); }
+  [[nodiscard]] double graph_seconds() const { return time_seconds_.value_or(2); }
+  [[nodiscard]] double duration_seconds(const Studio& studio) const {
+    return studio.cues ? graph_seconds() : studio.scene.duration_seconds();
+  }
   [[nodiscard]] std::vector<ClipChoice> choose_clips(const Asset& asset) const;
   [[nodiscard]] Look choose_look(const Asset& asset) const;
   void check_room_for(double pictures, const char* remedy) const;
@@ -75,6 +81,7 @@ class RenderCommand final : public cli::Command {
   ClipChoice clip_index_;
   bool all_clips_ = false;
   bool rest_ = false;
+  std::vector<cli::Cue> cues_;
   std::optional<double> time_seconds_;
   std::optional<std::uint32_t> poses_;
   std::optional<std::uint32_t> frames_per_second_;
@@ -98,7 +105,10 @@ std::vector<cli::Option> RenderCommand::options() {
       {"--all-clips", "", "A contact sheet of every clip, or a GIF of each in turn",
        store_true(all_clips_)},
       {"--rest", "", "The rest pose", store_true(rest_)},
-      {"--time", "SECONDS", "The time in the clip (default: 0)",
+      {"--set", "[TIME:]NAME[=VALUE]", "Play the graph, and set a parameter of it",
+       cli::store_each(cues_, cli::parse_cue), cli::Occurs::kAnyNumber},
+      {"--time", "SECONDS",
+       "The time in the clip (default: 0), or how long the graph plays (default: 2)",
        store(time_seconds_, cli::parse_number)},
       {"--sheet", "N", "A contact sheet of N poses a clip", store(poses_, whole_number_in(1, 256))},
       {"--fps", "N", "A GIF's frames a second (default: 25)",
@@ -152,12 +162,15 @@ void RenderCommand::check_usage() const {
   if (!is_gif() && lower_case_extension(output_) != ".png") {
     throw UsageError("the output's name must end in .png or .gif");
   }
-  if (std::ranges::count(
-          std::array{clip_name_.has_value(), clip_index_.has_value(), all_clips_, rest_}, true) >
-      1) {
-    throw UsageError("give only one of --clip, --clip-index, --all-clips and --rest");
+  if (std::ranges::count(std::array{clip_name_.has_value(), clip_index_.has_value(), all_clips_,
+                                    rest_, !cues_.empty()},
+                         true) > 1) {
+    throw UsageError("give only one of --clip, --clip-index, --all-clips, --rest and --set");
   }
-  if (time_seconds_ && (is_gif() || is_sheet() || rest_)) {
+  if (!cues_.empty() && (graph_seconds() < 0 || graph_seconds() > kLongestGraphSeconds)) {
+    throw UsageError("with --set, --time is from 0 to 3600");
+  }
+  if (time_seconds_ && cues_.empty() && (is_gif() || is_sheet() || rest_)) {
     throw UsageError("--time is for one picture of a clip");
   }
   if (poses_ && is_gif()) {
@@ -225,14 +238,22 @@ std::vector<std::byte> RenderCommand::draw(const std::shared_ptr<const Model>& m
   studio.camera = camera_;
   controls_.spring_roots = studio.scene.controls.spring_roots;
   controls_.clip = clips.front();
+  controls_.parameters = studio.scene.controls.parameters;
   studio.scene.controls = controls_;
+  if (!cues_.empty()) {
+    if (!model->asset.has_graph()) {
+      throw Error("it has no graph for --set; give a model one with --graph FILE");
+    }
+    studio.cues.emplace(cues_, value_or_throw(Animator::create(model->asset, {PoseWork::kNone})));
+  }
   if (is_gif()) {
     return draw_gif(studio, clips);
   }
   if (is_sheet()) {
     return draw_sheet(studio, clips);
   }
-  return encode_png(studio.shoot(time_seconds_.value_or(0), Studio::Framing::kPose));
+  return encode_png(studio.shoot(studio.cues ? graph_seconds() : time_seconds_.value_or(0),
+                                 Studio::Framing::kPose));
 }
 
 std::vector<std::byte> RenderCommand::draw_sheet(Studio& studio,
@@ -244,9 +265,12 @@ std::vector<std::byte> RenderCommand::draw_sheet(Studio& studio,
   for (const ClipChoice clip : clips) {
     studio.scene.controls.clip = clip;
     for (std::size_t pose = 0; pose < poses; ++pose) {
-      const double time = studio.scene.duration_seconds() * static_cast<double>(pose) / poses;
+      const double time = duration_seconds(studio) * static_cast<double>(pose) / poses;
       cells.push_back(studio.shoot(time, Studio::Framing::kClip));
-      label(cells.back(), clip_label(studio.scene.model().asset, clip),
+      const Animator* graph = studio.scene.player().lead();
+      label(cells.back(),
+            graph != nullptr ? std::string(graph->layer_status().name)
+                             : clip_label(studio.scene.model().asset, clip),
             fmt::format("{:.2f} s", time));
       cli::show_progress(cells.size(), count);
     }
@@ -261,7 +285,7 @@ std::vector<std::byte> RenderCommand::draw_gif(Studio& studio,
                                                std::span<const ClipChoice> clips) const {
   const auto frames_in = [&](ClipChoice clip) {
     studio.scene.controls.clip = clip;
-    const double duration = studio.scene.duration_seconds();
+    const double duration = duration_seconds(studio);
     return std::max(1.0, std::round(duration * frames_per_second_.value_or(25)));
   };
   double count = 0;
@@ -275,7 +299,7 @@ std::vector<std::byte> RenderCommand::draw_gif(Studio& studio,
   for (const ClipChoice clip : clips) {
     // The end of a loop is its start again, so it gets no frame.
     const auto steps = static_cast<std::size_t>(frames_in(clip));
-    const double step_seconds = studio.scene.duration_seconds() / static_cast<double>(steps);
+    const double step_seconds = duration_seconds(studio) / static_cast<double>(steps);
     for (std::size_t step = 0; step < steps; ++step) {
       frames.push_back(studio.shoot(step * step_seconds, Studio::Framing::kClip));
       seconds.push_back(step_seconds > 0 ? step_seconds : 1);

@@ -1,5 +1,6 @@
 #include "viewer/pictures/studio.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "common/console.hpp"
@@ -27,7 +28,11 @@ Studio::Studio(std::shared_ptr<const Model> model, const Look& look)
 
 Picture Studio::shoot(double time_seconds, Framing framing) {
   const float aspect = static_cast<float>(look_.width) / static_cast<float>(look_.height);
-  play_up_to(time_seconds);
+  if (cues) {
+    play_graph_up_to(time_seconds);
+  } else {
+    play_up_to(time_seconds);
+  }
   scene.logic(0, camera);
   if (framing == Framing::kPose) {
     scene.frame_pose(camera, aspect);
@@ -46,6 +51,24 @@ Picture Studio::shoot(double time_seconds, Framing framing) {
     frame.ground->cell_size = 0;
   }
   return take_picture(renderer_, frame);
+}
+
+void Studio::play_graph_up_to(double time_seconds) {
+  constexpr float kStepSeconds = 1.0F / 120;
+  scene.controls.state_machine = true;
+  while (true) {
+    while (const cli::Cue* cue = cues ? cues->next(graph_steps_, kStepSeconds) : nullptr) {
+      std::ranges::find(scene.controls.parameters, cue->parameter, &Parameter::name)->value =
+          cue->value;
+    }
+    const bool is_there = (graph_steps_ + 0.5) * kStepSeconds > time_seconds;
+    scene.animate(is_there ? 0 : kStepSeconds);
+    scene.physics(is_there ? 0 : kStepSeconds);
+    if (is_there) {
+      return;
+    }
+    ++graph_steps_;
+  }
 }
 
 /// Springs remember about a second, so they are run through the second before.

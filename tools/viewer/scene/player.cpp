@@ -84,6 +84,13 @@ void Player::run_state_machines(Controls& controls, float step_seconds) {
     }
   }
   require(Animator::advance_all(animators, step_seconds, members_));
+  constexpr std::size_t kMostChanges = 6;
+  for (const StateChange& change : animators_.front().changes()) {
+    changes_.push_back(change);
+    if (changes_.size() > kMostChanges) {
+      changes_.erase(changes_.begin());
+    }
+  }
 }
 
 void Player::add_animator() {
@@ -126,14 +133,6 @@ std::vector<Parameter> Player::parameters() const {
                    info.min * stretch, info.max * stretch});
   }
   return all;
-}
-
-std::vector<LayerStatus> Player::layer_states() const {
-  std::vector<LayerStatus> states(state_machine_ ? animators_.front().layer_count() : 0);
-  for (std::uint32_t layer = 0; layer < states.size(); ++layer) {
-    states[layer] = animators_.front().layer_status(layer);
-  }
-  return states;
 }
 
 }  // namespace osteon::viewer

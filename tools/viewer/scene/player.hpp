@@ -23,7 +23,12 @@ class Player {
   /// Where in its clip a member is, from 0 to 1. Extras are spread evenly over it.
   [[nodiscard]] double phase_of(std::size_t member) const;
   [[nodiscard]] std::vector<Parameter> parameters() const;
-  [[nodiscard]] std::vector<LayerStatus> layer_states() const;
+  /// Null unless the graph plays.
+  [[nodiscard]] const Animator* lead() const {
+    return state_machine_ ? &animators_.front() : nullptr;
+  }
+  /// The lead's latest, with the newest last.
+  [[nodiscard]] std::span<const StateChange> changes() const { return changes_; }
 
  private:
   void play_clips(Controls& controls, double step_seconds);
@@ -41,6 +46,7 @@ class Player {
   bool state_machine_ = false;
   Buffer scratch_;
   std::vector<Animator> animators_;
+  std::vector<StateChange> changes_;
 };
 
 /// The clip at `index`, if there is one.

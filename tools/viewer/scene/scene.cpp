@@ -181,8 +181,6 @@ std::vector<Event> Scene::clip_events() const {
   return events;
 }
 
-std::vector<LayerStatus> Scene::layer_states() const { return player_.layer_states(); }
-
 glm::vec3 Scene::joint_position(JointIndex joint) const {
   return vec3_of(poses_.lead().model_matrices()[joint].translation());
 }

@@ -53,8 +53,7 @@ class Scene {
   [[nodiscard]] std::vector<Event> clip_events() const;
   /// Those that the last frame crossed.
   [[nodiscard]] std::span<const Event> crossed_events() const { return crossed_events_; }
-  /// What each layer of the state machine plays. Empty while that is off.
-  [[nodiscard]] std::vector<LayerStatus> layer_states() const;
+  [[nodiscard]] const Player& player() const { return player_; }
   /// In world space.
   [[nodiscard]] glm::vec3 joint_position(JointIndex joint) const;
   /// The lead's current morph weights, one for each channel.

@@ -1,20 +1,14 @@
 #include "offline/bake/clip/playback_writer.hpp"
 
 #include <algorithm>
-#include <map>
 
 namespace osteon {
 namespace {
 
 void write_events(const RawClip& clip, Blob<format::Clip>& blob) {
-  std::multimap<float, const RawEvent*> by_time;
-  for (const RawEvent& event : clip.events) {
-    by_time.emplace(event.time_seconds, &event);
-  }
   std::vector<format::Event> events;
-  events.reserve(by_time.size());
   std::string letters;
-  for (const auto& [time, event] : by_time) {
+  for (const auto& [time, event] : stored_events(clip)) {
     events.push_back({time, static_cast<std::uint32_t>(letters.size()),
                       static_cast<std::uint32_t>(event->name.size()),
                       static_cast<std::uint32_t>(event->payload.size())});
@@ -25,6 +19,23 @@ void write_events(const RawClip& clip, Blob<format::Clip>& blob) {
 }
 
 }  // namespace
+
+std::multimap<float, const RawEvent*> stored_events(const RawClip& clip) {
+  std::multimap<float, const RawEvent*> by_time;
+  // Where one window follows another, the first ends before the second begins.
+  for (const RawEvent& event : clip.events) {
+    if (event.end_seconds > event.time_seconds) {
+      by_time.emplace(*event.end_seconds, &event);
+    }
+  }
+  for (const RawEvent& event : clip.events) {
+    by_time.emplace(event.time_seconds, &event);
+    if (event.end_seconds == event.time_seconds) {
+      by_time.emplace(event.time_seconds, &event);
+    }
+  }
+  return by_time;
+}
 
 void write_playback(const RawClip& clip, std::span<const format::RootKey> root_keys,
                     Blob<format::Clip>& blob) {

@@ -1,37 +1,43 @@
 #include "offline/bake/graph/graph_baker.hpp"
 
+#include <functional>
+
 #include "offline/bake/graph/triangulation.hpp"
-#include "offline/raw/resolve_graph.hpp"
+#include "offline/raw/graph/resolve.hpp"
 
 namespace osteon {
 
 Bytes bake_graph(const RawCharacter& character) {
   ResolvedGraph graph = resolve_graph(character.graph, character);
   Triangulation all;
-  for (format::GraphState& state : graph.states) {
+  for (format::GraphBlend& blend : graph.blends) {
     const Triangulation own =
-        triangulate(std::span(graph.points).subspan(state.points.first, state.points.count));
-    state.triangles = append(own.triangles, all.triangles);
-    state.edges = append(own.edges, all.edges);
-  }
-  std::vector<RawState> states;
-  for (const RawLayer& layer : character.graph.layers) {
-    append(layer.states, states);
+        triangulate(std::span(graph.points).subspan(blend.points.first, blend.points.count));
+    blend.triangles = append(own.triangles, all.triangles);
+    blend.edges = append(own.edges, all.edges);
   }
 
   Blob<format::Graph> blob;
-  blob.put(blob.header.parameters, graph.parameters);
-  blob.put(blob.header.layers, graph.layers);
-  blob.put(blob.header.states, graph.states);
-  blob.put(blob.header.transitions, graph.transitions);
-  blob.put(blob.header.conditions, graph.conditions);
-  blob.put(blob.header.points, graph.points);
-  blob.put(blob.header.triangles, all.triangles);
-  blob.put(blob.header.edges, all.edges);
-  blob.put(blob.header.masks, graph.masks);
-  blob.put_names(blob.header.parameter_names, character.graph.parameters);
-  blob.put_names(blob.header.layer_names, character.graph.layers);
-  blob.put_names(blob.header.state_names, states);
+  format::Graph& header = blob.header;
+  blob.put(header.parameters, graph.parameters);
+  blob.put(header.layers, graph.layers);
+  blob.put(header.nodes, graph.nodes);
+  blob.put(header.transitions, graph.transitions);
+  blob.put(header.conditions, graph.conditions);
+  blob.put(header.blends, graph.blends);
+  blob.put(header.points, graph.points);
+  blob.put(header.triangles, all.triangles);
+  blob.put(header.edges, all.edges);
+  blob.put(header.settings, graph.settings);
+  blob.put(header.joint_lists, graph.joint_lists);
+  blob.put(header.profiles, graph.profiles);
+  blob.put(header.masks, graph.masks);
+  blob.put_names(header.parameter_names, character.graph.parameters);
+  blob.put_names(header.layer_names, character.graph.layers);
+  blob.put_names(header.node_names, graph.node_names, std::identity());
+  blob.put_names(header.causes, graph.causes, std::identity());
+  blob.put_names(header.window_names, graph.window_names, std::identity());
+  blob.put_names(header.later_clips, character.graph.later_clips, std::identity());
   return std::move(blob).finish();
 }
 

@@ -2,6 +2,7 @@
 
 #include "offline/bake/blob.hpp"
 #include "osteon/raw.hpp"
+#include "runtime/format/graph_format.hpp"
 
 namespace osteon {
 

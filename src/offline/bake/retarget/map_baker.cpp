@@ -232,6 +232,33 @@ std::vector<format::RetargetCopy> channel_copies(const RawCharacter& source,
   return copies;
 }
 
+/// Joints that the map leaves out, such as a tail's, go by their names.
+BakedSection bake_fit(const RawCharacter& source, const RawCharacter& target, const RigMap& map,
+                      const RetargetPlan& plan) {
+  std::vector<JointIndex> twins = match_joints(source.joints, target.joints);
+  for (const JointPair& pair : map.pairs) {
+    if (pair.source != kNoJoint) {
+      twins[pair.source] = pair.target;
+    }
+  }
+  // A wrist that the target lacks stands for its hand.
+  std::vector<int> children(twins.size() + 1);
+  for (const RawJoint& joint : source.joints) {
+    ++children[std::min<std::size_t>(joint.parent, twins.size())];
+  }
+  for (std::size_t joint = twins.size(); joint-- > 0;) {
+    if (const JointIndex parent = source.joints[joint].parent;
+        parent != kNoJoint && twins[parent] == kNoJoint && children[parent] == 1) {
+      twins[parent] = twins[joint];
+    }
+  }
+  Blob<format::RetargetFit> blob;
+  blob.header.turn = from_glm(plan.world);
+  blob.header.scale = from_glm(plan.hips.scale);
+  blob.put(blob.header.twins, twins);
+  return {format::SectionType::kRetargetFit, std::move(blob).finish(), false};
+}
+
 }  // namespace
 
 Buffer bake_retarget_map(const RawCharacter& source, const RawCharacter& target,
@@ -282,7 +309,7 @@ Buffer bake_retarget_map(const RawCharacter& source, const RawCharacter& target,
   BakedSection section{format::SectionType::kRetargetMap, std::move(blob).finish(), false};
   const std::uint64_t id = format::hash(section.bytes) | 1U;
   std::memcpy(&section.bytes[offsetof(format::RetargetMap, constants_id)], &id, sizeof(id));
-  return write_container({&section, 1});
+  return write_container(std::array{std::move(section), bake_fit(source, target, map, plan)});
 }
 
 }  // namespace osteon

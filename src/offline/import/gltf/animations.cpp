@@ -127,6 +127,9 @@ void read_own_extras(Json extras, RawClip& clip) {
   for (const Json event : extras["events"].elements()) {
     clip.events.push_back(
         {std::string(event["name"].text()), time_of(event), std::string(event["payload"].text())});
+    if (const float end = event["to"].number(-1); end >= 0) {
+      clip.events.back().end_seconds = std::clamp(end, time_of(event), clip.duration_seconds);
+    }
   }
   for (const Json marker : extras["foot_markers"].elements()) {
     clip.foot_markers.push_back(

@@ -8,8 +8,8 @@
 #include <map>
 
 #include "offline/import/graph/document.hpp"
+#include "offline/raw/graph/resolve.hpp"
 #include "offline/raw/hint.hpp"
-#include "offline/raw/resolve_graph.hpp"
 
 namespace osteon {
 namespace {
@@ -84,11 +84,17 @@ std::vector<RawCondition> to_conditions(const Value& when) {
 class GraphReader {
  public:
   void read(const Value& root, RawGraph& graph) {
-    root.allow_keys({"parameters", "layers"});
+    root.allow_keys({"parameters", "layers", "solvers", "later_clips"});
     if (const Value* parameters = root.find("parameters")) {
       read_each(parameters->members(), graph.parameters, &GraphReader::read_parameter);
     }
     read_each(required(root, "layers").one_or_many(), graph.layers, &GraphReader::read_layer);
+    if (const Value* solvers = root.find("solvers")) {
+      read_each(solvers->members(), graph.solvers, &GraphReader::read_solver);
+    }
+    if (const Value* later = root.find("later_clips")) {
+      read_each(later->one_or_many(), graph.later_clips, &GraphReader::read_name);
+    }
   }
 
   [[nodiscard]] std::size_t line_of(const void* member) const {
@@ -133,22 +139,27 @@ class GraphReader {
   }
 
   /// A number, "parameter" or "number * parameter".
-  void read_product(const Value& object, std::string_view key, float& factor,
-                    std::string& parameter) {
-    const Value* const value = object.find(key);
-    if (value == nullptr || value->kind == Kind::kNumber) {
-      read_number(object, key, factor);
+  void read_product(const Value& value, float& factor, std::string& parameter) {
+    if (value.kind == Kind::kNumber) {
+      set(value, factor, value.number());
       return;
     }
-    const std::string_view text = value->string_value;
+    const std::string_view text = value.string_value;
     const std::size_t star = text.find('*');
     const std::optional<float> number =
         star == std::string_view::npos ? 1 : to_number(trimmed(text.substr(0, star)));
     const std::string_view name = trimmed(text.substr(star + 1));
-    value->expect(number && is_parameter_name(name),
-                  "a number, a parameter, or a product such as \"0.5 * name\"");
-    set(*value, factor, number.value_or(1));
-    set(*value, parameter, std::string(name));
+    value.expect(number && is_parameter_name(name),
+                 "a number, a parameter, or a product such as \"0.5 * name\"");
+    set(value, factor, number.value_or(1));
+    set(value, parameter, std::string(name));
+  }
+
+  void read_product(const Value& object, std::string_view key, float& factor,
+                    std::string& parameter) {
+    if (const Value* value = object.find(key)) {
+      read_product(*value, factor, parameter);
+    }
   }
 
   template <class T>
@@ -164,14 +175,60 @@ class GraphReader {
   void read_parameter(const Value& value, RawParameter& parameter) {
     value.expect(is_parameter_name(value.key), "renamed: a condition could not spell it");
     parameter.name = value.key;
-    if (value.kind == Kind::kNumber) {
-      set(value, parameter.initial, value.number());
-    } else if (value.kind == Kind::kFlag) {
-      parameter = {value.key, ParameterType::kBool, static_cast<float>(value.number_value)};
+    if (value.kind == Kind::kObject) {
+      value.allow_keys({"value", "half_life", "lifetime"});
+      read_number(value, "half_life", parameter.half_life_seconds);
+      read_number(value, "lifetime", parameter.lifetime_seconds);
+    }
+    const Value& initial = value.kind == Kind::kObject ? required(value, "value") : value;
+    if (initial.kind == Kind::kNumber) {
+      set(initial, parameter.initial, initial.number());
+    } else if (initial.kind == Kind::kFlag) {
+      parameter.type = ParameterType::kBool;
+      parameter.initial = static_cast<float>(initial.number_value);
     } else {
-      value.expect(value.string_value == "trigger", "a number, true, false or \"trigger\"");
+      initial.expect(initial.string_value == "trigger", "a number, true, false or \"trigger\"");
       parameter.type = ParameterType::kTrigger;
     }
+  }
+
+  void read_name(const Value& value, std::string& name) { set(value, name, value.text()); }
+
+  /// Lists may nest, as those of legs do.
+  static void gather(const Value& value, RawSetting& setting) {
+    if (value.kind == Kind::kNumber) {
+      setting.numbers.push_back(value.number());
+    } else if (value.kind != Kind::kArray) {
+      setting.names.push_back(value.text());
+    }
+    for (const Value& element : value.children) {
+      gather(element, setting);
+    }
+  }
+
+  void read_setting(const Value& value, RawSetting& setting) {
+    set(value, setting.key, value.key);
+    if (value.key == "weight" && value.kind == Kind::kText) {
+      read_product(value, setting.numbers.emplace_back(), setting.names.emplace_back());
+    } else {
+      gather(value, setting);
+    }
+    for (const std::string& name : setting.names) {
+      lines_[&name] = value.line;
+    }
+  }
+
+  void read_node(const Value& value, RawNode& node) {
+    set(value, node.kind, value.key);
+    read_each(value.members(), node.settings, &GraphReader::read_setting);
+  }
+
+  void read_solver(const Value& value, RawSolver& solver) {
+    solver.name = value.key;
+    value.expect(
+        value.kind == Kind::kObject && value.children.size() == 1,
+        R"(one kind with its settings, such as {"spring": {"joints": ["Tail1", "Tail2"]}})");
+    read_node(value.children[0], solver.node);
   }
 
   /// A position under the clip's name, or as an element of a list, the name and then the position.
@@ -196,8 +253,14 @@ class GraphReader {
     const Value& clips = required(state, "clips");
     const bool listed = clips.kind == Kind::kArray;
     blend.points.resize(listed ? clips.children.size() : clips.members().size());
+    blend.by_root_motion = listed && std::ranges::count(clips.children, Kind::kText,
+                                                        &Value::kind) == std::ssize(clips.children);
     for (std::size_t index = 0; index < blend.points.size(); ++index) {
-      read_point(clips.children[index], listed, axes.size(), blend.points[index]);
+      if (blend.by_root_motion) {
+        read_name(clips.children[index], blend.points[index].clip);
+      } else {
+        read_point(clips.children[index], listed, axes.size(), blend.points[index]);
+      }
     }
   }
 
@@ -207,7 +270,21 @@ class GraphReader {
       set(value, state.clip, value.text());
     } else if (value.kind != Kind::kNull) {
       value.expect(value.kind == Kind::kObject, "a clip's name, an object or null");
-      value.allow_keys({"clip", "blend", "clips", "sync", "loop", "speed"});
+      const auto node = std::ranges::find_if(value.children, [](const Value& member) {
+        return std::ranges::count(format::kKinds, member.key, &format::KindInfo::name) > 0;
+      });
+      if (node != value.children.end()) {
+        value.allow_keys({node->key, "root_motion"});
+        read_node(*node, state.node);
+      } else if (value.find("states") != nullptr) {
+        value.allow_keys({"states", "start", "transitions"});
+        read_machine(value, state);
+        value.expect(!state.states.empty(), "a machine with at least one state");
+      } else {
+        value.allow_keys(
+            {"clip", "blend", "clips", "sync", "loop", "speed", "root_motion", "states"});
+      }
+      read_choice(value, "root_motion", {"mixed", "own"}, state.owns_root_motion);
       read_text(value, "clip", state.clip);
       if (std::ranges::any_of(std::array{"blend", "clips", "sync"},
                               [&](const char* key) { return value.find(key) != nullptr; })) {
@@ -238,7 +315,8 @@ class GraphReader {
   static std::vector<Value> single_transitions(const Value& list) {
     std::vector<Value> singles;
     for (const Value& transition : list.one_or_many()) {
-      transition.allow_keys({"from", "to", "when", "exit_time", "duration", "fade"});
+      transition.allow_keys(
+          {"from", "to", "when", "exit_time", "duration", "durations", "offset", "fade"});
       const Value& from = required(transition, "from");
       from.expect(!from.one_or_many().empty(), "a state, a list of states, or \"*\" for any");
       for (const Value& source : from.one_or_many()) {
@@ -267,7 +345,13 @@ class GraphReader {
     if (value.find("exit_time") != nullptr) {
       read_number(value, "exit_time", transition.exit_time.emplace());
     }
+    if (value.find("offset") != nullptr) {
+      read_number(value, "offset", transition.offset.emplace());
+    }
     read_number(value, "duration", transition.duration_seconds);
+    if (const Value* durations = value.find("durations")) {
+      read_each(durations->members(), transition.durations, &GraphReader::read_mask_weight);
+    }
     read_choice(value, "fade", {"cross", "inertial"}, transition.fade);
   }
 
@@ -297,9 +381,16 @@ class GraphReader {
       }
       mask->expect(!layer.mask.empty(), "left out, or name a joint");
     }
-    read_each(states_in_order(value), layer.states, &GraphReader::read_state);
+    read_machine(value, layer);
+  }
+
+  /// Of a layer or a state.
+  template <class Machine>
+  void read_machine(const Value& value, Machine& machine) {
+    read_each(states_in_order(value), machine.states, &GraphReader::read_state);
     if (const Value* transitions = value.find("transitions")) {
-      read_each(single_transitions(*transitions), layer.transitions, &GraphReader::read_transition);
+      read_each(single_transitions(*transitions), machine.transitions,
+                &GraphReader::read_transition);
     }
   }
 

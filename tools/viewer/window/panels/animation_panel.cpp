@@ -66,11 +66,18 @@ void lay_out_state_machine(Scene& scene) {
     lay_out_parameter(parameter);
   }
   ImGui::EndDisabled();
-  for (const LayerStatus& layer : scene.layer_states()) {
-    if (!layer.name.empty()) {
-      plain_text(layer.name);
-      right_note(layer.fading ? "fading in" : fmt::format("{:.2f} s", layer.time_seconds));
-    }
+  const Animator* lead = scene.player().lead();
+  if (lead == nullptr) {
+    return;
+  }
+  std::vector<PlayingClip> clips(lead->playing({}));
+  for (const PlayingClip& own : std::span(clips).first(lead->playing(clips))) {
+    plain_text(fmt::format("{}: {}", own.state, own.clip));
+    right_note(fmt::format("{:.2f} s, {:.0f}%", own.time_seconds, own.weight * 100));
+  }
+  for (const StateChange& change : scene.player().changes()) {
+    plain_text(fmt::format("{} > {}", change.from, change.to));
+    right_note(std::string(change.condition));
   }
 }
 

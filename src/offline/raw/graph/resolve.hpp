@@ -26,11 +26,18 @@ class OSTEON_API GraphError : public Error {
 struct ResolvedGraph {
   std::vector<format::GraphParameter> parameters;
   std::vector<format::GraphLayer> layers;
-  std::vector<format::GraphState> states;
+  std::vector<format::GraphNode> nodes;
   std::vector<format::GraphTransition> transitions;
   std::vector<format::GraphCondition> conditions;
+  std::vector<format::GraphBlend> blends;
   std::vector<format::BlendPoint> points;
+  std::vector<std::uint32_t> settings;
+  std::vector<JointIndex> joint_lists;
+  std::vector<float> profiles;
   std::vector<float> masks;
+  std::vector<std::string> node_names;
+  std::vector<std::string> causes;
+  std::vector<std::string> window_names;
 };
 
 /// Adds `items` to the end of `all`, and says where they are.

@@ -1,0 +1,161 @@
+// The kinds of node that a graph holds. Those with settings list them here, and the reader, the
+// baker, the checks and `osteon graph` all go by that list.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "osteon/math.hpp"
+#include "osteon/skeleton.hpp"
+#include "runtime/format/format.hpp"
+
+namespace osteon::format {
+
+/// No parameter, clip, joint or channel.
+inline constexpr std::uint32_t kNoIndex = 0xffffffff;
+inline constexpr float kMaxGraphNumber = 1e9F;
+inline constexpr std::uint32_t kMaxNodeJoints = 64;
+
+/// Some of one of the Graph's arrays.
+template <class T>
+struct Range {
+  std::uint32_t first;
+  std::uint32_t count;
+
+  [[nodiscard]] std::span<const T> of(const Array<T>& all) const noexcept {
+    return {all.data() + first, count};
+  }
+};
+
+/// These are stored, so a new kind goes last.
+enum class NodeKind : std::uint8_t {
+  kMachine,
+  kEmpty,
+  kClip,
+  kBlend,
+  kScrub,
+  kTwoBone,
+  kLookAt,
+  kFeet,
+  kSpring,
+};
+
+/// A factor, times a parameter or a channel of the pose if it has one.
+struct NodeWeight {
+  float factor;
+  std::uint32_t parameter, channel;
+};
+
+struct ScrubSettings {
+  std::uint32_t clip, by;
+  float from, to;
+};
+
+struct TwoBoneSettings {
+  NodeWeight weight;
+  Range<JointIndex> joints;
+  std::uint32_t target;
+  float softness;
+};
+
+struct LookAtSettings {
+  NodeWeight weight;
+  Range<JointIndex> joints;
+  Vec3 forward;
+  float max_degrees;
+};
+
+struct FeetSettings {
+  NodeWeight weight;
+  std::uint32_t pelvis;
+  Range<JointIndex> legs;
+  float ankle_height;
+};
+
+struct SpringSettings {
+  NodeWeight weight;
+  Range<JointIndex> joints;
+  Vec3 gravity;
+  float frequency, damping, drag, max_degrees;
+};
+
+enum class Field : std::uint8_t {
+  kJoint,
+  kOptionalJoint,
+  kChain,  ///< From `least` to `most` joints, each below the one before.
+  kLimbs,  ///< The same, in threes.
+  kClip,
+  kParameter,
+  kNumber,  ///< From `least` to `most`, and `initial` if it is left out.
+  kVector,
+  kWeight,
+};
+
+struct FieldInfo {
+  std::string_view key;
+  Field type;
+  std::size_t offset;
+  float least = -kMaxGraphNumber, most = kMaxGraphNumber, initial = 0;
+};
+
+inline constexpr FieldInfo kScrubFields[] = {
+    {"clip", Field::kClip, offsetof(ScrubSettings, clip)},
+    {"by", Field::kParameter, offsetof(ScrubSettings, by)},
+    {"from", Field::kNumber, offsetof(ScrubSettings, from)},
+    {"to", Field::kNumber, offsetof(ScrubSettings, to), -kMaxGraphNumber, kMaxGraphNumber, 1}};
+
+inline constexpr FieldInfo kTwoBoneFields[] = {
+    {"weight", Field::kWeight, offsetof(TwoBoneSettings, weight)},
+    {"joints", Field::kChain, offsetof(TwoBoneSettings, joints), 3, 3},
+    {"target", Field::kOptionalJoint, offsetof(TwoBoneSettings, target)},
+    {"softness", Field::kNumber, offsetof(TwoBoneSettings, softness), 0, 1}};
+
+inline constexpr FieldInfo kLookAtFields[] = {
+    {"weight", Field::kWeight, offsetof(LookAtSettings, weight)},
+    {"joints", Field::kChain, offsetof(LookAtSettings, joints), 1, kMaxNodeJoints},
+    {"forward", Field::kVector, offsetof(LookAtSettings, forward)},
+    {"max_degrees", Field::kNumber, offsetof(LookAtSettings, max_degrees), 0, 180, 60}};
+
+inline constexpr FieldInfo kFeetFields[] = {
+    {"weight", Field::kWeight, offsetof(FeetSettings, weight)},
+    {"pelvis", Field::kJoint, offsetof(FeetSettings, pelvis)},
+    {"legs", Field::kLimbs, offsetof(FeetSettings, legs), 3, kMaxNodeJoints},
+    {"ankle_height", Field::kNumber, offsetof(FeetSettings, ankle_height), 0}};
+
+inline constexpr FieldInfo kSpringFields[] = {
+    {"weight", Field::kWeight, offsetof(SpringSettings, weight)},
+    {"joints", Field::kChain, offsetof(SpringSettings, joints), 2, kMaxNodeJoints},
+    {"gravity", Field::kVector, offsetof(SpringSettings, gravity)},
+    {"frequency", Field::kNumber, offsetof(SpringSettings, frequency), 0, 1000, 3},
+    {"damping", Field::kNumber, offsetof(SpringSettings, damping), 0, 1000, 0.5F},
+    {"drag", Field::kNumber, offsetof(SpringSettings, drag), 0, 1000, 0.5F},
+    {"max_degrees", Field::kNumber, offsetof(SpringSettings, max_degrees), 0, 180, 70}};
+
+struct KindInfo {
+  NodeKind kind;
+  std::string_view name;
+  bool is_solver;  ///< It edits the finished pose. Otherwise it is a state.
+  std::size_t size;
+  std::span<const FieldInfo> fields;
+};
+
+inline constexpr KindInfo kKinds[] = {
+    {NodeKind::kScrub, "scrub", false, sizeof(ScrubSettings), kScrubFields},
+    {NodeKind::kTwoBone, "two_bone", true, sizeof(TwoBoneSettings), kTwoBoneFields},
+    {NodeKind::kLookAt, "look_at", true, sizeof(LookAtSettings), kLookAtFields},
+    {NodeKind::kFeet, "feet", true, sizeof(FeetSettings), kFeetFields},
+    {NodeKind::kSpring, "spring", true, sizeof(SpringSettings), kSpringFields}};
+
+/// Null for a kind with no settings, or an unknown one.
+constexpr const KindInfo* info_of(NodeKind kind) noexcept {
+  for (const KindInfo& info : kKinds) {
+    if (info.kind == kind) {
+      return &info;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace osteon::format
