@@ -104,11 +104,11 @@ void prefetch_arrays(const Instance& self) noexcept {
   const auto* logic =
       reinterpret_cast<const std::byte*>(self.header) + sizeof(animation::StateHeader);
   for (std::size_t layer = 0; layer < self.layers.size(); ++layer) {
-    prefetch(&self.layers[layer], offsetof(Layer, mixes) + sizeof(animation::Mix));
+    prefetch(&self.layers[layer],
+             offsetof(Layer, mixes) + sizeof(animation::Mix) - sizeof(animation::Part));
     prefetch(logic + layer * sizeof(animation::LayerState),
              offsetof(animation::LayerState, tracks) + sizeof(Track));
   }
-  prefetch(self.values, sizeof(float));
   prefetch(self.ops, self.op_count * sizeof(PoseOp));
 }
 

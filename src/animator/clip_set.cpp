@@ -210,8 +210,10 @@ Status ClipSet::unbind(std::string_view name) noexcept {
 
 Result<Clip> ClipSet::find(std::string_view name) const noexcept {
   const animation::Clips clips{table_, table_->asset};
-  if (const std::optional<animation::ClipKey> key = clips.key_of(name)) {
-    return clips.find(*key).clip();
+  const std::optional<animation::ClipKey> key = clips.key_of(name);
+  if (const animation::ClipRef found = key ? clips.find(*key) : animation::ClipRef();
+      found.data != nullptr) {
+    return found.clip();
   }
   return Status{Code::kNotFound, "no clip has that name"};
 }

@@ -10,10 +10,12 @@ namespace osteon::animation {
 
 /// A weighted mean of root motions.
 struct MotionMix {
-  void include(const ClipRef& clip, const TimeSpan& span, float share) noexcept {
+  void include(Part& part, const TimeSpan& span, float share) noexcept {
+    const ClipRef& clip = part.clip;
     const root_track::RootKeys& keys = clip.data->root_keys;
-    const std::optional travel =
-        keys.count > 0 ? root_track::straight_travel(keys, span) : root_track::Vec3d{};
+    const std::optional travel = keys.count > 0
+                                     ? root_track::straight_travel(keys, span, part.root_key)
+                                     : root_track::Vec3d{};
     weight += share;
     if (travel && !is_turning) {
       sum = sum + *travel * share;
@@ -73,10 +75,10 @@ inline bool may_cross_an_event(const format::Clip& clip, const TimeSpan& span) n
   return false;
 }
 
-inline void report(const Part& part, const TimeSpan& span, const EventFilter& filter,
+inline void report(Part& part, const TimeSpan& span, const EventFilter& filter,
                    const TrackOutput& output) noexcept {
   if (const float share = output.motion_share * part.weight; share > 0) {
-    output.motion.include(part.clip, span, share);
+    output.motion.include(part, span, share);
   }
   if (output.event_weight * part.weight != 0 && may_cross_an_event(*part.clip.data, span)) {
     report_events(part, span, filter, output);

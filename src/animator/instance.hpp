@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string_view>
 
@@ -17,13 +18,15 @@
 namespace osteon::animation {
 
 inline constexpr std::size_t kMaxParts = 3;
+inline constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// One clip of a track.
 struct Part {
   ClipRef clip;
   float weight = 0;
   float time_seconds = 0;
-  std::uint32_t point = 0;  ///< In a blend space.
+  std::uint32_t point = 0;     ///< In a blend space.
+  std::uint32_t root_key = 0;  ///< Where its last step ended, which changes no result.
 };
 
 /// What a track plays. It follows from the state, and is kept so that a step looks nothing up.

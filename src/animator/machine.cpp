@@ -1,7 +1,6 @@
 // Runs a step: decides when each layer leaves its state, and advances it from one such moment to
 // the next, so that the outcome does not depend on the step's size.
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "animator/nodes/nodes.hpp"
@@ -9,8 +8,6 @@
 
 namespace osteon::animation {
 namespace {
-
-constexpr double kNever = std::numeric_limits<double>::infinity();
 
 /// A layer that stops this often in one step spends the rest of it where it is.
 constexpr std::uint32_t kMaxStops = 1 << 16;
@@ -48,15 +45,48 @@ class Machine {
   Machine(Instance& self, Layer& layer) noexcept
       : self_(self), graph_(*self.graph), layer_(layer) {}
 
-  void run(double seconds, LayerOutput& output) noexcept {
-    const bool is_quiet =
-        layer_.count() == 1 && !has_windows() && layer_.state->tracks[0].is_one_shot == 0;
-    if (is_quiet && next_transition().played == kNever) {
-      follow_parameters(self_, layer_);
-      step(seconds, layer_, output, self_);
-    } else {
-      output = run_through_changes(seconds, output);
+  /// Whether the layer will only play on.
+  [[nodiscard]] bool is_quiet() const noexcept {
+    return layer_.count() == 1 && !has_windows() && layer_.state->tracks[0].is_one_shot == 0 &&
+           next_transition().played == kNever;
+  }
+
+  OSTEON_OUT_OF_LINE LayerOutput run(double seconds, LayerOutput output) noexcept {
+    const std::uint32_t states = layer_.graph != nullptr ? layer_.graph->nodes.count : 0;
+    std::uint32_t taken_at_once = 0;  // More than there are states is a cycle.
+    for (std::uint32_t stops = 0;; ++stops) {
+      const bool may_stop = self_.header->paused == 0 && stops < kMaxStops;
+      settle(output);
+      const Exit next =
+          may_stop && (taken_at_once < states || track().is_one_shot != 0) ? next_exit() : Exit{};
+      // One that is due starts from the pose on screen, before blends follow their parameters.
+      if (next.played > layer_.state->played) {
+        refresh(self_, layer_);
+        settle(output);
+        const double wait = seconds_until(next);
+        const double edge = may_stop && seconds > 0 && self_.has_windows && states > 0
+                                ? seconds_to_an_edge(self_, layer_)
+                                : kNever;
+        const double whole = std::min(seconds, std::min(wait, edge) + kOvershootSeconds);
+        play_for(whole, output);
+        if (std::min(wait, edge) > seconds) {
+          break;
+        }
+        seconds -= whole;
+        taken_at_once = std::min(wait, edge) > 0 ? 0 : taken_at_once;
+        if (edge + kOvershootSeconds < wait ||
+            (next.transition != nullptr && !holds(*next.transition))) {
+          continue;
+        }
+      }
+      take(next.transition);
+      ++taken_at_once;
     }
+    settle(output);
+    if (layer_.count() > 1) {
+      refresh(self_, layer_);  // An older blend space went by a clock of its own.
+    }
+    return output;
   }
 
  private:
@@ -107,8 +137,8 @@ class Machine {
     for (const format::GraphTransition& own : layer_.graph->transitions.of(graph_.transitions)) {
       const bool is_any = own.from == kNoIndex;
       const std::uint32_t source = is_any ? own.machine : own.from;
-      if ((source != kNoIndex && !contains(source, current)) || (is_any && is_held) ||
-          !holds(own)) {
+      if ((source != current && source != kNoIndex && !contains(source, current)) ||
+          (is_any && is_held) || !holds(own)) {
         continue;
       }
       if (is_any && contains(own.to, current)) {
@@ -215,44 +245,6 @@ class Machine {
     } while (seconds > 0);
   }
 
-  OSTEON_OUT_OF_LINE LayerOutput run_through_changes(double seconds, LayerOutput output) noexcept {
-    const std::uint32_t states = layer_.graph != nullptr ? layer_.graph->nodes.count : 0;
-    std::uint32_t taken_at_once = 0;  // More than there are states is a cycle.
-    for (std::uint32_t stops = 0;; ++stops) {
-      const bool may_stop = self_.header->paused == 0 && stops < kMaxStops;
-      settle(output);
-      const Exit next =
-          may_stop && (taken_at_once < states || track().is_one_shot != 0) ? next_exit() : Exit{};
-      // One that is due starts from the pose on screen, before blends follow their parameters.
-      if (next.played > layer_.state->played) {
-        refresh(self_, layer_);
-        settle(output);
-        const double wait = seconds_until(next);
-        const double edge = may_stop && seconds > 0 && self_.has_windows && states > 0
-                                ? seconds_to_an_edge(self_, layer_)
-                                : kNever;
-        const double whole = std::min(seconds, std::min(wait, edge) + kOvershootSeconds);
-        play_for(whole, output);
-        if (std::min(wait, edge) > seconds) {
-          break;
-        }
-        seconds -= whole;
-        taken_at_once = std::min(wait, edge) > 0 ? 0 : taken_at_once;
-        if (edge + kOvershootSeconds < wait ||
-            (next.transition != nullptr && !holds(*next.transition))) {
-          continue;
-        }
-      }
-      take(next.transition);
-      ++taken_at_once;
-    }
-    settle(output);
-    if (layer_.count() > 1) {
-      refresh(self_, layer_);  // An older blend space went by a clock of its own.
-    }
-    return output;
-  }
-
   Instance& self_;
   const format::Graph& graph_;
   Layer& layer_;
@@ -291,10 +283,19 @@ OSTEON_INLINE_CALLEES void advance(double seconds, Instance& self) noexcept {
   const bool is_damping = follow_inputs(seconds / 2, self);
   bool is_moving = false;
   for (Layer& layer : self.layers) {
+    const bool is_quiet = Machine(self, layer).is_quiet();
+    if (is_quiet && layer.mixes[0].kind == format::NodeKind::kEmpty && layer.is_idle()) {
+      continue;
+    }
     const float weight = weight_of(self, layer);
     LayerOutput output{std::abs(weight) * audibility(self, layer),
                        layer.hides_lower_layers() ? weight : 0};
-    Machine(self, layer).run(seconds, output);
+    if (is_quiet) {
+      follow_parameters(self, layer);
+      step(seconds, layer, output, self);
+    } else {
+      output = Machine(self, layer).run(seconds, output);
+    }
     if (output.moves && std::exchange(is_moving, true)) {
       const auto covered =
           static_cast<float>(seconds > 0 ? std::min(output.covered_seconds / seconds, 1.0) : 0);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "animator/instance.hpp"
 
@@ -17,7 +18,7 @@ float taken_by(const Layer& layer) noexcept { return -1 - static_cast<float>(lay
 
 /// 2 to the minus `halves`, with the same bits on every platform.
 double share_left(double halves) noexcept {
-  const double x = std::min(halves, 1e3) * (0.6931471805599453 / 16);
+  const double x = std::min(halves, 1e3) * (std::numbers::ln2 / 16);
   double left = 1 / (1 + x * (1 + x * (0.5 + x * (1.0 / 6 + x / 24))));
   for (int squaring = 0; squaring < 4; ++squaring) {
     left *= left;

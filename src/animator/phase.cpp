@@ -16,6 +16,9 @@ std::int64_t floor_of(double value) noexcept {
 bool is_odd(double lap) noexcept { return static_cast<std::int64_t>(lap) % 2 != 0; }
 
 bool take_turns(std::span<const FootMarker> markers) noexcept {
+  if (markers.size() == 2) {
+    return markers[0].foot != markers[1].foot;
+  }
   for (std::size_t index = 1; index < markers.size(); ++index) {
     if (markers[index].foot == markers[index - 1].foot) {
       return false;
@@ -26,7 +29,7 @@ bool take_turns(std::span<const FootMarker> markers) noexcept {
 
 /// Each half cycle lasts the weighted mean of the clips' own, so a clip alone keeps its rhythm.
 double phase_after(const Pacings& pacings, double position, double seconds) noexcept {
-  const double cycle = pacings.cycle_seconds();
+  const double cycle = pacings.cycle_seconds;
   if (!(cycle > 0)) {
     return position;
   }
@@ -139,14 +142,9 @@ Pacings::Pacings(const Mix& mix, Loop loop, Sync sync) noexcept : count(mix.part
   for (std::size_t part = 0; any_free && in_step > 0 && part < count; ++part) {
     weights[part] = parts[part].runs_free() ? 0 : weights[part] / in_step;
   }
-}
-
-double Pacings::cycle_seconds() const noexcept {
-  double sum = 0;
   for (std::size_t part = 0; part < count; ++part) {
-    sum += weights[part] * parts[part].cycle_seconds();
+    cycle_seconds += weights[part] * parts[part].cycle_seconds();
   }
-  return sum;
 }
 
 double Pacings::position_after(double position, double seconds, Loop loop,

@@ -55,13 +55,12 @@ class Pacing {
 struct Pacings {
   Pacings(const Mix& mix, Loop loop, Sync sync) noexcept;
 
-  /// The weighted mean of the cycles.
-  [[nodiscard]] double cycle_seconds() const noexcept;
   /// Where the blend space is after `seconds`, of either sign.
   [[nodiscard]] double position_after(double position, double seconds, Loop loop,
                                       bool is_synced) const noexcept;
 
   std::size_t count;
+  double cycle_seconds = 0;  ///< The weighted mean of the parts'.
   std::array<Pacing, kMaxParts> parts;
   /// Each part's say in the pace. One that runs free has none, unless all do.
   std::array<double, kMaxParts> weights;

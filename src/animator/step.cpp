@@ -1,6 +1,5 @@
 // Moves a layer's tracks and fades through time.
 #include <cmath>
-#include <limits>
 
 #include "animator/nodes/nodes.hpp"
 
@@ -101,8 +100,7 @@ OSTEON_OUT_OF_LINE float step_fading_tracks(double seconds, Layer& layer, const 
 
 double seconds_of_even_mix(const Instance& self, const Layer& layer) noexcept {
   const std::size_t owner = find_owner(self, layer);
-  double seconds = owner < layer.top() ? seconds_to_the_end(self, layer, owner)
-                                       : std::numeric_limits<double>::infinity();
+  double seconds = owner < layer.top() ? seconds_to_the_end(self, layer, owner) : kNever;
   for (std::size_t track = 1; track < layer.count(); ++track) {
     seconds = std::min<double>(seconds, layer.state->tracks[track].fade_left_seconds);
   }

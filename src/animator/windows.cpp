@@ -1,6 +1,4 @@
 // Keeps a bit for each open window, so that each that begins ends exactly once.
-#include <limits>
-
 #include "animator/events.hpp"
 #include "runtime/format/clip_file.hpp"
 
@@ -141,7 +139,6 @@ OSTEON_OUT_OF_LINE bool is_open(const Layer& layer, std::string_view window) noe
 }
 
 OSTEON_OUT_OF_LINE double seconds_to_an_edge(const Instance& self, const Layer& layer) noexcept {
-  constexpr double kNever = std::numeric_limits<double>::infinity();
   const Mix& mix = layer.mixes[layer.top()];
   const Track& track = layer.state->tracks[layer.top()];
   const double speed = speed_of(self, layer, layer.top()) * (track.returning != 0 ? -1 : 1);

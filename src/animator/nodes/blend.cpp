@@ -36,13 +36,14 @@ void weigh_by_cadence(Sync sync, const Player& player) noexcept {
     const Pacing pacing(*parts[part].clip.data, player.track.loop, sync);
     if (const auto cycle = static_cast<float>(pacing.cycle_seconds());
         !pacing.runs_free() && cycle > 1e-6F) {
-      shares[part] = parts[part].weight / cycle;
+      shares[part] = parts[part].weight * (1 / cycle);
       total += shares[part];
       weight += parts[part].weight;
     }
   }
+  const float scale = weight / total;
   for (std::size_t part = 0; part < parts.size(); ++part) {
-    parts[part].weight = shares[part] > 0 ? shares[part] / total * weight : parts[part].weight;
+    parts[part].weight = shares[part] > 0 ? shares[part] * scale : parts[part].weight;
   }
 }
 
@@ -212,7 +213,7 @@ void BlendNode::place(const Instance& self, const Player& player) noexcept {
 }
 
 double BlendNode::length_seconds(const Instance& self, const Player& player) noexcept {
-  return pacings_of(self, player).cycle_seconds();
+  return pacings_of(self, player).cycle_seconds;
 }
 
 double BlendNode::time_seconds(const Instance& self, const Player& player) noexcept {
@@ -272,7 +273,7 @@ double BlendNode::step(double seconds, const Player& player, const TrackOutput& 
     player.clock_seconds = std::fmod(player.clock_seconds, kFar);
     track.position = std::fmod(track.position, kFar);
   }
-  const double cycle = pacings.cycle_seconds();
+  const double cycle = pacings.cycle_seconds;
   return cycle > 0 ? std::abs(seconds) / cycle : kMaxPosition;
 }
 

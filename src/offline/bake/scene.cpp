@@ -21,6 +21,19 @@ bool leaves_rest(const RawTrack<T>& track, const T& rest) {
   });
 }
 
+void mark_feet(const RawCharacter& character, std::vector<std::uint8_t>& flags) {
+  const bool may_step =
+      !character.graph.layers.empty() ||
+      std::ranges::any_of(character.clips, [](auto& clip) { return !clip.foot_markers.empty(); });
+  if (may_step) {
+    for (const JointIndex ankle : find_ankles(character)) {
+      if (ankle != kNoJoint) {
+        flags[ankle] |= format::kFoot;
+      }
+    }
+  }
+}
+
 std::vector<std::uint8_t> joint_flags(const RawCharacter& character) {
   std::vector<bool> is_moved(character.joints.size());
   for (const RawClip& clip : character.clips) {
@@ -53,16 +66,7 @@ std::vector<std::uint8_t> joint_flags(const RawCharacter& character) {
       flags[track.joint] |= format::kToggled;
     }
   }
-  const bool may_step =
-      !character.graph.layers.empty() ||
-      std::ranges::any_of(character.clips, [](auto& clip) { return !clip.foot_markers.empty(); });
-  if (may_step) {
-    for (const JointIndex ankle : find_ankles(character)) {
-      if (ankle != kNoJoint) {
-        flags[ankle] |= format::kFoot;
-      }
-    }
-  }
+  mark_feet(character, flags);
   return flags;
 }
 

@@ -1,5 +1,6 @@
 // Mixes poses. Each lane is read before it is written, so the result may be one of the inputs.
 #include <algorithm>
+#include <numbers>
 
 #include "osteon/blend.hpp"
 #include "runtime/core/access.hpp"
@@ -122,12 +123,12 @@ HWY_INLINE LaneQuat times_angle(const LaneQuat& turn, Vector weight) {
                                     1};
   static constexpr float kCosine[] = {2.31531745e-05F, -0.00138536674F, 0.0416635791F,
                                       -0.499999051F, 0.999999953F};
-  constexpr float kPi = 3.14159265F;
+  constexpr float kPi = std::numbers::pi_v<float>;
   const Vector square = mul_add(turn.x, turn.x, mul_add(turn.y, turn.y, turn.z * turn.z));
   const Vector sine = hn::Sqrt(hn::Max(square, splat(1e-30F)));
   const Vector tangent = sine / (splat(1) + hn::Abs(turn.w));  // Of a quarter of the angle.
   Vector half = splat(2) * tangent * polynomial(tangent * tangent, kArcTangent) * weight;
-  half = neg_mul_add(hn::Round(half * splat(1 / kPi)), splat(kPi), half);
+  half = neg_mul_add(hn::Round(half * splat(std::numbers::inv_pi_v<float>)), splat(kPi), half);
   half = hn::Min(hn::Max(half, splat(-kPi / 2)), splat(kPi / 2));
   LaneQuat part = scaled(turn, flip_by(half * polynomial(half * half, kSine) / sine, turn.w));
   part.w = polynomial(half * half, kCosine);

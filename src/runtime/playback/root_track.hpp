@@ -62,14 +62,19 @@ inline const format::RootKey* key_after(const RootKeys& keys, double time) noexc
 }
 
 /// The translation of `root_motion`, if the span lies between a few keys that do not turn.
-inline std::optional<Vec3d> straight_travel(const RootKeys& keys, const TimeSpan& span) noexcept {
+/// `hint`, any number, saves the next span a search.
+inline std::optional<Vec3d> straight_travel(const RootKeys& keys, const TimeSpan& span,
+                                            std::uint32_t& hint) noexcept {
   constexpr std::ptrdiff_t kFewKeys = 8;
   const auto [low, high] = std::minmax(span.from_seconds, span.to_seconds);
-  const format::RootKey* first = key_after(keys, low);
+  const bool is_known = hint > 0 && hint < keys.count && keys[hint - 1].time_seconds <= low &&
+                        low < keys[hint].time_seconds;
+  const format::RootKey* first = is_known ? &keys[hint] : key_after(keys, low);
   const format::RootKey* last = first;
   while (last != keys.end() && last - first < kFewKeys && last->time_seconds <= high) {
     ++last;
   }
+  hint = static_cast<std::uint32_t>(last - keys.begin());
   if (span.wraps > 0 || first == keys.begin() || last == keys.end() || last->time_seconds <= high ||
       turns(first[-1].transform) || turns(first->transform) ||
       (last != first && (turns(last[-1].transform) || turns(last->transform)))) {
@@ -78,7 +83,7 @@ inline std::optional<Vec3d> straight_travel(const RootKeys& keys, const TimeSpan
   const auto at = [](const format::RootKey* after, double time) {
     const double start = after[-1].time_seconds;
     return lerp_translation(after[-1].transform, after->transform,
-                            (time - start) / (after->time_seconds - start));
+                            (time - start) * (1 / (after->time_seconds - start)));
   };
   return (at(last, high) + at(first, low) * -1) * (span.to_seconds < span.from_seconds ? -1 : 1);
 }

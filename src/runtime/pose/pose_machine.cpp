@@ -166,7 +166,8 @@ inline float* PoseMachine::copy(const float* from, float* to) const noexcept {
 
 float* PoseMachine::model_scratch() const noexcept {
   static_assert(sizeof(ModelAdditive::Turns) == sizeof(Mat3x4));
-  return scratch_ + (kMaxPoseStack + 1) * pose_floats_ + kSpareClipBytes / sizeof(float);
+  constexpr std::size_t kSpareFloats = kSpareClipBytes / sizeof(float);
+  return scratch_ + (kMaxPoseStack + 1) * pose_floats_ + kSpareFloats;
 }
 
 void PoseMachine::run_rare(const PoseOp& op, const float** stack, std::size_t& depth,
