@@ -60,7 +60,8 @@ struct Pair {
   float* out;
 };
 
-template <bool Masked, bool Guided = false>
+/// Only the masked one looks for a guide.
+template <bool Masked>
 struct Overlay : Pair {
   [[nodiscard]] HWY_INLINE Vector weights(const Lanes& lanes) const {
     return Masked ? hn::Min(zero_if_negative(lanes.weigh(layer.weight, layer.mask)), splat(1))
@@ -80,7 +81,7 @@ struct Overlay : Pair {
     const Vector mixing = splat(2) * weight * (splat(1) - weight);
     Vector side = cosine;
     Vector agreement = hn::Abs(cosine);
-    if constexpr (Guided) {
+    if (Masked && layer.guide != nullptr) {
       const LaneQuat guide = load_quat(layer.guide + lanes.first_float);
       side = flip_by(dot(multiply(from, guide), to), guide.w);
       // A whole turn apart, the two would cancel.
@@ -248,9 +249,7 @@ struct Average {
 }  // namespace
 
 void overlay(layout::Shape shape, const float* base, const PoseLayer& layer, float* out) noexcept {
-  if (layer.guide != nullptr) {
-    mix_pose(shape, Overlay<true, true>{{base, layer, out}});
-  } else if (!layer.mask.empty()) {
+  if (layer.guide != nullptr || !layer.mask.empty()) {
     mix_pose(shape, Overlay<true>{{base, layer, out}});
   } else if (layer.weight > 0 && layer.weight < 1) {
     mix_pose(shape, Overlay<false>{{base, layer, out}});
