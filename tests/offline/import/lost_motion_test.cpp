@@ -123,6 +123,11 @@ TEST_F(DirectXClips, AreRefusedWhenCutShort) {
   }
 }
 
+TEST_F(DirectXClips, MayHaveBracesInCommentsAndHashesInNames) {
+  const std::string text = "xof 0303txt 0032 // {\n" + std::string(kClip) + "# the end {";
+  EXPECT_EQ(load("a.x", replaced(text, "reach", "reach#2")).clips.at(0).name, "reach#2");
+}
+
 using LostMotion = Importing;
 
 /// One triangle, in each frame.

@@ -72,4 +72,37 @@ std::string prepare_md5(std::string_view text) {
   return prepared;
 }
 
+void check_directx_ends(std::string_view file) {
+  constexpr std::size_t kHeaderBytes = 16;
+  if (file.size() < kHeaderBytes || file.substr(8, 3) != "txt") {
+    return;
+  }
+  std::size_t depth = 0;
+  bool in_object = false;  // From its type's name to its closing brace.
+  for (std::string_view text = file.substr(kHeaderBytes); !text.empty();) {
+    char previous = ' ';
+    bool quoted = false;
+    for (const char c : take_line(text)) {
+      // A name such as Material__#25 starts no comment.
+      if (!quoted && (c == '#' || c == '/') &&
+          std::string_view(" \t;,{}").find(previous) != std::string_view::npos) {
+        break;
+      }
+      previous = c;
+      quoted = quoted != (c == '"');
+      if (!quoted && c == '{') {
+        ++depth;
+      } else if (!quoted && c == '}') {
+        depth -= depth > 0 ? 1 : 0;
+        in_object = false;
+      } else if (c >= 'A' && c <= 'z') {
+        in_object = true;
+      }
+    }
+  }
+  if (depth > 0 || in_object) {
+    throw Error("the file is cut short: its last object does not end");
+  }
+}
+
 }  // namespace osteon::assimp

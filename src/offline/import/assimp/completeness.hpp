@@ -13,4 +13,7 @@ namespace osteon::assimp {
 /// it with CRLF line ends: after a bare LF, Assimp skips header lines such as the frame rate.
 std::string prepare_md5(std::string_view text);
 
+/// Throws if a text .x file ends inside an object, where Assimp would leak all that it has read.
+void check_directx_ends(std::string_view file);
+
 }  // namespace osteon::assimp

@@ -91,6 +91,7 @@ RawCharacter read_with_assimp(const ModelFile& file, std::string_view format) {
     content = collada.emplace(content).text_for_assimp();
   } else if (format == ".x") {
     content.remove_prefix(content.find_first_not_of(kWhitespace));
+    assimp::check_directx_ends(content);
   } else if (format == ".md5mesh" || format == ".md5anim") {
     content = prepared = assimp::prepare_md5(content);
   }
