@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "osteon/export.hpp"
+
 namespace osteon {
 
 /// Views into `items`.
@@ -18,7 +20,7 @@ std::vector<std::string_view> names_of(const Items& items) {
 }
 
 /// "'a', 'b', 'c'".
-std::string quoted_list(std::span<const std::string_view> names);
+OSTEON_API std::string quoted_list(std::span<const std::string_view> names);
 
 /// As `find_name`, but throws an Error that suggests a name, or lists those in doubt.
 std::size_t require_name(std::string_view kind, std::string_view wanted,
