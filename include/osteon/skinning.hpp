@@ -71,6 +71,9 @@ struct SkinOutput {
   /// Writes past the cache, for output that the processor will not read again soon. It is a hint,
   /// taken on x86 for buffers that start on a multiple of 16 bytes and have no gaps.
   bool streaming = false;
+  /// The mesh's first UV set, copied as it is. With it `skin` can fill a whole vertex, which then
+  /// has no gap and so can be streamed.
+  Strided<Vec2> uvs{};
 };
 
 /// Morphs `mesh`, then blends its bones linearly, and writes its vertices in model space.

@@ -224,6 +224,7 @@ SkinOutput member_vertices(const Asset& asset, const CrowdMesh& mesh, std::size_
   part.positions = from_value(part.positions, member * stride);
   part.normals = from_value(part.normals, member * stride);
   part.tangents = from_value(part.tangents, member * stride);
+  part.uvs = from_value(part.uvs, member * stride);
   return part;
 }
 

@@ -100,12 +100,18 @@ Status check_skin_output(const format::Mesh& mesh, const SkinOutput& output) noe
   if (is_wanted(output.tangents) && !is_wanted(output.normals)) {
     return {Code::kInvalidArgument, "tangents were asked for without normals"};
   }
+  if (is_wanted(output.uvs) && mesh.uvs.count < mesh.vertex_count) {
+    return {Code::kInvalidArgument, "the mesh lacks the UVs that were asked for"};
+  }
   Status status = check_buffer(output.positions, mesh.vertex_count);
   if (status.ok() && is_wanted(output.normals)) {
     status = check_buffer(output.normals, mesh.vertex_count);
   }
   if (status.ok() && is_wanted(output.tangents)) {
     status = check_buffer(output.tangents, mesh.vertex_count);
+  }
+  if (status.ok() && is_wanted(output.uvs)) {
+    status = check_buffer(output.uvs, mesh.vertex_count);
   }
   return status;
 }
@@ -145,6 +151,10 @@ Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
   kernel(job);
   if (has_short_block) {
     skin_short_block(kernel, job);
+  }
+  const Destination uvs = destination(output.uvs);
+  for (std::size_t vertex = 0; uvs.first != nullptr && vertex < data.vertex_count; ++vertex) {
+    std::memcpy(uvs.first + vertex * uvs.stride, &data.uvs[vertex], sizeof(Vec2));
   }
   return {};
 }
