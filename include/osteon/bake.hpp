@@ -11,7 +11,9 @@
 #include <string_view>
 
 #include "osteon/asset.hpp"
+#include "osteon/clip.hpp"
 #include "osteon/error.hpp"
+#include "osteon/executor.hpp"
 #include "osteon/export.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/raw.hpp"
@@ -51,10 +53,15 @@ struct BakeOptions {
   bool clips_only = false;
   /// Holds the bound but spends no time on making clips small. For previews.
   bool quick = false;
-  /// Told of each clip whose bound 32-bit floats cannot reach, and what was reached.
+  /// Told of each clip whose bound 32-bit floats cannot reach, and what was reached. It runs on
+  /// the calling thread, in the order of the clips.
   WarningHandler on_warning{};
-  /// Told of each clip before it is baked.
+  /// Told of each clip before it is baked, in order and on the calling thread.
   ProgressHandler on_progress{};
+  /// How clips are stored.
+  Encoding encoding = Encoding::kAutomatic;
+  /// Threads for the clips and the meshes. The bytes are the same with any number of them.
+  Executor executor{};
 };
 
 /// 0.1 mm for a human-sized character, and in proportion to its size otherwise; in its unit.

@@ -40,6 +40,13 @@ struct FootMarker {
   friend bool operator==(const FootMarker&, const FootMarker&) = default;
 };
 
+/// How a clip's keys are stored. Each holds the same error bound.
+enum class Encoding : std::uint8_t {
+  kAutomatic,  ///< Lets the baker choose for each clip.
+  kFast,       ///< Quickest to sample while the clip is in cache.
+  kCompact,    ///< Smallest. A clip that it cannot hold is stored as kFast.
+};
+
 /// A compressed animation. A view into an Asset's bytes: cheap to copy, thread-safe.
 class OSTEON_API Clip {
  public:
@@ -54,6 +61,8 @@ class OSTEON_API Clip {
   [[nodiscard]] std::size_t key_times(std::span<float> seconds) const noexcept;
   /// The size of all that sampling this clip reads.
   [[nodiscard]] std::size_t size_bytes() const noexcept;
+  /// Never kAutomatic.
+  [[nodiscard]] Encoding encoding() const noexcept;
   /// The largest distance from the source that the baker measured, in the model's unit.
   [[nodiscard]] float measured_error() const noexcept;
   /// The `Skeleton::id()` that this clip was baked for.

@@ -101,12 +101,13 @@ struct Recipe {
   double max_error_mm = 0;    ///< Zero means `default_max_error`.
   double sample_rate_hz = 0;  ///< See BakeOptions.
   bool quick = false;         ///< See BakeOptions.
+  Encoding encoding = Encoding::kAutomatic;
 
   friend bool operator==(const Recipe&, const Recipe&) = default;
 };
 
-/// All are optional, and run on the calling thread. To cancel a conversion, throw an exception of
-/// your own from `on_progress`: it reaches the caller as it is.
+/// All are optional, and the functions run on the calling thread. To cancel a conversion, throw an
+/// exception of your own from `on_progress`: it reaches the caller as it is.
 struct ConvertCallbacks {
   WarningHandler on_warning{};  ///< Each warning starts with the name of its file.
   ProgressHandler on_progress{};
@@ -120,6 +121,7 @@ struct ConvertCallbacks {
   /// Runs in place of `import_model`, for instance to cache models or to read them in a sandbox.
   /// Its result is validated.
   std::function<RawCharacter(const InputFile& file, const ImportOptions& options)> import{};
+  Executor executor{};  ///< Threads for baking. See BakeOptions.
 };
 
 /// A converted character.

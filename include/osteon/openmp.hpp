@@ -1,6 +1,6 @@
-// Threads for a Crowd, from OpenMP. osteon starts no thread itself, and runs its parallel work
-// through an Executor. This is a ready one, for a game that has no job system to lend. Link
-// osteon::openmp to use it.
+// Threads for a Crowd or for baking, from OpenMP. osteon starts no thread itself, and runs its
+// parallel work through an Executor. This is a ready one, for a program that has no job system to
+// lend. Link osteon::openmp to use it.
 #pragma once
 
 #include <cstdint>

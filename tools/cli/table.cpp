@@ -78,13 +78,17 @@ std::string format_table(const Table& table, std::size_t left_columns) {
   return text;
 }
 
+const char* encoding_name(const Clip& clip) {
+  return clip.encoding() == Encoding::kCompact ? "compact" : "fast";
+}
+
 Table clip_table(const Asset& asset) {
   const double units_per_metre = asset.skeleton().space().units_per_metre;
-  Table table{{"Clip", "Index", "Duration", "Keys", "Size", "Measured error", "Speed"}};
+  Table table{{"Clip", "Index", "Duration", "Encoding", "Keys", "Size", "Measured error", "Speed"}};
   for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
     const Clip clip = asset.clip(index);
     table.push_back({display_name(clip.name()), std::to_string(index),
-                     fmt::format("{:.3f} s", clip.duration_seconds()),
+                     fmt::format("{:.3f} s", clip.duration_seconds()), encoding_name(clip),
                      std::to_string(clip.key_count()), format_size(clip.size_bytes()),
                      format_millimetres(clip.measured_error() / units_per_metre),
                      travel_speed(clip, units_per_metre)});

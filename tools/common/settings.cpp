@@ -109,6 +109,9 @@ std::vector<Option> options_of(ImportSettings& to) {
          to.exact_curves = text == "exact";
          to.sample_rate_hz = to.exact_curves ? 0 : parse_positive_number(text);
        }},
+      {"--encoding", "fast|compact",
+       "Store clips to sample quickest, or to be smallest (default: chosen for each clip)",
+       store_choice(to.encoding, {{"fast", Encoding::kFast}, {"compact", Encoding::kCompact}})},
       {"--allow-outside-files", "", "Read buffers and images that are outside the model's folder",
        store_true(to.allow_outside_files)},
       {"--importer", "auto|assimp", "assimp reads every format with Assimp (default: auto)",

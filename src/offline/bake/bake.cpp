@@ -49,6 +49,9 @@ void check_options(const BakeOptions& options) {
   if (!std::isfinite(options.sample_rate_hz) || options.sample_rate_hz < 0) {
     throw Error(fmt::format("the sample rate must be positive, not {}", options.sample_rate_hz));
   }
+  if (options.encoding > Encoding::kCompact) {
+    throw Error(fmt::format("there is no encoding {}", static_cast<int>(options.encoding)));
+  }
 }
 
 void bake_clips(const RawCharacter& character, const Bytes& skeleton, double max_error,
@@ -72,7 +75,7 @@ void bake_clips(const RawCharacter& character, const Bytes& skeleton, double max
       if (options.sample_rate_hz > 0) {
         edited = resample(edited ? *edited : clip, options.sample_rate_hz);
       }
-      baked = bake_clip(rig, edited ? *edited : clip, max_error, options.quick);
+      baked = bake_clip(rig, edited ? *edited : clip, {max_error, options.encoding, options.quick});
     } catch (const Error& error) {
       throw Error(fmt::format("clip '{}': {}", clip.name, error.what()));
     }

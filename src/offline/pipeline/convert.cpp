@@ -270,7 +270,9 @@ Conversion bake_assembled(const RawCharacter& character, const Recipe& recipe,
                               .clips_only = recipe.clips_only,
                               .quick = recipe.quick,
                               .on_warning = warn,
-                              .on_progress = callbacks.on_progress};
+                              .on_progress = callbacks.on_progress,
+                              .encoding = recipe.encoding,
+                              .executor = callbacks.executor};
     Buffer file = bake(character, options);
     const Asset asset = value_or_throw(Asset::open(file.bytes()));
     return Conversion{

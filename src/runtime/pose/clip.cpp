@@ -13,6 +13,7 @@ std::string_view Clip::name() const noexcept { return view(data_->name); }
 float Clip::duration_seconds() const noexcept { return data_->duration_seconds; }
 std::uint32_t Clip::joint_count() const noexcept { return data_->joint_count; }
 std::size_t Clip::size_bytes() const noexcept { return data_->size_bytes; }
+Encoding Clip::encoding() const noexcept { return Encoding::kFast; }
 float Clip::measured_error() const noexcept { return data_->measured_error; }
 std::uint64_t Clip::skeleton_id() const noexcept { return data_->skeleton_id; }
 std::uint32_t Clip::event_count() const noexcept { return data_->events.count; }

@@ -79,7 +79,7 @@ std::string info_text(const Asset& asset, bool has_keys) {
   Table clips = clip_table(asset);
   for (auto& row : clips) {
     if (!has_keys) {
-      row.erase(row.begin() + 3, row.end() - 1);  // Keys, size and error.
+      row.erase(row.begin() + 3, row.end() - 1);  // Encoding, keys, size and error.
     }
   }
   const Space space = asset.skeleton().space();
@@ -110,6 +110,7 @@ Json mesh_json(const Asset& asset, std::uint32_t index) {
 Json clip_json(const Clip& clip, double units_per_metre) {
   return {{"name", clip.name()},
           {"duration", clip.duration_seconds()},
+          {"encoding", encoding_name(clip)},
           {"bytes", clip.size_bytes()},
           {"keys", clip.key_count()},
           {"error_mm", clip.measured_error() * static_cast<float>(1000 / units_per_metre)}};

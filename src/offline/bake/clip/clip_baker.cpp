@@ -261,8 +261,8 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool 
 
 }  // namespace
 
-BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error, bool quick) {
-  Trial best = find_encoding(rig, clip, max_error, quick);
+BakedClip bake_clip(const Rig& rig, const RawClip& clip, const ClipOptions& options) {
+  Trial best = find_encoding(rig, clip, options.max_error, options.quick);
   const double error = best.worst_as_played;
   const auto stored = static_cast<float>(error);
   std::memcpy(&best.section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));

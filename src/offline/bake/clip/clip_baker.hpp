@@ -3,6 +3,7 @@
 
 #include "offline/bake/blob.hpp"
 #include "offline/bake/clip/error_meter.hpp"
+#include "osteon/clip.hpp"
 
 namespace osteon {
 
@@ -12,7 +13,12 @@ struct BakedClip {
   double error = 0;
 };
 
-/// With `quick`, keys keep their finest steps.
-BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error, bool quick);
+struct ClipOptions {
+  double max_error = 0;
+  Encoding encoding = Encoding::kAutomatic;
+  bool quick = false;  ///< Keys keep their finest steps.
+};
+
+BakedClip bake_clip(const Rig& rig, const RawClip& clip, const ClipOptions& options);
 
 }  // namespace osteon
