@@ -47,7 +47,7 @@ class OSTEON_API Character {
 
   /// The pose and model matrices, for IK and springs. After the last of them, call
   /// `update_palette`.
-  [[nodiscard]] PosedSkeleton posed() noexcept { return {asset_.skeleton(), pose_, model_}; }
+  [[nodiscard]] PosedSkeleton posed() noexcept { return {asset_.skeleton(), pose_, model_, simd_}; }
   void update_palette() noexcept;
 
   /// Joint-to-model for each joint, and what `build_palette` makes of that for each bone.

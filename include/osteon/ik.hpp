@@ -15,6 +15,7 @@
 #include "osteon/export.hpp"
 #include "osteon/math.hpp"
 #include "osteon/pose.hpp"
+#include "osteon/simd.hpp"
 #include "osteon/skeleton.hpp"
 #include "osteon/status.hpp"
 
@@ -26,6 +27,7 @@ struct PosedSkeleton {
   Skeleton skeleton;
   PoseView pose;
   std::span<Mat3x4> model;
+  Simd simd = Simd::kBest;  ///< The solvers' kernels. One that is missing gives kUnsupported.
 };
 
 /// After an edit to `joint`, recomputes its matrix and those below it.

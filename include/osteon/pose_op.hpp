@@ -77,11 +77,16 @@ class OSTEON_API PoseOp {
   static PoseOp retarget(const Retargeting& from) noexcept {
     return {Kind::kRetarget, &from, 0, 0};
   }
-  /// Hands the top pose to a solver. Unlike a Crowd's hook, it keeps a member in its batch.
+  /// These edit the top pose as `solve_two_bone` and `solve_look_at` do, and refer to `ik`. A Crowd
+  /// solves several members at once if their lists end in such operations on the same joints.
+  static PoseOp two_bone(const TwoBoneIk& ik) noexcept;
+  static PoseOp look_at(const LookAtIk& ik) noexcept;
+  /// Hands the top pose to a solver of the game's own.
   static PoseOp solve(const PoseSolver& solver) noexcept { return {Kind::kSolve, &solver, 0, 0}; }
 
  private:
   friend struct FadeOps;
+  friend struct IkOp;
   friend class PoseMachine;
   friend class VisibilityMixer;
   enum class Kind : std::uint8_t {
@@ -90,7 +95,8 @@ class OSTEON_API PoseOp {
     kRest,
     kLoad,
     kRetarget,
-    kStore,  // These three leave the stack as deep as it is.
+    kStore,  // These four leave the stack as deep as it is.
+    kIk,
     kSolve,
     kGuide,
     kOverlay,
@@ -109,7 +115,8 @@ class OSTEON_API PoseOp {
   [[nodiscard]] bool pops() const noexcept { return kind_ >= Kind::kOverlay; }
 
   const void* data_ = nullptr;
-  std::uint64_t shape_ = 0;  // A mask's size, a clip's offset, or what tells a pose's skeleton.
+  // A mask's size, a clip's offset, what tells a pose's skeleton, or the address of a solver.
+  std::uint64_t shape_ = 0;
   float amount_ = 0;
   Kind kind_ = Kind::kNone;
 };

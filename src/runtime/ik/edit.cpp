@@ -15,10 +15,12 @@ bool is_usable(const Transform& transform) noexcept {
 }
 
 Status check(const PosedSkeleton& posed, std::span<const JointIndex> joints) noexcept {
-  const format::Skeleton& data = Access::data(posed.skeleton);
-  if (const Status status = check_posed(posed.skeleton, posed.pose, posed.model); !status.ok()) {
-    return status;
-  }
+  const Status status = check_posed(posed.skeleton, posed.pose, posed.model);
+  return status.ok() ? check(posed.skeleton, joints) : status;
+}
+
+Status check(const Skeleton& skeleton, std::span<const JointIndex> joints) noexcept {
+  const format::Skeleton& data = Access::data(skeleton);
   for (std::size_t index = 0; index < joints.size(); ++index) {
     if (joints[index] >= data.parents.count) {
       return kNoSuchJoint;

@@ -26,7 +26,9 @@ inline bool within(float value, float low, float high) noexcept {
 inline bool is_usable(const Vec3& v) noexcept { return dot(v, v) < 1e30F; }
 bool is_usable(const Transform& transform) noexcept;
 
-/// Checks the buffers, and that each of `joints` is below the one before.
+/// Checks that each of `joints` is below the one before.
+Status check(const Skeleton& skeleton, std::span<const JointIndex> joints) noexcept;
+/// Checks the buffers too.
 Status check(const PosedSkeleton& posed, std::span<const JointIndex> joints) noexcept;
 
 inline Vec3 position(const PosedSkeleton& posed, JointIndex joint) noexcept {

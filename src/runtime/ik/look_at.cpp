@@ -1,6 +1,7 @@
 #include <array>
 
 #include "runtime/ik/edit.hpp"
+#include "runtime/pose/ik_op.hpp"
 
 namespace osteon {
 namespace ik {
@@ -35,28 +36,45 @@ Quat full_turn(const PosedSkeleton& posed, JointIndex joint, const LookAtIk& loo
 }  // namespace
 }  // namespace ik
 
-Status solve_look_at(const PosedSkeleton& posed, const LookAtIk& ik) noexcept {
+static Status check_look_at(const Skeleton& skeleton, const void* settings) noexcept {
+  const auto& ik = *static_cast<const LookAtIk*>(settings);
   const std::size_t count = ik.links.size();
   if (count == 0 || count > kMaxIkJoints) {
     return ik::kBadChainSize;
   }
-  const Space space = posed.skeleton.space();
-  const Vec3 forward = ik.forward != Vec3{} ? ik.forward : unit_vector(space.forward());
-  const Vec3 up = ik.up != Vec3{} ? ik.up : unit_vector(space.up);
   std::array<JointIndex, kMaxIkJoints> joints{};
-  bool valid = ik::is_usable(ik.target) && ik::is_usable(forward) && ik::is_usable(ik.eye) &&
-               ik::is_usable(up) && ik::within(ik.weight, 0, 1);
+  bool valid = ik::is_usable(ik.target) && ik::is_usable(ik.forward) && ik::is_usable(ik.eye) &&
+               ik::is_usable(ik.up) && ik::within(ik.weight, 0, 1);
   for (std::size_t index = 0; index < count; ++index) {
     const LookAtLink& link = ik.links[index];
     joints[index] = link.joint;
     valid = valid && ik::within(link.share, 0, 1) && link.max_radians >= 0;
   }
-  if (!valid) {
-    return ik::kOutOfRange;
-  }
-  if (const Status status = ik::check(posed, {joints.data(), count});
-      !status.ok() || ik.weight == 0) {
+  return valid ? ik::check(skeleton, {joints.data(), count}) : ik::kOutOfRange;
+}
+
+PoseOp PoseOp::look_at(const LookAtIk& ik) noexcept {
+  static constexpr IkOp kOp{
+      check_look_at, [](const PosedSkeleton& posed, const void* settings) noexcept {
+        static_cast<void>(solve_look_at(posed, *static_cast<const LookAtIk*>(settings)));
+      }};
+  return kOp.with(&ik);
+}
+
+Status solve_look_at(const PosedSkeleton& posed, const LookAtIk& ik) noexcept {
+  if (const Status status = check_look_at(posed.skeleton, &ik); !status.ok()) {
     return status;
+  }
+  if (const Status status = ik::check(posed, {}); !status.ok() || ik.weight == 0) {
+    return status;
+  }
+  const std::size_t count = ik.links.size();
+  const Space space = posed.skeleton.space();
+  const Vec3 forward = ik.forward != Vec3{} ? ik.forward : unit_vector(space.forward());
+  const Vec3 up = ik.up != Vec3{} ? ik.up : unit_vector(space.up);
+  std::array<JointIndex, kMaxIkJoints> joints{};
+  for (std::size_t index = 0; index < count; ++index) {
+    joints[index] = ik.links[index].joint;
   }
 
   const JointIndex head = joints[count - 1];

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "runtime/ik/edit.hpp"
+#include "runtime/pose/ik_op.hpp"
 
 namespace osteon {
 namespace ik {
@@ -111,9 +112,10 @@ void bend_limb(const PosedSkeleton& posed, const TwoBoneIk& ik) noexcept {
 
 }  // namespace ik
 
-Result<IkReach> solve_two_bone(const PosedSkeleton& posed, const TwoBoneIk& ik) noexcept {
+static Status check_two_bone(const Skeleton& skeleton, const void* settings) noexcept {
+  const auto& ik = *static_cast<const TwoBoneIk*>(settings);
   const std::array joints{ik.limb.upper, ik.limb.middle, ik.limb.end};
-  if (const Status status = ik::check(posed, joints); !status.ok()) {
+  if (const Status status = ik::check(skeleton, joints); !status.ok()) {
     return status;
   }
   if (!ik::is_usable(ik.target) || !ik::is_usable(ik.pole.value_or(Vec3{})) ||
@@ -121,6 +123,24 @@ Result<IkReach> solve_two_bone(const PosedSkeleton& posed, const TwoBoneIk& ik) 
       !ik::within(ik.weight, 0, 1) ||
       !ik::is_usable(Transform{.rotation = ik.end_rotation.value_or(Quat{})})) {
     return ik::kOutOfRange;
+  }
+  return {};
+}
+
+PoseOp PoseOp::two_bone(const TwoBoneIk& ik) noexcept {
+  static constexpr IkOp kOp{
+      check_two_bone, [](const PosedSkeleton& posed, const void* settings) noexcept {
+        static_cast<void>(solve_two_bone(posed, *static_cast<const TwoBoneIk*>(settings)));
+      }};
+  return kOp.with(&ik);
+}
+
+Result<IkReach> solve_two_bone(const PosedSkeleton& posed, const TwoBoneIk& ik) noexcept {
+  const std::array joints{ik.limb.upper, ik.limb.middle, ik.limb.end};
+  for (const Status& status : {ik::check(posed, {}), check_two_bone(posed.skeleton, &ik)}) {
+    if (!status.ok()) {
+      return status;
+    }
   }
   if (ik.weight > 0) {
     const Mat3x4 end_before = posed.model[ik.limb.end];

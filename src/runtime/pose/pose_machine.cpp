@@ -8,6 +8,7 @@
 #include "runtime/format/clip_file.hpp"
 #include "runtime/format/retarget_format.hpp"
 #include "runtime/pose/checks.hpp"
+#include "runtime/pose/ik_op.hpp"
 #include "runtime/pose/model_additive.hpp"
 #include "runtime/pose/model_overlay.hpp"
 #include "runtime/pose/skeleton_match.hpp"
@@ -115,6 +116,8 @@ inline Status PoseMachine::check_operands(const PoseOp& op, const float* result)
       return check_overlay(op.amount_, op.shape_, shape_);
     case PoseOp::Kind::kRetarget:
       return check_retargeting(*static_cast<const Retargeting*>(op.data_));
+    case PoseOp::Kind::kIk:
+      return IkOp::of(op).check(skeleton_, op.data_);
     case PoseOp::Kind::kSolve:
       return static_cast<const PoseSolver*>(op.data_)->solve != nullptr
                  ? Status{}
@@ -193,11 +196,16 @@ void PoseMachine::run_rare(const PoseOp& op, const float** stack, std::size_t& d
     PoseMachine(from.source, *kernels_, reinterpret_cast<float*>(from.scratch.data()))
         .run(from.ops, Access::values(from.pose));
     static_cast<void>(retarget(from.map, from.pose, Access::view(skeleton_, pose)));
-  } else if (op.kind_ == Kind::kSolve) {
-    const auto& solver = *static_cast<const PoseSolver*>(op.data_);
+  } else if (op.kind_ == Kind::kSolve || op.kind_ == Kind::kIk) {
     const std::span model(reinterpret_cast<Mat3x4*>(model_scratch()), shape_.joints);
     kernels_->local_to_model(Access::data(skeleton_), copy(base, pose), model.data());
-    solver.solve(solver.context, {skeleton_, Access::view(skeleton_, pose), model});
+    const PosedSkeleton posed{skeleton_, Access::view(skeleton_, pose), model, kernels_->simd};
+    if (op.kind_ == Kind::kIk) {
+      IkOp::of(op).solve(posed, op.data_);
+    } else {
+      const auto& solver = *static_cast<const PoseSolver*>(op.data_);
+      solver.solve(solver.context, posed);
+    }
   } else {
     const PoseLayer layer{
         stack[depth], op.amount_,
