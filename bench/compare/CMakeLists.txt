@@ -16,20 +16,21 @@ foreach(part animation_offline animation geometry base)
   list(APPEND ozz_libraries ${OZZ_${part}_LIBRARY})
 endforeach()
 
+set(jobs crowds.cpp opening.cpp posing.cpp side.cpp skinning.cpp solvers.cpp)
+list(TRANSFORM jobs PREPEND with_osteon/ OUTPUT_VARIABLE osteon_sources)
+list(TRANSFORM jobs PREPEND with_ozz/ OUTPUT_VARIABLE ozz_sources)
+list(APPEND ozz_sources with_ozz/rig.cpp)
 osteon_add_executable(osteon-compare
-  distance.cpp
-  main.cpp
-  osteon_side.cpp
-  scene.cpp
-  ozz_side.cpp
-)
-set_source_files_properties(ozz_side.cpp PROPERTIES
-  COMPILE_OPTIONS "-march=native;-ffp-contract=fast")
+  body.cpp distance.cpp main.cpp scene.cpp vertices.cpp ${osteon_sources} ${ozz_sources})
+# ozz's vectors are the compiler's own, and GCC warns of each in a std::vector.
+set_source_files_properties(${ozz_sources} PROPERTIES
+  COMPILE_OPTIONS "-march=native;-ffp-contract=fast;-Wno-ignored-attributes")
 target_include_directories(osteon-compare SYSTEM PRIVATE ${OZZ_INCLUDE_DIR})
-target_link_libraries(osteon-compare PRIVATE osteon_bench_harness ${ozz_libraries})
+target_link_libraries(osteon-compare PRIVATE osteon_bench_harness osteon::animator ${ozz_libraries})
 
 if(OSTEON_BUILD_TESTS)
   # Fails only if the two libraries disagree.
-  add_test(NAME compare-outputs
-    COMMAND osteon-compare ${PROJECT_SOURCE_DIR}/data/character.glb --clips walk,run --json)
+  set(compare osteon-compare ${PROJECT_SOURCE_DIR}/data/character.glb --clips walk,run)
+  add_test(NAME compare-outputs COMMAND ${compare} --check)
+  add_test(NAME compare-json COMMAND ${compare} --only blend --simd scalar --json)
 endif()

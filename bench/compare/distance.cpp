@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "harness/harness.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace osteon::bench {
 namespace {
@@ -17,21 +18,9 @@ constexpr float kShellMetres = 0.03F;
 constexpr double kMaxDistanceMetres = 0.01;
 constexpr double kMaxNormalDistance = 0.05;
 
-double distance(const Vec3& a, const Vec3& b) {
+double gap(const Vec3& a, const Vec3& b) {
   const double result = std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
   return std::isnan(result) ? kInfinity : result;
-}
-
-Vec3 unit(const Vec3& v) {
-  const float length = std::hypot(v.x, v.y, v.z);
-  return length == 0 ? v : Vec3{v.x / length, v.y / length, v.z / length};
-}
-
-Vec3 transform(const Mat3x4& matrix, const Vec3& p) {
-  const auto dot = [&](const float* row) {
-    return row[0] * p.x + row[1] * p.y + row[2] * p.z + row[3];
-  };
-  return {dot(matrix.rows[0]), dot(matrix.rows[1]), dot(matrix.rows[2])};
 }
 
 /// The farthest apart that two lists of model matrices put a point 3 cm along a joint's axis.
@@ -41,8 +30,8 @@ double shell_distance(const std::vector<Mat3x4>& ours, const std::vector<Mat3x4>
     const auto& rows = ours[joint].rows;
     const float r = kShellMetres / std::max(std::hypot(rows[0][0], rows[1][0], rows[2][0]), 1e-6F);
     for (const Vec3& p : {Vec3{r, 0, 0}, Vec3{0, r, 0}, Vec3{0, 0, r}}) {
-      farthest =
-          std::max(farthest, distance(transform(ours[joint], p), transform(theirs[joint], p)));
+      farthest = std::max(farthest,
+                          gap(transform_point(ours[joint], p), transform_point(theirs[joint], p)));
     }
   }
   return farthest;
@@ -58,55 +47,75 @@ double palette_distance(const Asset& asset, const std::vector<Mat3x4>& ours,
       Influence heaviest;
       mesh.influences(vertex, {&heaviest, 1});
       const Vec3 p = mesh.vertex(vertex).position;
-      farthest = std::max(farthest, distance(transform(ours[heaviest.bone], p),
-                                             transform(theirs[heaviest.bone], p)));
+      farthest = std::max(farthest, gap(transform_point(ours[heaviest.bone], p),
+                                        transform_point(theirs[heaviest.bone], p)));
     }
   }
   return farthest;
 }
 
-double vertex_distance(const std::vector<SkinnedVertex>& ours,
-                       const std::vector<SkinnedVertex>& theirs, bool checks_normals) {
+/// Checks all that a GameVertex has beside its position and its normal's direction.
+void check_game_vertex(const GameVertex& ours, const GameVertex& theirs) {
+  const auto tangent = [](const GameVertex& v) {
+    return Vec3{v.tangent.x, v.tangent.y, v.tangent.z};
+  };
+  require_agreement(gap(tangent(ours), tangent(theirs)) <= kMaxNormalDistance &&
+                        ours.tangent.w == theirs.tangent.w,
+                    "a tangent");
+  require_agreement(std::abs(length(ours.normal) - length(theirs.normal)) < 1e-3F &&
+                        std::abs(length(tangent(ours)) - length(tangent(theirs))) < 1e-3F,
+                    "a direction's length");
+  require_agreement(ours.uv == theirs.uv, "a UV");
+}
+
+double vertex_distance(const Task& task, const std::vector<GameVertex>& ours,
+                       const std::vector<GameVertex>& theirs) {
   double farthest = 0;
+  double worst_normal = 0;
+  double mean_normal = 0;
   for (std::size_t index = 0; index < ours.size(); ++index) {
-    if (checks_normals) {
-      require_agreement(
-          distance(unit(ours[index].normal), unit(theirs[index].normal)) <= kMaxNormalDistance,
-          "a normal");
+    if (task.has_game_vertices() || task.job == Job::kOpen) {
+      check_game_vertex(ours[index], theirs[index]);
     }
-    farthest = std::max(farthest, distance(ours[index].position, theirs[index].position));
+    const double apart = gap(normalize(ours[index].normal), normalize(theirs[index].normal));
+    worst_normal = std::max(worst_normal, apart);
+    mean_normal += apart / static_cast<double>(ours.size());
+    farthest = std::max(farthest, gap(ours[index].position, theirs[index].position));
   }
+  // Exact normals rightly differ from ozz's at the few places where the blended matrix shears.
+  const bool is_exact = task.vertices > Vertices::kPlain;
+  require_agreement((is_exact ? mean_normal : worst_normal) <= kMaxNormalDistance, "the normals");
   return farthest;
 }
 
-double output_distance(const Scene& scene, Output output, std::size_t character, Side& osteon,
-                       Side& ozz) {
-  switch (output) {
-    case Output::kPose:
-      return shell_distance(osteon.posed_model(character), ozz.posed_model(character));
-    case Output::kPalette:
-      return palette_distance(scene.asset, osteon.palette(character), ozz.palette(character));
-    default:
-      return vertex_distance(osteon.vertices(character), ozz.vertices(character),
-                             output == Output::kVertices);
-  }
+double output_distance(const Scene& scene, const Task& task, const Outputs& ours,
+                       const Outputs& theirs) {
+  require_agreement(ours.model.size() == theirs.model.size() &&
+                        ours.palette.size() == theirs.palette.size() &&
+                        ours.vertices.size() == theirs.vertices.size(),
+                    "what they make");
+  return std::max(
+      {shell_distance(ours.model, theirs.model),
+       ours.palette.empty() ? 0 : palette_distance(scene.asset, ours.palette, theirs.palette),
+       vertex_distance(task, ours.vertices, theirs.vertices)});
 }
 
 }  // namespace
 
-double checked_distance(const Scene& scene, Output output, std::size_t characters, Side& osteon,
-                        Side& ozz) {
+double checked_distance(const Scene& scene, const Task& task, Work& osteon, Work& ozz) {
   double farthest = 0;
-  // This step visits every lane of a register, and the last character.
-  for (std::size_t character = 0; character < characters; character += 37) {
-    farthest = std::max(farthest, output_distance(scene, output, character, osteon, ozz));
+  // This step visits every lane of a register, from the last character down.
+  for (std::size_t back = 0; back < task.characters; back += 37) {
+    const std::size_t character = task.characters - 1 - back;
+    farthest = std::max(
+        farthest, output_distance(scene, task, osteon.outputs(character), ozz.outputs(character)));
   }
   require_agreement(farthest <= kMaxDistanceMetres * std::max(scene.scale, 1.0F),
                     fmt::format("a point, by {:.1f} mm", farthest * 1e3));
   return farthest;
 }
 
-double clip_error(const Scene& scene, std::size_t clip, Side& side) {
+double clip_error(const Scene& scene, std::size_t clip, const Side& side) {
   double farthest = 0;
   for (int frame = 0; frame <= scene.durations[clip] * 120; ++frame) {
     const float time = frame / 120.0F;

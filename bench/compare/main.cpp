@@ -1,5 +1,5 @@
-// Times osteon beside ozz-animation. To add a task, add a Job, a case for it in each side's `run`,
-// and a row in kTasks.
+// Times osteon beside ozz-animation. task.hpp lists the rows, and with_osteon/ and with_ozz/ do
+// them.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -13,37 +13,17 @@ namespace osteon::bench {
 namespace {
 
 constexpr std::string_view kUsage =
-    R"(usage: osteon-compare MODEL --clips A,B [--only KEY[,KEY]] [--json | --check]
+    R"(usage: osteon-compare MODEL --clips A,B [--only KEY[,KEY]] [--simd NAME] [--json | --check]
 
 Times osteon beside ozz-animation on one thread, and checks that their outputs agree.
 Times are for one character, and a ratio is ozz's time over osteon's.
 
   --clips A,B  The two clips to blend. The sampling tasks play A.
   --only KEYS  Only these tasks. --benchmark_list_tests gives their keys.
+  --simd NAME  osteon's kernels: scalar, SSE4, AVX2, AVX512 or NEON. By default, the best.
   --json       Print the ratios, the times and the clips' sizes as JSON, instead of a table.
   --check      Only check the outputs.
 )";
-
-struct Task {
-  std::string_view key;
-  Job job;
-  Output output;
-  double target;  ///< The ratio that osteon aims for. A task with 0 is left out of `ratios`.
-  std::size_t characters;
-  int frames;  ///< In one turn, which lasts hundreds of times longer than reading the clock.
-  int rounds;
-};
-
-constexpr Task kTasks[] = {
-    {"sample", Job::kSample, Output::kPose, 4, 1, 4000, 100},
-    {"sample_crowd", Job::kSampleCrowd, Output::kPose, 5.5, kCrowdSize, 6, 60},
-    {"blend", Job::kBlend, Output::kPose, 3, 1, 8000, 100},
-    {"palette", Job::kPalette, Output::kPalette, 1.8, 1, 2000, 100},
-    {"crowd_pose", Job::kCrowdPose, Output::kPalette, 6, kCrowdSize, 4, 60},
-    {"skin", Job::kSkin, Output::kVertices, 2.9, 1, 50, 100},
-    // Exact normals differ from ozz's wherever the blended matrix is no rotation.
-    {"skin_exact", Job::kSkinExact, Output::kPositions, 0, 1, 50, 60},
-    {"crowd_frame", Job::kCrowdFrame, Output::kVertices, 2.8, kCrowdSize, 1, 20}};
 
 /// A task, and its least times over every repetition.
 struct Timing {
@@ -76,19 +56,26 @@ std::vector<Timing> select_tasks(const std::vector<std::string>& keys) {
   return timings;
 }
 
-void time_task(const Scene& scene, Side& osteon, Side& ozz, Timing& timing, Case& bench) {
-  const Task& task = timing.task;
-  osteon.prepare(task.job);
-  ozz.prepare(task.job);
-  // Each side loops over the frames itself, so that no indirect call adds to the shortest times.
+void time_task(const Scene& scene, const Side& osteon, const Side& ozz, Timing& timing,
+               Case& bench) {
+  Task task = timing.task;
+  if (bench.check_only()) {
+    task.characters = std::min<std::size_t>(task.characters, 75);
+  }
+  if (task.needs_body() && !scene.has_body()) {
+    bench.skip(scene.why_no_body);
+    return;
+  }
+  const std::unique_ptr<Work> ours = osteon.start(task);
+  const std::unique_ptr<Work> theirs = ozz.start(task);
   const std::size_t items = task.frames * task.characters;
   const std::vector<double> least =
-      bench.time(task.rounds, {{"osteon", [&] { osteon.run(task.job, task.frames); }, items},
-                               {"ozz", [&] { ozz.run(task.job, task.frames); }, items}});
+      bench.time(task.rounds, {{"osteon", [&] { ours->run(task.frames); }, items},
+                               {"ozz", [&] { theirs->run(task.frames); }, items}});
   timing.has_run = true;
   timing.osteon_ns = std::min(timing.osteon_ns, least[0]);
   timing.ozz_ns = std::min(timing.ozz_ns, least[1]);
-  timing.apart_mm = 1e3 * checked_distance(scene, task.output, task.characters, osteon, ozz);
+  timing.apart_mm = 1e3 * checked_distance(scene, task, *ours, *theirs);
   bench.report("apart_mm", timing.apart_mm);
 }
 
@@ -99,13 +86,10 @@ void print_json(const std::vector<Timing>& timings, const std::vector<ClipCost>&
     if (!has_run) {
       continue;
     }
-    if (task.target > 0) {
-      ratios.push_back(fmt::format(R"("{}": {:.3f})", task.key, ozz_ns / osteon_ns));
-    }
-    tasks.push_back(fmt::format(
-        R"("{}": {{"osteon_ns": {:.1f}, "ozz_ns": {:.1f}, "target": {}, "apart_mm": {:.3f}}})",
-        task.key, osteon_ns, ozz_ns, task.target > 0 ? fmt::to_string(task.target) : "null",
-        apart_mm));
+    ratios.push_back(fmt::format(R"("{}": {:.3f})", task.key, ozz_ns / osteon_ns));
+    tasks.push_back(
+        fmt::format(R"("{}": {{"osteon_ns": {:.1f}, "ozz_ns": {:.1f}, "apart_mm": {:.3f}}})",
+                    task.key, osteon_ns, ozz_ns, apart_mm));
   }
   std::vector<std::string> clips;
   clips.reserve(costs.size());
@@ -125,6 +109,7 @@ void compare(Arguments& arguments, Suite& suite) {
   const bool json = arguments.take_flag("--json");
   const std::vector<std::string> clips = arguments.take_list("--clips");
   std::vector<Timing> timings = select_tasks(arguments.take_list("--only"));
+  const Simd simd = arguments.take_simd();
   const std::vector<std::string> paths = arguments.take_paths();
   if (paths.size() != 1 || clips.size() != 2) {
     throw UsageError("give a model and two clips");
@@ -134,9 +119,9 @@ void compare(Arguments& arguments, Suite& suite) {
   }
 
   const Scene scene(paths[0], {clips[0], clips[1]});
-  const std::unique_ptr<Side> osteon = make_osteon_side(scene);
+  const std::unique_ptr<Side> osteon = make_osteon_side(scene, simd);
   const std::unique_ptr<Side> ozz = make_ozz_side(scene);
-  Suite::describe("simd", to_string(best_simd()));
+  Suite::describe("simd", to_string(simd));
   Suite::describe(
       "model", fmt::format("{} joints, {} bones, {} vertices in {} meshes", scene.raw.joints.size(),
                            scene.asset.bone_count(), scene.vertex_count, scene.asset.mesh_count()));
@@ -157,6 +142,9 @@ void compare(Arguments& arguments, Suite& suite) {
   }
   suite.run(/*quiet=*/json);
   if (json) {
+    if (!scene.has_body()) {
+      fmt::print(stderr, "the tasks with layers or IK are left out: {}\n", scene.why_no_body);
+    }
     print_json(timings, costs);
   }
 }

@@ -6,6 +6,7 @@
 #include "harness/textbook.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/import.hpp"
+#include "osteon/vector_math.hpp"
 
 namespace osteon::bench {
 namespace {
@@ -14,6 +15,9 @@ RawCharacter import_common_part(const std::string& path, const std::array<std::s
   RawCharacter raw = import_model(path);
   raw.clips = {named_clip(raw, path, names[0]), named_clip(raw, path, names[1])};
   raw.channels.clear();
+  raw.expressions.clear();
+  raw.materials.clear();
+  raw.images.clear();
   for (RawClip& clip : raw.clips) {
     clip.channels.clear();
   }
@@ -23,12 +27,35 @@ RawCharacter import_common_part(const std::string& path, const std::array<std::s
   }
   for (RawMesh& mesh : raw.meshes) {
     mesh.morph_targets.clear();
+    mesh.material = kNoMaterial;
   }
   for (const RawJoint& joint : raw.joints) {
     if (joint.inherit != Inherit::kNormal) {
       throw Error(path + ": joint '" + joint.name + "' has an inherit mode that ozz lacks");
     }
   }
+  return raw;
+}
+
+/// Tangents and UVs cost the same whatever their values, so any will do for a mesh that has none.
+RawCharacter for_a_game(RawCharacter raw) {
+  for (RawMesh& mesh : raw.meshes) {
+    mesh.color_sets.clear();
+    mesh.uv_sets.resize(1);
+    for (std::size_t vertex = mesh.uv_sets[0].size(); vertex < mesh.positions.size(); ++vertex) {
+      mesh.uv_sets[0].push_back({mesh.positions[vertex].x, mesh.positions[vertex].y});
+    }
+    for (std::size_t vertex = mesh.tangents.size(); vertex < mesh.normals.size(); ++vertex) {
+      const Vec3& normal = mesh.normals[vertex];
+      const Vec3 along =
+          normalize(cross(normal, std::abs(normal.y) < 0.7F ? Vec3{0, 1, 0} : Vec3{1, 0, 0}));
+      mesh.tangents.push_back({along.x, along.y, along.z, vertex % 2 == 0 ? 1.0F : -1.0F});
+    }
+  }
+  raw.clips[0].name = "a";
+  raw.clips[1].name = "b";
+  const RawState state{.name = "move", .blend = {.x = "mix", .points = {{"a", 0}, {"b", 1}}}};
+  raw.graph = {.parameters = {{"mix"}}, .layers = {{.name = "body", .states = {state}}}};
   return raw;
 }
 
@@ -68,13 +95,18 @@ Scene::Scene(const std::string& path, const std::array<std::string, 2>& clip_nam
     : raw(import_common_part(path, clip_names)),
       file(bake(raw)),
       asset(value_or_throw(Asset::open(file.bytes()))),
+      game_file(bake(for_a_game(raw))),
+      game_asset(value_or_throw(Asset::open(game_file.bytes()))),
       durations{raw.clips[0].duration_seconds, raw.clips[1].duration_seconds},
-      scale(static_cast<float>(default_max_error(raw) / 1e-4)) {
-  constexpr std::size_t kBlock = VertexBuffer::kBlock;
+      scale(static_cast<float>(default_max_error(raw) / 1e-4)),
+      still(scattered_playheads(1, durations)[0]) {
   for (std::uint32_t mesh = 0; mesh < asset.mesh_count(); ++mesh) {
-    const std::size_t count = asset.mesh(mesh).vertex_count();
-    mesh_starts.push_back(mesh_starts.back() + (count + kBlock - 1) / kBlock * kBlock);
-    vertex_count += count;
+    vertex_count += asset.mesh(mesh).vertex_count();
+  }
+  try {
+    body_.emplace(raw, asset.skeleton(), exact_model(0, still.seconds[0]));
+  } catch (const Error& error) {
+    why_no_body = error.what();
   }
 }
 

@@ -3,15 +3,17 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "compare/body.hpp"
+#include "compare/task.hpp"
+#include "harness/playhead.hpp"
 #include "osteon/osteon.hpp"
 #include "osteon/raw.hpp"
 
 namespace osteon::bench {
-
-inline constexpr std::size_t kCrowdSize = 1000;
 
 /// A model with two clips and no morph targets, which ozz lacks.
 struct Scene {
@@ -22,37 +24,29 @@ struct Scene {
   [[nodiscard]] RawClip linear_clip(std::size_t clip) const;
   /// The model matrices of a source clip, uncompressed.
   [[nodiscard]] std::vector<Mat3x4> exact_model(std::size_t clip, float time_seconds) const;
+  [[nodiscard]] const Asset& asset_for(const Task& task) const {
+    return task.has_game_vertices() ? game_asset : asset;
+  }
+  [[nodiscard]] bool has_body() const { return body_.has_value(); }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): `value` checks.
+  [[nodiscard]] const Body& body() const { return body_.value(); }
 
   RawCharacter raw;
   Buffer file;
   Asset asset;
+  /// The same, but every mesh has tangents and one set of UVs, and a graph blends the two clips by
+  /// the parameter "mix".
+  Buffer game_file;
+  Asset game_asset;
   std::array<float, 2> durations;
   /// The model's size beside a human's, as osteon's default error bound takes it.
   float scale;
-  /// Where each mesh starts in a character's vertices, and then their end; each on a cache line.
-  std::vector<std::size_t> mesh_starts{0};
   std::size_t vertex_count = 0;
-};
-
-struct SkinnedVertex {
-  Vec3 position;
-  Vec3 normal;
-};
-
-/// Interleaved vertices that start on a cache line.
-class VertexBuffer {
- public:
-  static constexpr std::size_t kBlock = 8;
-
-  void resize(std::size_t vertices) { blocks_.resize(vertices / kBlock + 1); }
-  [[nodiscard]] std::size_t size() const { return blocks_.size() * kBlock; }
-  SkinnedVertex* data() { return reinterpret_cast<SkinnedVertex*>(blocks_.data()); }
+  Playhead still;  ///< For the tasks that play nothing.
+  std::string why_no_body;
 
  private:
-  struct alignas(64) Block {
-    SkinnedVertex vertices[kBlock];
-  };
-  std::vector<Block> blocks_;
+  std::optional<Body> body_;
 };
 
 }  // namespace osteon::bench

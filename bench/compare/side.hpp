@@ -1,45 +1,58 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "compare/scene.hpp"
+#include "compare/task.hpp"
+#include "compare/vertices.hpp"
 
 namespace osteon::bench {
 
-enum class Job : std::uint8_t {
-  kSample,
-  kSampleCrowd,
-  kBlend,
-  kPalette,
-  kCrowdPose,
-  kSkin,
-  kSkinExact,
-  kCrowdFrame
+/// What a task left behind for one character, in the asset's order. What it does not make is empty.
+struct Outputs {
+  std::vector<Mat3x4> model{};
+  std::vector<Mat3x4> palette{};
+  std::vector<GameVertex> vertices{};
 };
 
-/// One library's way to do each job. Joints, bones and vertices come back in the asset's order.
+/// One library's way to do a task, with the inputs that the task does not compute itself.
+class Work {
+ public:
+  virtual ~Work() = default;
+
+  virtual void run(int frames) = 0;
+  virtual Outputs outputs(std::size_t character) = 0;
+};
+
+/// Loops over `Derived::frame`, so that no indirect call adds to the shortest times.
+template <class Derived>
+class Frames : public Work {
+ public:
+  void run(int frames) final {
+    for (int frame = 0; frame < frames; ++frame) {
+      static_cast<Derived*>(this)->frame();
+    }
+  }
+
+ private:
+  friend Derived;
+  Frames() = default;
+};
+
+/// A library with the scene loaded.
 class Side {
  public:
   virtual ~Side() = default;
 
-  /// Rewinds, clears the outputs, and gives a job the inputs that it does not compute itself.
-  virtual void prepare(Job job) = 0;
-  /// Does the prepared job for that many frames.
-  virtual void run(Job job, int frames) = 0;
-
-  /// The model matrices of the pose that a character was left with.
-  virtual std::vector<Mat3x4> posed_model(std::size_t character) = 0;
-  virtual std::vector<Mat3x4> palette(std::size_t character) = 0;
-  virtual std::vector<SkinnedVertex> vertices(std::size_t character) = 0;
-
-  virtual std::vector<Mat3x4> sampled_model(std::size_t clip, float time_seconds) = 0;
+  [[nodiscard]] virtual std::unique_ptr<Work> start(const Task& task) const = 0;
+  [[nodiscard]] virtual std::vector<Mat3x4> sampled_model(std::size_t clip,
+                                                          float time_seconds) const = 0;
   [[nodiscard]] virtual std::size_t clip_bytes(std::size_t clip) const = 0;
 };
 
-std::unique_ptr<Side> make_osteon_side(const Scene& scene);
+std::unique_ptr<Side> make_osteon_side(const Scene& scene, Simd simd);
 std::unique_ptr<Side> make_ozz_side(const Scene& scene);
 
 }  // namespace osteon::bench

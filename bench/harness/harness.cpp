@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <chrono>
 #include <cstdio>
 #include <ctime>
@@ -155,6 +156,24 @@ std::vector<std::string> Arguments::take_list(std::string_view option) {
     items.push_back(text.substr(start, text.find(',', start) - start));
   }
   return items;
+}
+
+Simd Arguments::take_simd() {
+  const std::string name = take_value("--simd");
+  if (name.empty()) {
+    return best_simd();
+  }
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  std::string names;
+  for (const Simd simd : {Simd::kScalar, Simd::kSse4, Simd::kAvx2, Simd::kAvx512, Simd::kNeon}) {
+    if (is_supported(simd)) {
+      if (std::ranges::equal(name, std::string_view(to_string(simd)), {}, lower, lower)) {
+        return simd;
+      }
+      names += fmt::format(" {}", to_string(simd));
+    }
+  }
+  throw UsageError(fmt::format("no kernels '{}' run here; there are:{}", name, names));
 }
 
 std::vector<std::string> Arguments::take_paths() {

@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "osteon/simd.hpp"
+
 namespace benchmark {
 class State;
 }
@@ -98,6 +100,8 @@ class Arguments {
   /// Both are empty if the option is absent. A list has commas between its items.
   std::string take_value(std::string_view option);
   std::vector<std::string> take_list(std::string_view option);
+  /// --simd NAME, in either case, or else the best. Throws if this processor lacks it.
+  Simd take_simd();
   /// All that is left. Throws a UsageError if that holds an option.
   std::vector<std::string> take_paths();
 

@@ -7,6 +7,8 @@
 
 namespace osteon::bench {
 
+inline constexpr float kFrameSeconds = 1 / 60.0F;
+
 /// Where one character is in each of two looping clips, and how much of the second it shows.
 struct Playhead {
   std::array<float, 2> seconds{};
@@ -14,7 +16,7 @@ struct Playhead {
 
   /// Moves a clip on by one frame at 60 Hz, and returns its time.
   float advance(std::size_t clip, float duration_seconds) {
-    const float next = seconds[clip] + 1 / 60.0F;
+    const float next = seconds[clip] + kFrameSeconds;
     seconds[clip] = next <= duration_seconds ? next : 0;
     return seconds[clip];
   }
