@@ -20,8 +20,10 @@ osteon_add_library(runtime
   ik/chain.cpp
   ik/edit.cpp
   ik/feet.cpp
+  ik/ik_kernels.cpp
   ik/inherit.cpp
   ik/look_at.cpp
+  ik/ops.cpp
   ik/spring.cpp
   ik/two_bone.cpp
   playback/events.cpp
@@ -60,12 +62,13 @@ set(osteon_kernel_sources
   kernels/crowd.cpp
   kernels/dual_quaternion.cpp
   kernels/hierarchy.cpp
+  kernels/ik.cpp
   kernels/sample.cpp
   kernels/skin.cpp
   kernels/table.cpp
 )
 # Objects of their own, which a static link can leave out.
-set_source_files_properties(skin/dual_skin.cpp kernels/dual_quaternion.cpp
+set_source_files_properties(skin/dual_skin.cpp kernels/dual_quaternion.cpp kernels/ik.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only Highway's headers are used, so the runtime links to nothing.

@@ -8,6 +8,7 @@ osteon_add_test(runtime
   clip_test.cpp
   crowd_test.cpp
   dual_quaternion_test.cpp
+  ik_kernel_test.cpp
   ik_test.cpp
   pack_test.cpp
   playback_test.cpp

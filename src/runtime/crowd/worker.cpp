@@ -5,6 +5,7 @@
 #include "runtime/core/access.hpp"
 #include "runtime/core/prefetch.hpp"
 #include "runtime/format/rig_format.hpp"
+#include "runtime/pose/ik_op.hpp"
 #include "runtime/pose/pose_machine.hpp"
 #include "runtime/skin/skin_job.hpp"
 #include "runtime/skin/visibility.hpp"
@@ -141,6 +142,24 @@ class Worker {
     finish(index, pose);
   }
 
+  /// Runs each member's list into its pose. The IK that ends them is solved together.
+  void run_lists(const Queue& queue) const noexcept {
+    IkWork work[kBatchSize];
+    std::size_t count = 0;
+    for (std::size_t lane = 0; lane < queue.size; ++lane) {
+      const std::span<const PoseOp> ops = update_.members[queue.members[lane]].ops;
+      const std::size_t tail = IkOp::tail_of(ops);
+      float* pose = state_.poses.data() + lane * pose_floats_;
+      machine_.run(ops.first(tail), pose);
+      if (tail < ops.size()) {
+        work[count++] = {ops.subspan(tail), pose};
+      }
+    }
+    if (count > 0) {
+      IkOp::of(work[0].ops.front()).run(skeleton_, crowd_.kernels->simd, {work, count});
+    }
+  }
+
   void flush(std::size_t level) noexcept {
     Queue& queue = queues_[level];
     if (queue.size == 0) {
@@ -152,12 +171,11 @@ class Worker {
                 .poses = poses,
                 .pose_floats = pose_floats_,
                 .scratch = state_.matrices.data()->rows[0]};
+    run_lists(queue);
     for (std::size_t lane = 0; lane < kBatchSize; ++lane) {
       // Spare lanes repeat the first member, and write its result again.
       const std::size_t index = queue.members[lane < queue.size ? lane : 0];
-      if (lane < queue.size) {
-        machine_.run(update_.members[index].ops, poses + lane * pose_floats_);
-      } else {
+      if (lane >= queue.size) {
         std::copy_n(poses, pose_floats_, poses + lane * pose_floats_);
       }
       batch.palettes[lane] = palette_of(index);

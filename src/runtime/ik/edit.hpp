@@ -8,6 +8,8 @@
 #include "osteon/ik.hpp"
 #include "osteon/vector_math.hpp"
 #include "runtime/ik/inherit.hpp"
+#include "runtime/kernels/kernels.hpp"
+#include "runtime/pose/checks.hpp"
 
 namespace osteon::ik {
 
@@ -24,23 +26,46 @@ inline bool within(float value, float low, float high) noexcept {
 }
 /// Whether lengths can be squared without overflow.
 inline bool is_usable(const Vec3& v) noexcept { return dot(v, v) < 1e30F; }
-bool is_usable(const Transform& transform) noexcept;
+inline bool is_usable(const Quat& q) noexcept { return within(dot(q, q), 0.99F, 1.01F); }
+inline bool is_usable(const Transform& transform) noexcept {
+  return is_usable(transform.translation) && is_usable(transform.rotation) &&
+         is_usable(transform.scale);
+}
 
 /// Checks that each of `joints` is below the one before.
-Status check(const Skeleton& skeleton, std::span<const JointIndex> joints) noexcept;
-/// Checks the buffers too.
-Status check(const PosedSkeleton& posed, std::span<const JointIndex> joints) noexcept;
+inline Status check(const Skeleton& skeleton, std::span<const JointIndex> joints) noexcept {
+  const std::span<const JointIndex> parents = Access::data(skeleton).parents.span();
+  for (std::size_t index = 0; index < joints.size(); ++index) {
+    if (joints[index] >= parents.size()) {
+      return kNoSuchJoint;
+    }
+    if (index > 0 && !is_below(parents, joints[index], joints[index - 1])) {
+      return {Code::kInvalidArgument, "each joint of a chain must be below the one before it"};
+    }
+  }
+  return {};
+}
+Status check(const Skeleton& skeleton, const TwoBoneIk& ik) noexcept;
+Status check(const Skeleton& skeleton, const LookAtIk& ik) noexcept;
+
+/// Checks the kernels and the buffers, and then any of those.
+template <class Request>
+Status check(const PosedSkeleton& posed, const Request& request) noexcept {
+  if (posed.simd != Simd::kBest && !is_supported(posed.simd)) {
+    return kUnsupportedSimd;
+  }
+  const Status status = check_posed(posed.skeleton, posed.pose, posed.model);
+  return status.ok() ? check(posed.skeleton, request) : status;
+}
 
 inline Vec3 position(const PosedSkeleton& posed, JointIndex joint) noexcept {
   return posed.model[joint].translation();
 }
 
-// These three change the pose and leave the matrices alone.
+// These two change the pose and leave the matrices alone.
 void set_rotation(const PosedSkeleton& posed, JointIndex joint, const Quat& rotation) noexcept;
 /// Adds a turn that is given in the joint's pivot space.
 void add_turn(const PosedSkeleton& posed, JointIndex joint, const Quat& extra) noexcept;
-/// Turns the joint so that its axes lie along those of `wanted`.
-void orient(const PosedSkeleton& posed, JointIndex joint, const Mat3x4& wanted) noexcept;
 
 /// The turn, in the joint's pivot space, from one model-space direction to another.
 Quat turn_between(const PosedSkeleton& posed, JointIndex joint, const Vec3& from,
@@ -58,8 +83,5 @@ void fade_and_update(const PosedSkeleton& posed, std::span<const JointIndex> joi
 float chain_length(const PosedSkeleton& posed, std::span<const JointIndex> joints) noexcept;
 IkReach measure_reach(const PosedSkeleton& posed, std::span<const JointIndex> joints,
                       const Vec3& target) noexcept;
-
-/// Two-bone IK at full weight, on checked arguments. The caller updates the matrices.
-void bend_limb(const PosedSkeleton& posed, const TwoBoneIk& ik) noexcept;
 
 }  // namespace osteon::ik

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "runtime/ik/edit.hpp"
+#include "runtime/ik/ik_kernels.hpp"
 
 namespace osteon {
 namespace ik {
@@ -139,15 +140,15 @@ Status place_feet(const PosedSkeleton& posed, const FootPlacement& feet,
   }
 
   ik::raise_pelvis(posed, feet.pelvis, up * lowest);
+  ik::update_subtree(posed, feet.pelvis);
   for (std::size_t index = 0; index < feet.legs.size(); ++index) {
     const Limb& limb = feet.legs[index].limb;
-    ik::update_path(posed, feet.pelvis, limb.end);
-    const Mat3x4 foot = to_matrix({.rotation = goals[index].rotation}) * posed.model[limb.end];
-    ik::bend_limb(posed, {.limb = limb, .target = goals[index].translation});
-    ik::update_path(posed, limb.upper, limb.end);
-    ik::orient(posed, limb.end, foot);
+    const TwoBoneIk leg{.limb = limb,
+                        .target = goals[index].translation,
+                        .keep_end_rotation = true,
+                        .end_rotation = goals[index].rotation * to_rotation(posed.model[limb.end])};
+    ik_kernels(posed.simd).two_bone(posed, leg);
   }
-  ik::update_subtree(posed, feet.pelvis);
   return {};
 }
 

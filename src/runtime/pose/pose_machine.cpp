@@ -196,16 +196,14 @@ void PoseMachine::run_rare(const PoseOp& op, const float** stack, std::size_t& d
     PoseMachine(from.source, *kernels_, reinterpret_cast<float*>(from.scratch.data()))
         .run(from.ops, Access::values(from.pose));
     static_cast<void>(retarget(from.map, from.pose, Access::view(skeleton_, pose)));
-  } else if (op.kind_ == Kind::kSolve || op.kind_ == Kind::kIk) {
+  } else if (op.kind_ == Kind::kIk) {
+    IkWork work{{&op, 1}, copy(base, pose)};
+    IkOp::of(op).run(skeleton_, kernels_->simd, {&work, 1});
+  } else if (op.kind_ == Kind::kSolve) {
+    const auto& solver = *static_cast<const PoseSolver*>(op.data_);
     const std::span model(reinterpret_cast<Mat3x4*>(model_scratch()), shape_.joints);
     kernels_->local_to_model(Access::data(skeleton_), copy(base, pose), model.data());
-    const PosedSkeleton posed{skeleton_, Access::view(skeleton_, pose), model, kernels_->simd};
-    if (op.kind_ == Kind::kIk) {
-      IkOp::of(op).solve(posed, op.data_);
-    } else {
-      const auto& solver = *static_cast<const PoseSolver*>(op.data_);
-      solver.solve(solver.context, posed);
-    }
+    solver.solve(solver.context, {skeleton_, Access::view(skeleton_, pose), model, kernels_->simd});
   } else {
     const PoseLayer layer{
         stack[depth], op.amount_,
