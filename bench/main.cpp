@@ -15,6 +15,7 @@ Times osteon on MODEL, which by default is the sample character. The groups of c
   --summary              Each stage of a frame, beside a textbook GLM version. The default.
   --crowd [--clips A,B]  Two threads, 100,000 characters, a clip library larger than the cache, and
                          levels of detail. Blends A and B, or the first and last clips. Needs OpenMP.
+  --bake                 Baking MODEL in each encoding, on all threads and on one. Needs OpenMP.
   --retarget SOURCE      Carrying the poses of SOURCE to MODEL at run time.
   --gpu                  Skinning with OpenGL and Vulkan, beside the device's copy bandwidth.
   --animators            1,000 animators of the sample character, beside their pose work.
@@ -37,14 +38,15 @@ void run_groups(Arguments& arguments, Suite& suite) {
   const std::string source = arguments.take_value("--retarget");
   bool stages = arguments.take_flag("--summary");
   bool crowds = arguments.take_flag("--crowd");
+  bool baking = arguments.take_flag("--bake");
   bool gpu = arguments.take_flag("--gpu");
   bool animators = arguments.take_flag("--animators");
   bool solvers = arguments.take_flag("--ik");
   bool machine = arguments.take_flag("--machine");
-  if (!(stages || crowds || gpu || animators || solvers || machine) && source.empty()) {
+  if (!(stages || crowds || baking || gpu || animators || solvers || machine) && source.empty()) {
     stages = true;
     gpu = animators = solvers = Suite::has_filter() || suite.check_only();
-    crowds = machine = Suite::has_filter();
+    crowds = baking = machine = Suite::has_filter();
   }
   const std::vector<std::string> paths = arguments.take_paths();
   if (paths.size() > 1) {
@@ -61,9 +63,12 @@ void run_groups(Arguments& arguments, Suite& suite) {
     add_stage_cases(model, suite);
     add_pack_case(model, suite);
   }
-#ifdef OSTEON_BENCH_CROWDS
+#ifdef OSTEON_BENCH_OPENMP
   if (crowds) {
     add_crowd_cases(model, clips, suite);
+  }
+  if (baking) {
+    add_baking_cases(model, suite);
   }
 #endif
   if (!source.empty()) {

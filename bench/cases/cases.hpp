@@ -29,6 +29,9 @@ void add_pack_case(const Model& model, Suite& suite);
 /// levels of detail. It blends the two named clips, or else the first and the last.
 void add_crowd_cases(const Model& model, const std::vector<std::string>& clip_names, Suite& suite);
 
+/// Baking the model in each encoding, on all threads and on one.
+void add_baking_cases(const Model& model, Suite& suite);
+
 /// Carrying the longest clip of the file `source` to the model's rig, beside sampling that clip's
 /// offline conversion and computing model matrices.
 void add_retargeting_case(const Model& model, const std::string& source, Suite& suite);

@@ -21,6 +21,11 @@ osteon_add_test(bake
 )
 target_link_libraries(test-bake PRIVATE osteon::animator osteon::import)
 
+# On its own, so that ThreadSanitizer's build needs no importer.
+osteon_add_test(bake-threads bake/threads_test.cpp)
+find_package(Threads REQUIRED)
+target_link_libraries(test-bake-threads PRIVATE Threads::Threads)
+
 osteon_add_test(pipeline pipeline/convert_test.cpp)
 target_link_libraries(test-pipeline PRIVATE osteon::import)
 

@@ -13,10 +13,15 @@ add_library(osteon_command STATIC
   program.cpp
   settings.cpp
   text.cpp
+  threads.cpp
 )
 osteon_configure_target(osteon_command)
 target_link_libraries(osteon_command PUBLIC osteon::animator osteon::import osteon_text fmt::fmt PRIVATE CLI11::CLI11)
 target_include_directories(osteon_command PUBLIC ${PROJECT_SOURCE_DIR}/tools)
+if(TARGET osteon_openmp)
+  target_link_libraries(osteon_command PRIVATE osteon::openmp)
+  set_source_files_properties(threads.cpp PROPERTIES COMPILE_DEFINITIONS OSTEON_HAS_OPENMP)
+endif()
 
 # Optimising the argument parser takes long and gains nothing.
 set_source_files_properties(program.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

@@ -5,6 +5,7 @@
 #include "common/console.hpp"
 #include "common/isolated_import.hpp"
 #include "common/outputs.hpp"
+#include "common/threads.hpp"
 #include "osteon/file.hpp"
 
 namespace osteon::cli {
@@ -17,7 +18,8 @@ Option model_argument(std::filesystem::path& target) {
 ConvertCallbacks console_callbacks() {
   return {.on_warning = print_warning,
           .on_progress = [](const Progress& step) { show_progress(step.done, step.total); },
-          .import = import_isolated};
+          .import = import_isolated,
+          .executor = tool_executor()};
 }
 
 ConvertCallbacks callbacks_sparing_inputs(const std::filesystem::path& output,

@@ -18,7 +18,7 @@ struct Model {
 /// The required FILE argument of a command that takes either kind of file.
 Option model_argument(std::filesystem::path& target);
 
-/// These print warnings, and read each model in a process of its own.
+/// These print warnings, read each model in a process of its own, and bake on every processor.
 ConvertCallbacks console_callbacks();
 
 /// The same, and these throw a UsageError if `output` is one of the files that are read.

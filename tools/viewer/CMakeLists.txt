@@ -54,10 +54,6 @@ target_sources(osteon_viewer PRIVATE
   scene/clip_bounds.cpp
 )
 target_link_libraries(osteon_viewer PUBLIC osteon_command)
-if(TARGET osteon_openmp)
-  target_link_libraries(osteon_viewer PRIVATE osteon::openmp)
-  target_compile_definitions(osteon_viewer PRIVATE OSTEON_HAS_OPENMP)
-endif()
 
 osteon_group_units_by_folder(osteon_viewer)
 

@@ -10,6 +10,7 @@ target_sources(osteon_bake PRIVATE
   clip/quantizer.cpp
   clip/root_keys.cpp
   clip/timeline.cpp
+  clips.cpp
   graph/graph_baker.cpp
   graph/triangulation.cpp
   graph/unbake.cpp
@@ -17,6 +18,7 @@ target_sources(osteon_bake PRIVATE
   mesh/mesh_baker.cpp
   mesh/mesh_runs.cpp
   mesh/vertex_weights.cpp
+  parallel.cpp
   retarget/map_baker.cpp
   retarget/program.cpp
   scene.cpp

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
-#include "offline/bake/clip/clip_baker.hpp"
+#include "offline/bake/clips.hpp"
 #include "offline/bake/graph/graph_baker.hpp"
 #include "offline/bake/mesh/mesh_baker.hpp"
+#include "offline/bake/parallel.hpp"
 #include "offline/bake/scene.hpp"
-#include "offline/edit/constraints.hpp"
 #include "offline/edit/influences.hpp"
 #include "offline/rig/size.hpp"
 #include "runtime/core/access.hpp"
@@ -54,36 +53,13 @@ void check_options(const BakeOptions& options) {
   }
 }
 
-void bake_clips(const RawCharacter& character, const Bytes& skeleton, double max_error,
-                const BakeOptions& options, std::vector<BakedSection>& sections) {
+void add_clip_sections(const RawCharacter& character, const Bytes& skeleton, double max_error,
+                       const BakeOptions& options, std::vector<BakedSection>& sections) {
   const double unit = choose_unit(character, options.units_per_metre);
-  const double millimetres = 1000 / unit;
   const Rig rig{character,
                 Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
                 find_probes(character, kShellMetres * unit)};
-  std::size_t done = 0;
-  for (const RawClip& clip : character.clips) {
-    if (options.on_progress) {
-      options.on_progress({Progress::Stage::kBaking, clip.name, done++, character.clips.size()});
-    }
-    BakedClip baked;
-    try {
-      std::optional<RawClip> edited;
-      if (!character.constraints.empty()) {
-        edited = constrained(character, clip);
-      }
-      if (options.sample_rate_hz > 0) {
-        edited = resample(edited ? *edited : clip, options.sample_rate_hz);
-      }
-      baked = bake_clip(rig, edited ? *edited : clip, {max_error, options.encoding, options.quick});
-    } catch (const Error& error) {
-      throw Error(fmt::format("clip '{}': {}", clip.name, error.what()));
-    }
-    if (baked.error > max_error && options.on_warning) {
-      options.on_warning(fmt::format(
-          "clip '{}': 32-bit floats cannot reach an error of {:.3g} mm; it is within {:.3g} mm",
-          clip.name, max_error * millimetres, baked.error * millimetres));
-    }
+  for (BakedClip& baked : bake_clips(rig, max_error, unit, options)) {
     sections.push_back({SectionType::kClip, std::move(baked.section)});
   }
 }
@@ -116,7 +92,7 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
                                         {SectionType::kSkin, std::move(skin.section)}};
   bake_scene(character, kept, choose_unit(character, options.units_per_metre), sections);
   if (!character.clips.empty()) {
-    bake_clips(character, skeleton, max_error, options, sections);
+    add_clip_sections(character, skeleton, max_error, options, sections);
   }
   if (!character.graph.layers.empty()) {
     sections.push_back({.type = SectionType::kGraph,
@@ -127,10 +103,13 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
   if (clips_only) {
     return write_container(sections);
   }
-  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
-    sections.push_back({SectionType::kMesh, bake_mesh(meshes[mesh], skin.palette_indices[mesh],
-                                                      options.keep_vertex_order)});
-  }
+  const std::size_t first_mesh = sections.size();
+  sections.resize(first_mesh + meshes.size());
+  for_each_index(options.executor, meshes.size(), [&](std::size_t mesh) {
+    sections[first_mesh + mesh] = {
+        SectionType::kMesh,
+        bake_mesh(meshes[mesh], skin.palette_indices[mesh], options.keep_vertex_order)};
+  });
   if (std::ranges::count(meshes, SkinMethod::kDualQuaternion, &RawMesh::method) > 0) {
     sections.push_back(
         {.type = SectionType::kSkinMethods, .bytes = bake_skin_methods(meshes), .required = false});

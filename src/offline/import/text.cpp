@@ -5,12 +5,19 @@
 namespace osteon {
 
 std::optional<double> parse_number(std::string_view word) {
-  std::string plain(word.substr(word.starts_with('+') ? 1 : 0));
-  std::ranges::replace(plain, ',', '.');
+  word.remove_prefix(word.starts_with('+') ? 1 : 0);
   double value = 0;
-  const char* const end = plain.data() + plain.size();
-  const auto [stop, error] = fast_float::from_chars(plain.data(), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+  const char* const end = word.data() + word.size();
+  const auto read = [&](char point) {
+    return fast_float::from_chars_advanced(
+        word.data(), end, value,
+        fast_float::parse_options(fast_float::chars_format::general, point));
+  };
+  auto result = read('.');
+  if (result.ptr != end) {
+    result = read(',');
+  }
+  return result.ec == std::errc() && result.ptr == end ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace osteon

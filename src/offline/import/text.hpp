@@ -36,9 +36,12 @@ inline std::string_view without_byte_order_mark(std::string_view text) {
 
 /// Removes the next run of non-whitespace from `text` and returns it, or "" at the end.
 inline std::string_view take_word(std::string_view& text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kWhitespace), text.size()));
-  const std::string_view word = text.substr(0, text.find_first_of(kWhitespace));
-  text.remove_prefix(word.size());
+  const auto is_space = [](char c) { return std::ranges::count(kWhitespace, c) != 0; };
+  const auto first = std::ranges::find_if_not(text, is_space);
+  const auto end = std::find_if(first, text.end(), is_space);
+  const std::string_view word = text.substr(static_cast<std::size_t>(first - text.begin()),
+                                            static_cast<std::size_t>(end - first));
+  text.remove_prefix(static_cast<std::size_t>(end - text.begin()));
   return word;
 }
 

@@ -11,23 +11,58 @@ T normalized(const T& value) {
   return value;
 }
 
-glm::dquat normalized(const glm::dquat& rotation) { return glm::normalize(rotation); }
+inline glm::dquat normalized(const glm::dquat& rotation) {
+  // Most keys are of unit length but for their floats, and one Newton step mends that to 1e-13.
+  const double excess = glm::dot(rotation, rotation) - 1;
+  return std::abs(excess) < 5e-7 ? rotation * (1 - excess / 2) : glm::normalize(rotation);
+}
 
 template <class T>
 T interpolate(const T& from, const T& to, double fraction) {
   return from + (to - from) * fraction;
 }
 
-glm::dquat interpolate(const glm::dquat& from, const glm::dquat& to, double fraction) {
-  return slerp(glm::normalize(from), glm::normalize(to), fraction);
+/// sin(share * angle) / sin(angle), by its series in `versine`, which is 1 - cos(angle).
+double arc_weight(double share, double versine) {
+  const double square = share * share;
+  const double third = 1 + (9 - square) * (versine * (1.0 / 21));
+  const double second = 1 + (4 - square) * (versine * (1.0 / 10)) * third;
+  return share * (1 + (1 - square) * (versine * (1.0 / 3)) * second);
+}
+
+inline glm::dquat interpolate(const glm::dquat& from, const glm::dquat& to, double fraction) {
+  const glm::dquat start = normalized(from);
+  if (fraction == 0) {
+    return start;
+  }
+  const glm::dquat end = normalized(to);
+  // Between the frames of a take, the series errs by less than 1e-13 and is much quicker.
+  const double versine = 1 - glm::dot(start, end);
+  return versine < 1e-3
+             ? start * arc_weight(1 - fraction, versine) + end * arc_weight(fraction, versine)
+             : slerp(start, end, fraction);
+}
+
+/// The first key after `time`, or on its kBefore side the first that is not before it.
+inline std::size_t find_next_key(std::span<const float> times, double time, Side side) {
+  const auto is_passed = [=](float key) { return side == Side::kAfter ? key <= time : key < time; };
+  // Most long tracks are evenly keyed, which tells where to look.
+  if (times.size() > 8 && times.front() < time && time < times.back()) {
+    const double share = (time - times.front()) / (double{times.back()} - times.front());
+    const auto guess =
+        static_cast<std::size_t>(share * static_cast<double>(times.size() - 1) + 0.5);
+    const std::size_t next = is_passed(times[guess]) ? guess + 1 : guess;
+    if (next > 0 && next < times.size() && is_passed(times[next - 1]) && !is_passed(times[next])) {
+      return next;
+    }
+  }
+  return static_cast<std::size_t>(std::ranges::partition_point(times, is_passed) - times.begin());
 }
 
 template <class T>
 auto evaluate_track(const RawTrack<T>& track, double time, Side side) {
   const auto& times = track.times;
-  const auto later = side == Side::kAfter ? std::upper_bound(times.begin(), times.end(), time)
-                                          : std::lower_bound(times.begin(), times.end(), time);
-  const auto next = static_cast<std::size_t>(later - times.begin());
+  const std::size_t next = find_next_key(times, time, side);
   if (next == 0) {
     return normalized(to_glm(track.values.front()));
   }
@@ -138,32 +173,44 @@ std::vector<SourceTransform> resolve_inheritance(std::span<const RawJoint> joint
   return resolved;
 }
 
-std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints, const SourcePose& pose) {
-  const glm::dmat4 identity(1);
+void find_model_matrices(std::span<const RawJoint> joints, const SourcePose& pose,
+                         std::span<glm::dmat4x3> model) {
+  const glm::dmat4x3 identity(1);
   const auto is_normal = [](const RawJoint& joint) { return joint.inherit == Inherit::kNormal; };
   const bool keeps_frames = !std::ranges::all_of(joints, is_normal);
   const auto resolved =
       keeps_frames ? resolve_inheritance(joints, pose) : std::vector<SourceTransform>();
-  std::vector<glm::dmat4> frames;
-  std::vector<glm::dmat4> model;
-  frames.reserve(keeps_frames ? joints.size() : 0);
-  model.reserve(joints.size());
+  std::vector<glm::dmat4x3> frames(keeps_frames ? joints.size() : 0);
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
     const auto& [translation, rotation, scale] = (keeps_frames ? resolved : pose.joints)[joint];
     const JointIndex parent = joints[joint].parent;
-    const glm::dmat4& above =
-        parent == kNoJoint ? identity : (is_normal(joints[joint]) ? model : frames)[parent];
-    const auto carried = [&](const glm::dvec3& v) {
-      return above[0] * v.x + above[1] * v.y + above[2] * v.z;
-    };
+    const glm::dmat4x3& above = parent == kNoJoint         ? identity
+                                : is_normal(joints[joint]) ? model[parent]
+                                                           : frames[parent];
     const glm::dmat3 axes = glm::mat3_cast(rotation);
-    const glm::dmat4 frame(carried(axes[0]), carried(axes[1]), carried(axes[2]),
-                           carried(translation) + above[3]);
-    if (keeps_frames) {
-      frames.push_back(frame);
+    glm::dmat4x3& matrix = model[joint];
+    for (int row = 0; row < 3; ++row) {
+      const glm::dvec3 left(above[0][row], above[1][row], above[2][row]);
+      matrix[0][row] = glm::dot(left, axes[0]);
+      matrix[1][row] = glm::dot(left, axes[1]);
+      matrix[2][row] = glm::dot(left, axes[2]);
+      matrix[3][row] = glm::dot(left, translation) + above[3][row];
     }
-    model.emplace_back(frame[0] * scale.x, frame[1] * scale.y, frame[2] * scale.z, frame[3]);
+    if (keeps_frames) {
+      frames[joint] = matrix;
+    }
+    for (int axis = 0; scale != glm::dvec3(1) && axis < 3; ++axis) {
+      matrix[axis] *= scale[axis];
+    }
   }
+}
+
+std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints, const SourcePose& pose) {
+  std::vector<glm::dmat4x3> affine(joints.size());
+  find_model_matrices(joints, pose, affine);
+  std::vector<glm::dmat4> model(joints.size());
+  std::ranges::transform(affine, model.begin(),
+                         [](const glm::dmat4x3& matrix) { return glm::dmat4(matrix); });
   return model;
 }
 

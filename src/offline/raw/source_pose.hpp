@@ -74,6 +74,9 @@ OSTEON_API std::vector<SourceTransform> resolve_inheritance(std::span<const RawJ
 /// Each joint's joint-to-model matrix, with its inherit mode applied.
 OSTEON_API std::vector<glm::dmat4> model_matrices(std::span<const RawJoint> joints,
                                                   const SourcePose& pose);
+/// The same without their last rows, into the caller's memory.
+void find_model_matrices(std::span<const RawJoint> joints, const SourcePose& pose,
+                         std::span<glm::dmat4x3> model);
 OSTEON_API std::vector<glm::dmat4> rest_matrices(std::span<const RawJoint> joints);
 
 /// For each bone of `mesh`, the matrix from the mesh to the model.

@@ -76,9 +76,10 @@ HWY_INLINE V neg_mul_add(V a, V b, V c) {
 #endif
 }
 
-/// 1 / sqrt(x) to about 2e-7, for a positive normal x.
+/// 1 / sqrt(x) to about 2e-7, for a positive normal x. SSE4 takes no estimate, since the baker
+/// counts on it for the scalar kernels' bits.
 HWY_INLINE Vector inverse_sqrt(Vector x) {
-#if (HWY_TARGET & (HWY_AVX3 | HWY_AVX2 | HWY_SSE4)) != 0 && !defined(OSTEON_DETERMINISTIC)
+#if (HWY_TARGET & (HWY_AVX3 | HWY_AVX2)) != 0 && !defined(OSTEON_DETERMINISTIC)
 #if HWY_TARGET == HWY_AVX3
   // The 512-bit estimate has other bits, and skinning mixes the two instruction sets.
   const hn::Half<Floats> half;

@@ -138,6 +138,24 @@ TEST(Bake, TheSameInputGivesTheSameBytes) {
   EXPECT_TRUE(std::ranges::equal(first.bytes(), bake(furnished_character(), kCoarse).bytes()));
 }
 
+// The baker measures with either, and its bytes must not depend on the processor.
+TEST(Bake, Sse4PosesHaveTheScalarBits) {
+  if (!is_supported(Simd::kSse4)) {
+    GTEST_SKIP() << "this processor has no SSE4";
+  }
+  for (std::uint32_t seed = 0; seed < 8; ++seed) {
+    const Baked baked(random_character(seed, {.all_inherit_modes = seed % 4 < 2}),
+                      {.max_error = kCoarse.max_error,
+                       .encoding = seed % 2 == 0 ? Encoding::kFast : Encoding::kCompact});
+    Frame scalar(baked.asset, Simd::kScalar);
+    Frame sse4(baked.asset, Simd::kSse4);
+    for (const float time : {0.0F, 0.13F, 0.5F, 0.77F, 1.0F}) {
+      EXPECT_EQ(scalar.sample(0, time).model, sse4.sample(0, time).model) << seed;
+      EXPECT_TRUE(std::ranges::equal(scalar.pose.channels(), sse4.pose.channels())) << seed;
+    }
+  }
+}
+
 TEST(Bake, AClipPlaysOnTheSameSkeletonInAnotherFile) {
   RawCharacter raw = random_character(23);
   const Baked with_clip(raw, kCoarse);
@@ -165,6 +183,7 @@ TEST(Bake, RefusesABadCharacterOrOption) {
     EXPECT_THROW(bake(arm(), {.max_error = bad}), Error) << bad;
     EXPECT_THROW(bake(arm(), {.sample_rate_hz = bad}), Error) << bad;
   }
+  EXPECT_THROW(bake(arm(), {.encoding = Encoding{3}}), Error);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "common/model.hpp"
 #include "common/outputs.hpp"
 #include "common/text.hpp"
+#include "common/threads.hpp"
 #include "osteon/file.hpp"
 
 namespace osteon::cli {
@@ -110,7 +111,8 @@ class ConvertCommand final : public Command {
          store(depfile_, parse_path)},
         {"--save-map", "OUT.map", "Write the rig map used in retargeting, to edit for --map",
          store(saved_map_, parse_path)},
-        {"-j,--jobs", "N", "Models of a folder to convert at once (default: one a processor)",
+        {"-j,--jobs", "N",
+         "Threads for a model's clips, or for a folder's models (default: one a processor)",
          store(jobs_, parse_whole_number)},
     });
   }
@@ -148,6 +150,8 @@ class ConvertCommand final : public Command {
     FileSet files;
     std::vector<Retargeted> retargeted;
     ConvertCallbacks callbacks = console_callbacks();
+    // Within a folder's parallel loop, OpenMP starts no more threads.
+    callbacks.executor = tool_executor(jobs_);
     callbacks.on_file_read = [&](const std::filesystem::path& file) {
       for (const std::filesystem::path& output :
            {job.output, depfile_.value_or(""), saved_map_.value_or("")}) {

@@ -1,24 +1,13 @@
 #include "viewer/scene/poses.hpp"
 
+#include "common/threads.hpp"
 #include "headless/backend.hpp"
 #include "viewer/scene/controls.hpp"
-
-#ifdef OSTEON_HAS_OPENMP
-#include "osteon/openmp.hpp"
-#endif
 
 namespace osteon::viewer {
 namespace {
 
 using headless::require;
-
-Executor crowd_executor() {
-#ifdef OSTEON_HAS_OPENMP
-  return openmp_executor();
-#else
-  return {};
-#endif
-}
 
 template <class T>
 std::span<const T> share_of(std::size_t member, const std::vector<T>& extras, std::size_t each) {
@@ -32,7 +21,7 @@ Poses::Poses(const Asset& asset)
       matrices_per_extra_(has_triangles(asset) ? 0 : asset.skeleton().joint_count()),
       lead_(require(Character::create(asset))),
       extras_(require(
-          Crowd::create(asset, {.capacity = kMaxCrowdSize, .executor = crowd_executor()}))) {}
+          Crowd::create(asset, {.capacity = kMaxCrowdSize, .executor = cli::tool_executor()}))) {}
 
 void Poses::pose(std::span<const CrowdMember> members,
                  std::span<const std::optional<float>> morph_weights) {

@@ -157,7 +157,8 @@ class StepSearch {
   }
 
   [[nodiscard]] Trial try_steps(const std::vector<double>& steps) const {
-    Bytes section = write_clip(rig_.skeleton, clip_, keys_, quantizer_.quantize(steps), root_.keys);
+    Bytes section = write_clip(rig_.skeleton, clip_, keys_,
+                               quantizer_.quantize(steps, rig_.executor), root_.keys);
     std::vector<double> errors = meter_.measure(section);
     const double worst = std::ranges::max(errors);
     if (unhidden_meter_) {
@@ -243,7 +244,8 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool 
   double tolerance = 0.3 * max_error;
   double last_load = std::numeric_limits<double>::infinity();
   for (int round = 1;; ++round) {
-    KeyedClip keys = key_curves(curves, clip.duration_seconds, tolerance, rest_floats);
+    KeyedClip keys =
+        key_curves(curves, clip.duration_seconds, tolerance, rest_floats, rig.executor);
     snap_constants(curves, 0.1 * tolerance, keys.constants);
     const StepSearch search(rig, clip, std::move(keys), root, max_error);
     // Errors add up along a limb. Key more finely while that is needed and helps.

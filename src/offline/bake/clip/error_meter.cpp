@@ -6,13 +6,52 @@
 #include <limits>
 #include <numeric>
 
-#include "osteon/clip.hpp"
+#include "offline/bake/parallel.hpp"
 #include "osteon/pose.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
 
 namespace osteon {
 namespace {
+
+/// How many looks make one thread's piece of work.
+constexpr std::size_t kRunLooks = 512;
+
+/// Kernels that give the same bits on every processor, as the file must have.
+Simd exact_simd() { return is_supported(Simd::kSse4) ? Simd::kSse4 : Simd::kScalar; }
+
+/// Each joint's largest of the values that `find(begin, end)` gives for runs of `count` looks.
+template <class Find>
+std::vector<double> largest_of_runs(const Executor& executor, std::size_t count, const Find& find) {
+  std::vector<std::vector<double>> runs((count + kRunLooks - 1) / kRunLooks);
+  for_each_run(executor, count, kRunLooks, [&](std::size_t begin, std::size_t end) {
+    runs[begin / kRunLooks] = find(begin, end);
+  });
+  std::vector<double> largest = runs.front();
+  for (const std::vector<double>& run : runs) {
+    std::ranges::transform(largest, run, largest.begin(), std::ranges::max);
+  }
+  return largest;
+}
+
+glm::dmat4x3 subtract(const Mat3x4& a, const glm::dmat4x3& b) {
+  const auto column = [&](int index) {
+    return glm::dvec3(a.rows[0][index], a.rows[1][index], a.rows[2][index]) - b[index];
+  };
+  return {column(0), column(1), column(2), column(3)};
+}
+
+/// Whether a quick and loose bound shows that `difference` moves no point within `reach` of the
+/// origin by more than `limit`.
+inline bool is_surely_within(const glm::dmat4x3& difference, double reach, double limit) {
+  const glm::dvec3 squares =
+      difference[0] * difference[0] + difference[1] * difference[1] + difference[2] * difference[2];
+  const double turn = reach * reach * (squares.x + squares.y + squares.z);
+  const double shift = glm::dot(difference[3], difference[3]);
+  // sqrt(turn) + sqrt(shift) <= limit, with no roots.
+  const double room = limit * std::abs(limit) - turn - shift;
+  return room >= 0 && 4 * turn * shift <= room * room;
+}
 
 bool has_cubic_track(const RawClip& clip) {
   const auto is_cubic = [](const auto& track) {
@@ -116,31 +155,50 @@ ErrorMeter::ErrorMeter(const Rig& rig, const RawClip& clip, std::span<const Knot
       all_(rest_.joints.size()) {
   choose_times(corners);
   std::iota(all_.begin(), all_.end(), std::size_t{0});
-  const std::size_t max_kept_matrices = std::size_t{1} << (view == View::kAsPlayed ? 22 : 20);
-  const std::size_t joints = rest_.joints.size();
-  std::vector<double> scales(joints);
-  std::vector<double> distances(joints);
-  for (std::size_t index = 0; index < times_.size(); ++index) {
-    Expected expected = expected_at(index);
-    for (std::size_t slot = 0; const std::size_t joint : joints_at(index)) {
-      const glm::dmat4x3& matrix = expected.model[slot++];
-      scales[joint] = std::max(scales[joint], largest_scale(glm::dmat3(matrix)));
-      distances[joint] = std::max(distances[joint], glm::length(matrix[3]));
-    }
-    if (expected_.size() * (1 + moving_.size() + rest_.channels.size()) < max_kept_matrices) {
-      expected_.push_back(std::move(expected));
-    }
-  }
+  survey_source(root_error);
+}
+
+void ErrorMeter::survey_source(const Tolerance& root_error) {
+  // Past this many, working a matrix out again takes little longer than fetching it from memory.
+  constexpr std::size_t kMostKeptMatrices = std::size_t{1} << 18;
+  expected_.resize(
+      std::min(times_.size(), kMostKeptMatrices / (1 + moving_.size() + rest_.channels.size())));
+  const std::size_t joints = all_.size();
+  // Each joint's largest scale, and then its largest distance from the origin.
+  const std::vector<double> sizes =
+      largest_of_runs(rig_.executor, times_.size(), [&](std::size_t begin, std::size_t end) {
+        std::vector<double> largest(2 * joints);
+        SourcePose pose;
+        Expected expected;
+        for (std::size_t index = begin; index < end; ++index) {
+          const bool is_kept = index < expected_.size();
+          if (!is_kept && is_between_[index]) {
+            continue;
+          }
+          find_expected(index, pose, expected);
+          for (std::size_t slot = 0; const std::size_t joint : joints_at(index)) {
+            const glm::dmat4x3& matrix = expected.model[slot++];
+            largest[joint] = std::max(largest[joint], largest_scale(glm::dmat3(matrix)));
+            largest[joints + joint] = std::max(largest[joints + joint], glm::length(matrix[3]));
+          }
+          if (is_kept) {
+            expected_[index] = expected;
+          }
+        }
+        return largest;
+      });
+  const Probes& probes = rig_.probes;
   for (std::size_t joint = 0; joint < joints; ++joint) {
     // The shell is fixed to the joint at its rest scale, unless that all but hides the joint.
-    const double scale = std::max(rig.probes.rest_scales[joint], scales[joint] / 10);
-    const SkinBox& box = rig.probes.joints[joint];
-    shell_radii_.push_back(scale > 0 ? rig.probes.shell_radius / scale : 0);
-    const double reach = scales[joint] * std::max(box.reach(), shell_radii_.back());
+    const double scale = std::max(probes.rest_scales[joint], sizes[joint] / 10);
+    const SkinBox& box = probes.joints[joint];
+    shell_radii_.push_back(scale > 0 ? probes.shell_radius / scale : 0);
+    reaches_.push_back(std::max(box.reach(), shell_radii_.back()));
+    const double farthest = sizes[joints + joint] + sizes[joint] * reaches_.back();
     const double angle = 3 * std::numeric_limits<float>::epsilon() + root_error.angle;
-    overhead_.push_back(angle * (distances[joint] + reach) + root_error.distance);
-    if (box.morphed && rig.probes.rest_scales[joint] > 0) {
-      morph_scale_ = std::max(morph_scale_, scales[joint] / rig.probes.rest_scales[joint]);
+    overhead_.push_back(angle * farthest + root_error.distance);
+    if (box.morphed && probes.rest_scales[joint] > 0) {
+      morph_scale_ = std::max(morph_scale_, sizes[joint] / probes.rest_scales[joint]);
     }
   }
 }
@@ -151,9 +209,12 @@ SourcePose ErrorMeter::source_pose(double time, Side side) const {
   return pose;
 }
 
-ErrorMeter::Expected ErrorMeter::expected_at(std::size_t index) const {
-  SourcePose pose = source_pose(times_[index]);
-  std::vector<std::pair<JointIndex, glm::dvec3>> raises;
+void ErrorMeter::find_expected(std::size_t index, SourcePose& pose, Expected& expected) const {
+  auto& [model, channels, raises] = expected;
+  pose = rest_;
+  apply_clip(clip_, times_[index], Side::kAfter, pose);
+  channels = pose.channels;
+  raises.clear();
   for (std::size_t joint = 0; view_ == View::kUnhidden && joint < pose.joints.size(); ++joint) {
     glm::dvec3& scale = pose.joints[joint].scale;
     const glm::dvec3& least = rig_.probes.least_scales[joint];
@@ -164,11 +225,13 @@ ErrorMeter::Expected ErrorMeter::expected_at(std::size_t index) const {
       scale = raised;
     }
   }
-  const std::vector<glm::dmat4> model = model_matrices(rig_.character.joints, pose);
-  std::vector<glm::dmat4x3> kept(joints_at(index).size());
-  std::ranges::transform(joints_at(index), kept.begin(),
-                         [&](std::size_t joint) { return glm::dmat4x3(model[joint]); });
-  return {std::move(kept), std::move(pose.channels), std::move(raises)};
+  model.resize(all_.size());
+  find_model_matrices(rig_.character.joints, pose, model);
+  const std::span<const std::size_t> kept = joints_at(index);
+  for (std::size_t slot = 0; kept.size() < all_.size() && slot < kept.size(); ++slot) {
+    model[slot] = model[kept[slot]];
+  }
+  model.resize(kept.size());
 }
 
 void ErrorMeter::choose_times(std::span<const Knot> corners) {
@@ -176,12 +239,20 @@ void ErrorMeter::choose_times(std::span<const Knot> corners) {
   constexpr double kMaxTurnRadians = 0.2;
   constexpr double kMaxParts = 32;
   const double min_parts = has_cubic_track(clip_) ? 4 : 2;
-  SourcePose before = source_pose(0);
+  std::vector<double> turns(corners.size());
+  for_each_run(rig_.executor, corners.size(), kRunLooks, [&](std::size_t begin, std::size_t end) {
+    const Knot first = begin > 0 ? corners[begin - 1] : Knot{};
+    SourcePose before = source_pose(first.time, first.side);
+    for (std::size_t index = begin; index < end; ++index) {
+      SourcePose after = source_pose(corners[index].time, corners[index].side);
+      turns[index] = largest_turn(rig_.character.joints, before, after);
+      before = std::move(after);
+    }
+  });
   double start = 0;
-  for (const Knot& corner : corners) {
-    SourcePose after = source_pose(corner.time, corner.side);
+  for (std::size_t index = 0; const Knot& corner : corners) {
+    const double turn = turns[index++];
     if (corner.time > start) {
-      const double turn = largest_turn(rig_.character.joints, before, after);
       const auto parts = static_cast<int>(
           std::min(kMaxParts, std::max(min_parts, std::ceil(turn / kMaxTurnRadians))));
       for (int part = 1; part < parts; ++part) {
@@ -193,74 +264,92 @@ void ErrorMeter::choose_times(std::span<const Knot> corners) {
     const auto time = static_cast<float>(corner.time);
     times_.push_back(corner.side == Side::kBefore ? std::nextafter(time, 0.0F) : time);
     start = corner.time;
-    before = std::move(after);
   }
   is_between_.resize(times_.size());
 }
 
 double ErrorMeter::probe_error(std::size_t joint, const glm::dmat4x3& difference,
                                double morph_error) const {
-  const double error = shell_error(difference, shell_radii_[joint]);
+  const double shell = shell_error(difference, shell_radii_[joint]);
+  if (!std::isfinite(shell + morph_error)) {
+    throw Error("its poses are too large for 32-bit floats");
+  }
   const SkinBox& box = rig_.probes.joints[joint];
   return box.empty()
-             ? error
-             : std::max(error, box_error(difference, box) + (box.morphed ? morph_error : 0));
+             ? shell
+             : std::max(shell, box_error(difference, box) + (box.morphed ? morph_error : 0));
+}
+
+inline void ErrorMeter::cover(std::size_t joint, const glm::dmat4x3& difference, double morph_error,
+                              double& error) const {
+  if (!is_surely_within(difference, reaches_[joint], error - morph_error)) {
+    error = std::max(error, probe_error(joint, difference, morph_error));
+  }
 }
 
 void ErrorMeter::cover_arcs(const std::array<Look, 3>& looks, std::span<double> errors) const {
   const auto& [before, middle, after] = looks;
   const double morph_error = std::max({before.morph_error, middle.morph_error, after.morph_error});
   for (const std::size_t joint : moving_) {
-    if (middle.errors[joint] + (before.errors[joint] + after.errors[joint]) / 4 > errors[joint]) {
-      // A parabola through three looks stays within the hull of them and these two points.
-      const glm::dmat4x3 slope = (after.differences[joint] - before.differences[joint]) * 0.25;
-      errors[joint] = std::max(
-          {errors[joint], probe_error(joint, middle.differences[joint] - slope, morph_error),
-           probe_error(joint, middle.differences[joint] + slope, morph_error)});
-    }
+    // A parabola through three looks stays within the hull of the outer ones and these two points.
+    const glm::dmat4x3 slope = (after.differences[joint] - before.differences[joint]) * 0.25;
+    cover(joint, middle.differences[joint] - slope, morph_error, errors[joint]);
+    cover(joint, middle.differences[joint] + slope, morph_error, errors[joint]);
   }
 }
 
-std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
-  const Clip clip = Access::make<Clip>(*reinterpret_cast<const format::Clip*>(baked.data()));
+std::vector<double> ErrorMeter::measure_run(const Clip& clip, std::size_t begin,
+                                            std::size_t end) const {
+  const Simd simd = exact_simd();
   const Pose pose = Pose::create(rig_.skeleton).value();
   std::vector<Mat3x4> model(rest_.joints.size());
   std::vector<double> errors(model.size());
+  SourcePose source;
   Expected recomputed;
   std::array<Look, 3> looks;  // The latest is last.
-  looks.fill({std::vector<glm::dmat4x3>(model.size()), errors});
-  for (std::size_t index = 0; index < times_.size(); ++index) {
-    const Expected& expected =
-        index < expected_.size() ? expected_[index] : recomputed = expected_at(index);
-    // Only the scalar kernels give the same bits on every processor, as the file must have.
-    const Status sampled = sample(clip, times_[index], pose, Simd::kScalar);
+  looks.fill({std::vector<glm::dmat4x3>(model.size())});
+  // The arc that ends at `begin` starts two looks earlier.
+  const std::size_t first = begin - std::min<std::size_t>(begin, 2);
+  for (std::size_t index = first; index < end; ++index) {
+    if (index >= expected_.size()) {
+      find_expected(index, source, recomputed);
+    }
+    const Expected& expected = index < expected_.size() ? expected_[index] : recomputed;
+    const Status sampled = sample(clip, times_[index], pose, simd);
     for (const auto& [joint, raise] : expected.raises) {
       Transform local = pose.get(joint);
       local.scale = from_glm(to_glm(local.scale) + raise);
       pose.set(joint, local);
     }
-    if (!sampled.ok() || !local_to_model(rig_.skeleton, pose, model, Simd::kScalar).ok()) {
+    if (!sampled.ok() || !local_to_model(rig_.skeleton, pose, model, simd).ok()) {
       throw Error("the runtime refused the baked clip");
     }
     std::ranges::rotate(looks, looks.begin() + 1);
-    auto& [differences, look_errors, morph_error] = looks.back();
+    auto& [differences, morph_error] = looks.back();
     morph_error = 0;
     for (std::size_t channel = 0; channel < expected.channels.size(); ++channel) {
       morph_error += std::abs(pose.channels()[channel] - expected.channels[channel]) *
                      rig_.probes.morph_reach[channel] * morph_scale_;
     }
+    const bool is_corner = !is_between_[index];
     for (std::size_t slot = 0; const std::size_t joint : joints_at(index)) {
-      differences[joint] = glm::dmat4x3(to_glm(model[joint])) - expected.model[slot++];
-      look_errors[joint] = probe_error(joint, differences[joint], morph_error);
-      if (!std::isfinite(look_errors[joint])) {
-        throw Error("its poses are too large for 32-bit floats");
+      differences[joint] = subtract(model[joint], expected.model[slot++]);
+      if (is_corner) {
+        cover(joint, differences[joint], morph_error, errors[joint]);
       }
-      errors[joint] = std::max(errors[joint], look_errors[joint]);
     }
-    if (index > 0 && is_between_[index - 1]) {
+    if (index >= first + 2 && is_between_[index - 1]) {
       cover_arcs(looks, errors);
     }
   }
+  return errors;
+}
+
+std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
+  const Clip clip = Access::make<Clip>(*reinterpret_cast<const format::Clip*>(baked.data()));
+  std::vector<double> errors = largest_of_runs(
+      rig_.executor, times_.size(),
+      [&](std::size_t begin, std::size_t end) { return measure_run(clip, begin, end); });
   std::ranges::transform(errors, overhead_, errors.begin(), std::plus());
   return errors;
 }

@@ -11,6 +11,8 @@
 #include "offline/bake/clip/probes.hpp"
 #include "offline/bake/clip/timeline.hpp"
 #include "offline/raw/root_track.hpp"
+#include "osteon/clip.hpp"
+#include "osteon/executor.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon {
@@ -20,6 +22,8 @@ struct Rig {
   const RawCharacter& character;
   Skeleton skeleton;
   Probes probes;
+  /// Threads for the work within one clip. There are none while clips bake side by side.
+  Executor executor{};
 };
 
 /// Whether `clip` makes some joint smaller than its least scale.
@@ -48,8 +52,9 @@ class ErrorMeter {
   [[nodiscard]] std::size_t work() const { return times_.size() * all_.size(); }
 
  private:
+  /// The source at one time.
   struct Expected {
-    std::vector<glm::dmat4x3> model;
+    std::vector<glm::dmat4x3> model;  ///< For each of `joints_at` that time.
     std::vector<double> channels;
     std::vector<std::pair<JointIndex, glm::dvec3>> raises;  ///< What was added to these scales.
   };
@@ -57,21 +62,28 @@ class ErrorMeter {
   /// How the played clip differs from the source at one time, joint by joint.
   struct Look {
     std::vector<glm::dmat4x3> differences;
-    std::vector<double> errors;
     double morph_error = 0;
   };
 
   [[nodiscard]] SourcePose source_pose(double time, Side side = Side::kAfter) const;
-  /// The joints to look at, at one of `times_`. An Expected has a matrix for each.
+  /// The joints to look at, at one of `times_`.
   [[nodiscard]] std::span<const std::size_t> joints_at(std::size_t index) const {
     return index == 0 ? all_ : moving_;
   }
-  [[nodiscard]] Expected expected_at(std::size_t index) const;
+  /// Reuses the memory of `pose` and of `expected`.
+  void find_expected(std::size_t index, SourcePose& pose, Expected& expected) const;
   void choose_times(std::span<const Knot> corners);
+  void survey_source(const Tolerance& root_error);
   [[nodiscard]] double probe_error(std::size_t joint, const glm::dmat4x3& difference,
                                    double morph_error) const;
+  /// Raises `error` to that of the probes of `joint`.
+  void cover(std::size_t joint, const glm::dmat4x3& difference, double morph_error,
+             double& error) const;
   /// Raises `errors` to cover the times between three evenly spaced looks.
   void cover_arcs(const std::array<Look, 3>& looks, std::span<double> errors) const;
+  /// Each joint's error at those of `times_` from `begin` to `end`, and on the way to them.
+  [[nodiscard]] std::vector<double> measure_run(const Clip& clip, std::size_t begin,
+                                                std::size_t end) const;
 
   const Rig& rig_;
   const RawClip& clip_;
@@ -82,6 +94,7 @@ class ErrorMeter {
   std::vector<bool> is_between_;     // Whether each of `times_` lies between corners.
   std::vector<Expected> expected_;   // For the first of `times_`; memory limits how many.
   std::vector<double> shell_radii_;  // In each joint's own space.
+  std::vector<double> reaches_;      // To the farthest probe, in the same space.
   std::vector<double> overhead_;
   double morph_scale_ = 1;  // How much larger than at rest the clip makes a morphed joint.
 };

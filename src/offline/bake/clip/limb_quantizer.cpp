@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
+
+#include "offline/bake/parallel.hpp"
 
 namespace osteon {
 namespace {
@@ -54,13 +56,17 @@ LimbQuantizer::LimbQuantizer(const RawCharacter& character, const RawClip& clip,
       links_.push_back({&keyed, &stream, ranges_of(keyed.values), keyed.curve->leverage});
     }
   }
-  root_down_.resize(links_.size());
-  std::iota(root_down_.begin(), root_down_.end(), std::size_t{0});
-  std::ranges::sort(root_down_, {},
-                    [this](std::size_t index) { return std::pair(curve(index).joint, index); });
   SourcePose pose = rest_pose(character);
   apply_clip(clip, 0, Side::kAfter, pose);
   link_rotations(character.joints, pose);
+  for (std::size_t index = 0; index < links_.size(); ++index) {
+    std::size_t level = 0;
+    for (auto above = links_[index].above; above; above = links_[*above].above) {
+      ++level;
+    }
+    levels_.resize(std::max(levels_.size(), level + 1));
+    levels_[level].push_back(index);
+  }
 }
 
 void LimbQuantizer::link_rotations(std::span<const RawJoint> joints, const SourcePose& pose) {
@@ -94,10 +100,11 @@ void LimbQuantizer::link_rotations(std::span<const RawJoint> joints, const Sourc
   }
 }
 
-std::vector<QuantizedCurve> LimbQuantizer::quantize(std::span<const double> max_steps) const {
+std::vector<QuantizedCurve> LimbQuantizer::quantize(std::span<const double> max_steps,
+                                                    const Executor& executor) const {
   std::vector<QuantizedCurve> quantized(links_.size());
   std::vector<std::vector<glm::dquat>> drifts(links_.size());
-  for (const std::size_t index : root_down_) {
+  const auto quantize_link = [&](std::size_t index) {
     const Link& link = links_[index];
     std::vector<glm::dvec4> wanted = link.keys->values;
     std::vector<glm::dvec4> targets = wanted;
@@ -114,6 +121,13 @@ std::vector<QuantizedCurve> LimbQuantizer::quantize(std::span<const double> max_
     quantized[index] = osteon::quantize(curve(index), targets, max_steps[index]);
     if (curve(index).is_rotation()) {
       drifts[index] = find_drifts(wanted, quantized[index]);
+    }
+  };
+  for (std::size_t level = 0; level < levels_.size(); ++level) {
+    for_each_index(executor, levels_[level].size(),
+                   [&](std::size_t slot) { quantize_link(levels_[level][slot]); });
+    for (std::size_t slot = 0; level > 0 && slot < levels_[level - 1].size(); ++slot) {
+      std::exchange(drifts[levels_[level - 1][slot]], {});
     }
   }
   return quantized;

@@ -22,7 +22,8 @@ class LimbQuantizer {
   /// The curve's leverage, less what the rotations below it take up.
   [[nodiscard]] double leverage(std::size_t index) const { return links_[index].leverage; }
 
-  [[nodiscard]] std::vector<QuantizedCurve> quantize(std::span<const double> max_steps) const;
+  [[nodiscard]] std::vector<QuantizedCurve> quantize(std::span<const double> max_steps,
+                                                     const Executor& executor) const;
 
  private:
   struct Link {
@@ -39,7 +40,8 @@ class LimbQuantizer {
   void link_rotations(std::span<const RawJoint> joints, const SourcePose& pose);
 
   std::vector<Link> links_;
-  std::vector<std::size_t> root_down_;
+  /// The links with none above them, then those just below these, and so on.
+  std::vector<std::vector<std::size_t>> levels_;
 };
 
 }  // namespace osteon

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <optional>
 
 #include "runtime/format/clip_format.hpp"
 
@@ -43,37 +42,38 @@ int bits_for(const Limits& limits, int part, double max_step) {
 
 double top_code(int bits) { return (1 << bits) - 1; }
 
-/// `field`, with the nearest code for each key.
-Field with_codes(Field field, KeyValues keys, int part) {
-  field.codes.reserve(keys.size());
-  for (const glm::dvec4& key : keys) {
-    const double code = std::min((key[part] - field.base) / field.step + 0.5, top_code(field.bits));
-    field.codes.push_back(code > 0 ? static_cast<std::uint32_t>(code) : 0);
+/// `fields`, with the nearest codes for each key.
+QuantizedCurve with_codes(QuantizedCurve fields, KeyValues keys) {
+  for (int part = 0; Field & field : fields) {
+    field.codes.resize(field.bits > 0 ? keys.size() : 0);
+    for (std::size_t key = 0; key < field.codes.size(); ++key) {
+      field.codes[key] = field.code_of(keys[key][part]);
+    }
+    ++part;
   }
-  return field;
+  return fields;
 }
 
-/// Cuts the range into equal cells, and codes each key as the middle of its cell.
-Field quantize_part(KeyValues keys, const Limits& limits, int part, int bits) {
+/// Cuts the range into equal cells, with a code for the middle of each.
+Field field_of_cells(const Limits& limits, int part, int bits) {
   const double middle = (limits.low[part] + limits.high[part]) / 2;
   if (bits == 0) {
     return {.base = static_cast<float>(middle)};
   }
   const float step = round_up_to_16_bits(limits.range()[part] / (1 << bits));
   const auto base = static_cast<float>(middle - step * top_code(bits) / 2);
-  return with_codes({bits, base, step}, keys, part);
+  return {bits, base, step};
 }
 
-/// Codes keys as multiples of a power of two, on which the sampler's arithmetic is exact.
-Field quantize_around_zero(KeyValues keys, const Limits& limits, int part, double max_step) {
+/// Its values are multiples of a power of two, on which the sampler's arithmetic is exact.
+Field field_around_zero(const Limits& limits, int part, double max_step) {
   const double finest =
       std::max(std::ldexp(limits.range()[part], 2 - format::kMaxFieldBits), 1e-14);
   const double step = std::ldexp(1, std::ilogb(std::clamp(max_step, finest, 1e37)));
   const double first = std::round(limits.low[part] / step);
   const auto top = static_cast<std::uint32_t>(std::round(limits.high[part] / step) - first);
-  const Field field{static_cast<int>(std::bit_width(top)), static_cast<float>(first * step),
-                    static_cast<float>(step)};
-  return with_codes(field, keys, part);
+  return {static_cast<int>(std::bit_width(top)), static_cast<float>(first * step),
+          static_cast<float>(step)};
 }
 
 /// Keeps each lowest value exact, so that a weight of zero stays zero. So does a scale of zero,
@@ -86,25 +86,25 @@ QuantizedCurve quantize_from_lowest(const Curve& curve, KeyValues keys, const Li
     const bool is_flat = bits_for(limits, part, max_step) == 0;
     if (curve.is_scale && (is_flat || limits.low[part] < 0) &&
         std::ranges::any_of(keys, [part](const glm::dvec4& key) { return key[part] == 0; })) {
-      field = quantize_around_zero(keys, limits, part, max_step);
+      field = field_around_zero(limits, part, max_step);
       continue;
     }
     if (is_flat) {
-      field = quantize_part(keys, limits, part, 0);
+      field = field_of_cells(limits, part, 0);
       continue;
     }
     const int bits = bits_for({limits.low, limits.high + max_step}, part, max_step);
     const float step = round_up_to_16_bits(limits.range()[part] / top_code(bits));
-    field = with_codes({bits, static_cast<float>(limits.low[part]), step}, keys, part);
+    field = {bits, static_cast<float>(limits.low[part]), step};
   }
-  return fields;
+  return with_codes(std::move(fields), keys);
 }
 
-QuantizedCurve quantize_parts(KeyValues keys, const Limits& limits, double max_step) {
+QuantizedCurve fields_of_cells(const Limits& limits, double max_step) {
   QuantizedCurve fields;
   for (int part = 0; part < 4; ++part) {
     fields[static_cast<std::size_t>(part)] =
-        quantize_part(keys, limits, part, bits_for(limits, part, max_step));
+        field_of_cells(limits, part, bits_for(limits, part, max_step));
   }
   return fields;
 }
@@ -112,7 +112,7 @@ QuantizedCurve quantize_parts(KeyValues keys, const Limits& limits, double max_s
 /// A loop with a full turn ends on its first key negated. Codes symmetric about 0 keep that.
 QuantizedCurve quantize_full_turn(KeyValues keys, const Limits& limits, double max_step) {
   const glm::dvec4 reach = glm::max(-limits.low, limits.high);
-  QuantizedCurve fields = quantize_parts(keys, {-reach, reach}, max_step);
+  QuantizedCurve fields = with_codes(fields_of_cells({-reach, reach}, max_step), keys);
   for (Field& field : fields) {
     for (std::size_t key = keys.size() - 1; field.bits > 0 && key > 0 && keys[key] == keys.back();
          --key) {
@@ -122,13 +122,15 @@ QuantizedCurve quantize_full_turn(KeyValues keys, const Limits& limits, double m
   return fields;
 }
 
-/// Gives `stretched` the rotations of `keys`, at the lengths that make `part` equal to `field`.
+/// Gives `stretched` the rotations of `keys`, at the lengths that put `part` on values of `field`.
 /// Keys of unequal length change the pace between them: fails if that errs by over `tolerance`.
 bool stretch(KeyValues keys, int part, const Field& field, double tolerance,
              std::vector<glm::dvec4>& stretched) {
   double last_length = 0;
   for (std::size_t key = 0; key < keys.size(); ++key) {
-    const double length = field.at(key) / keys[key][part];
+    const double value = keys[key][part];
+    const double code = field.bits > 0 ? field.code_of(value) : 0;
+    const double length = (field.base + code * field.step) / value;
     stretched[key] = keys[key] * length;
     if (key > 0) {
       const double chord = glm::distance(keys[key - 1], keys[key]);
@@ -145,10 +147,13 @@ bool stretch(KeyValues keys, int part, const Field& field, double tolerance,
   return true;
 }
 
+int total_bits(const QuantizedCurve& fields) {
+  return fields[0].bits + fields[1].bits + fields[2].bits + fields[3].bits;
+}
+
 /// The sampler normalises, so a key's length is free. This spends it on making the largest
-/// component land exactly on a few coarse codes.
-std::optional<QuantizedCurve> quantize_stretched(KeyValues keys, const Limits& limits,
-                                                 double max_step) {
+/// component land exactly on a few coarse codes, if that saves bits.
+QuantizedCurve quantize_rotation(KeyValues keys, const Limits& limits, double max_step) {
   const glm::dvec4 least = glm::max(limits.low, -limits.high);
   int pivot = 0;
   for (int part = 1; part < 4; ++part) {
@@ -156,20 +161,20 @@ std::optional<QuantizedCurve> quantize_stretched(KeyValues keys, const Limits& l
   }
   constexpr double kPaceShare = 0.35;
   std::vector<glm::dvec4> stretched(keys.size());
+  QuantizedCurve plain = fields_of_cells(limits, max_step);
   const int plain_bits = least[pivot] > 0.2 ? bits_for(limits, pivot, max_step) : 0;
   for (int bits = 0; bits < plain_bits; ++bits) {
-    Field field = quantize_part(keys, limits, pivot, bits);
+    Field field = field_of_cells(limits, pivot, bits);
     if (stretch(keys, pivot, field, kPaceShare * max_step, stretched)) {
-      QuantizedCurve fields = quantize_parts(stretched, limits_of(stretched), max_step);
+      QuantizedCurve fields = fields_of_cells(limits_of(stretched), max_step);
       fields[static_cast<std::size_t>(pivot)] = std::move(field);
-      return fields;
+      if (total_bits(fields) < total_bits(plain)) {
+        return with_codes(std::move(fields), stretched);
+      }
+      break;
     }
   }
-  return std::nullopt;
-}
-
-int total_bits(const QuantizedCurve& fields) {
-  return fields[0].bits + fields[1].bits + fields[2].bits + fields[3].bits;
+  return with_codes(std::move(plain), keys);
 }
 
 }  // namespace
@@ -182,10 +187,7 @@ QuantizedCurve quantize(const Curve& curve, KeyValues keys, double max_step) {
   if (keys.back() == -keys.front()) {
     return quantize_full_turn(keys, limits, max_step);
   }
-  QuantizedCurve plain = quantize_parts(keys, limits, max_step);
-  std::optional<QuantizedCurve> stretched = quantize_stretched(keys, limits, max_step);
-  return stretched && total_bits(*stretched) < total_bits(plain) ? std::move(*stretched)
-                                                                 : std::move(plain);
+  return quantize_rotation(keys, limits, max_step);
 }
 
 glm::dvec4 ranges_of(KeyValues keys) { return limits_of(keys).range(); }

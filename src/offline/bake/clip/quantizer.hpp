@@ -1,6 +1,7 @@
 // Turns a curve's keys into small whole numbers.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -16,6 +17,12 @@ struct Field {
   float base = 0;
   float step = 0;  ///< Its low 16 bits are zero.
   std::vector<std::uint32_t> codes{};
+
+  /// The code whose value is nearest to `value`.
+  [[nodiscard]] std::uint32_t code_of(double value) const {
+    const double code = std::min((value - base) / step + 0.5, (1 << bits) - 1.0);
+    return code > 0 ? static_cast<std::uint32_t>(code) : 0;
+  }
 
   [[nodiscard]] double at(std::size_t key) const {
     return bits == 0 ? base : base + static_cast<double>(codes[key]) * step;

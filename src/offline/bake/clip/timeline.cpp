@@ -1,10 +1,12 @@
 #include "offline/bake/clip/timeline.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <iterator>
 #include <optional>
 
+#include "offline/bake/parallel.hpp"
 #include "offline/raw/limits.hpp"
 #include "runtime/pose/pose_layout.hpp"
 
@@ -29,6 +31,7 @@ double value_tolerance(const Curve& curve, const glm::dvec4& value, double toler
 
 std::vector<Knot> merge(const std::vector<Knot>& a, const std::vector<Knot>& b) {
   std::vector<Knot> both;
+  both.reserve(std::max(a.size(), b.size()));
   std::ranges::set_union(a, b, std::back_inserter(both));
   return both;
 }
@@ -209,11 +212,12 @@ void add_group(Bundle group, std::vector<Bundle>& bundles) {
   bundles.push_back(std::move(group));
 }
 
-KeyedStream key_at(const Bundle& bundle, std::vector<Knot> knots) {
-  KeyedStream stream{.knots = std::move(knots), .curves = {}};
-  for (const Curve* curve : bundle.curves) {
-    stream.curves.push_back({curve, values_at(*curve, stream.knots)});
-  }
+KeyedStream key_at(const Bundle& bundle, std::vector<Knot> knots, const Executor& executor) {
+  KeyedStream stream{.knots = std::move(knots),
+                     .curves = std::vector<KeyedCurve>(bundle.curves.size())};
+  for_each_index(executor, bundle.curves.size(), [&](std::size_t index) {
+    stream.curves[index] = {bundle.curves[index], values_at(*bundle.curves[index], stream.knots)};
+  });
   return stream;
 }
 
@@ -232,7 +236,8 @@ bool follows(const KeyedCurve& keys, std::span<const Knot> knots, double toleran
 }
 
 /// Evenly spread keys need no search. They serve if the knots lie on a grid with few gaps.
-std::optional<KeyedStream> key_uniformly(const Bundle& bundle, double tolerance) {
+std::optional<KeyedStream> key_uniformly(const Bundle& bundle, double tolerance,
+                                         const Executor& executor) {
   const double duration = bundle.knots.back().time;
   std::vector<double> gaps;
   for (std::size_t knot = 1; knot < bundle.knots.size(); ++knot) {
@@ -261,34 +266,49 @@ std::optional<KeyedStream> key_uniformly(const Bundle& bundle, double tolerance)
   for (std::size_t knot = 0; knot < grid.size(); ++knot) {
     grid[knot].time = static_cast<double>(knot) / intervals * duration;
   }
-  KeyedStream stream = key_at(bundle, std::move(grid));
+  KeyedStream stream = key_at(bundle, std::move(grid), executor);
   stream.uniform = true;
-  const bool fits = std::ranges::all_of(stream.curves, [&](const KeyedCurve& keys) {
-    return follows(keys, bundle.knots, tolerance / 4);
+  std::atomic<bool> fits = true;
+  for_each_index(executor, stream.curves.size(), [&](std::size_t index) {
+    if (fits && !follows(stream.curves[index], bundle.knots, tolerance / 4)) {
+      fits = false;
+    }
   });
   return fits ? std::optional(std::move(stream)) : std::nullopt;
+}
+
+/// The curves that move, in their groups. The values of the others go into `constants`.
+std::vector<Bundle> find_groups(std::span<const Curve> curves, float duration, double tolerance,
+                                const Executor& executor, std::span<float> constants) {
+  std::vector<std::vector<Knot>> knots(curves.size());
+  std::atomic<std::size_t> key_count = 0;
+  for_each_index(executor, curves.size(), [&](std::size_t index) {
+    std::vector<Knot> own = find_knots(curves[index], duration, tolerance);
+    if (!store_if_constant(curves[index], own, tolerance, constants) && own.size() > 1) {
+      check_key_count(static_cast<double>(key_count += own.size()));
+      knots[index] = std::move(own);
+    }
+  });
+  std::vector<Bundle> groups;
+  for (std::size_t index = 0; index < curves.size(); ++index) {
+    if (knots[index].empty()) {
+      continue;
+    }
+    if (groups.empty() || groups.back().curves.front()->group_row != curves[index].group_row) {
+      groups.push_back({.knots = {}, .curves = {}, .groups = 1});
+    }
+    groups.back().knots = merge(groups.back().knots, knots[index]);
+    groups.back().curves.push_back(&curves[index]);
+  }
+  return groups;
 }
 
 }  // namespace
 
 KeyedClip key_curves(std::span<const Curve> curves, float duration, double tolerance,
-                     std::span<const float> rest) {
+                     std::span<const float> rest, const Executor& executor) {
   KeyedClip clip{.constants = {rest.begin(), rest.end()}, .streams = {}, .corners = {{0}}};
-  std::vector<Bundle> groups;
-  double key_count = 0;
-  for (const Curve& curve : curves) {
-    const std::vector<Knot> knots = find_knots(curve, duration, tolerance);
-    if (store_if_constant(curve, knots, tolerance, clip.constants) || knots.size() < 2) {
-      continue;
-    }
-    check_key_count(key_count += static_cast<double>(knots.size()));
-    if (groups.empty() || groups.back().curves.front()->group_row != curve.group_row) {
-      groups.push_back({.knots = {}, .curves = {}, .groups = 1});
-    }
-    groups.back().knots = merge(groups.back().knots, knots);
-    groups.back().curves.push_back(&curve);
-  }
-
+  std::vector<Bundle> groups = find_groups(curves, duration, tolerance, executor, clip.constants);
   std::ranges::sort(groups, std::greater(), [](const Bundle& group) {
     return std::pair(group.knots.size(), group.curves.front()->group_row);
   });
@@ -296,15 +316,15 @@ KeyedClip key_curves(std::span<const Curve> curves, float duration, double toler
   for (Bundle& group : groups) {
     add_group(std::move(group), bundles);
   }
-  key_count = 0;
+  double key_count = 0;
   for (Bundle& bundle : bundles) {
     thin_out(duration, tolerance, bundle);
     key_count += static_cast<double>(bundle.knots.size() * (bundle.curves.size() + kKeysPerKnot));
     check_key_count(key_count);
   }
   for (const Bundle& bundle : bundles) {
-    std::optional<KeyedStream> uniform = key_uniformly(bundle, tolerance);
-    clip.streams.push_back(uniform ? std::move(*uniform) : key_at(bundle, bundle.knots));
+    std::optional<KeyedStream> uniform = key_uniformly(bundle, tolerance, executor);
+    clip.streams.push_back(uniform ? std::move(*uniform) : key_at(bundle, bundle.knots, executor));
     clip.corners.insert(clip.corners.end(), bundle.knots.begin(), bundle.knots.end());
   }
   clip.corners.push_back({duration});

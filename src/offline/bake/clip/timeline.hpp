@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "offline/bake/clip/curve.hpp"
+#include "osteon/executor.hpp"
 
 namespace osteon {
 
@@ -40,6 +41,6 @@ struct KeyedClip {
 /// Keys `curves` so that interpolating any one of them moves a probe by at most `tolerance`.
 /// `rest` is the rest pose's floats.
 KeyedClip key_curves(std::span<const Curve> curves, float duration, double tolerance,
-                     std::span<const float> rest);
+                     std::span<const float> rest, const Executor& executor = {});
 
 }  // namespace osteon
