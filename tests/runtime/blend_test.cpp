@@ -197,6 +197,42 @@ TEST_P(Blending, OverlaysAndAddsByWeightTimesMask) {
   }
 }
 
+TEST_P(Blending, AddsSmallAndLargeTurnsOnLongSkeletons) {
+  for (std::uint32_t seed = 1; seed <= 12; ++seed) {
+    SCOPED_TRACE(seed);
+    PoseSource source(seed, {.joints = 120 + 13 * seed, .channels = 25 * seed});
+    const PoseView base = source.pose();
+    const PoseView delta = source.pose();
+    for (JointIndex joint = 0; joint < static_cast<JointIndex>(base.joint_count()); ++joint) {
+      const Quat q = source.random.rotation(joint < 64 ? 62 : 180);
+      delta.set(joint, {.rotation = source.random.one_in(2) ? q : negated(q)});
+    }
+    const WeightedPose layer{
+        delta, seed < 4 ? 1 : source.random.between(-1, 1) * (seed < 10 ? 1.0F : 4.0F),
+        source.mask(seed % 3)};
+    const PoseView sum = source.copy(base);
+    ASSERT_TRUE(succeeds(add(layer, sum, GetParam())));
+    for (JointIndex joint = 0; joint < static_cast<JointIndex>(base.joint_count()); ++joint) {
+      expect_joint(sum.get(joint), added(values_of(base.get(joint)), values_of(delta.get(joint)),
+                                         weight_at(layer, joint)));
+    }
+  }
+}
+
+TEST_P(Blending, AveragesLongSkeletonsWithManyChannels) {
+  for (std::uint32_t seed = 1; seed <= 6; ++seed) {
+    SCOPED_TRACE(seed);
+    PoseSource source(seed, {.joints = 43 * seed - 1, .channels = 50 * seed});
+    std::vector<WeightedPose> layers(1 + seed);
+    for (std::uint32_t index = 0; index < layers.size(); ++index) {
+      layers[index] = {source.pose(), source.random.between(0, 4), source.mask((seed + index) % 3)};
+    }
+    const PoseView pose = source.pose();
+    ASSERT_TRUE(succeeds(blend(layers, pose, GetParam())));
+    ASSERT_NO_FATAL_FAILURE(expect_average(pose, layers));
+  }
+}
+
 TEST_P(Blending, RotationsTakeTheShorterWay) {
   PoseSource source(1);
   const PoseView left = source.pose();
