@@ -59,11 +59,13 @@ struct AnimatorOptions {
   /// The most events that one update reports.
   std::uint32_t event_capacity = 16;
   /// `Animator::scratch_bytes` of memory aligned to 16 bytes, which animators that never run at the
-  /// same time can share. Without it each has its own, which is most of its size.
+  /// same time can share. Without it, a call uses 40 KiB of stack if that is enough, as it is for
+  /// about 70 joints. A larger skeleton's animator then has its own, which is most of its size.
   std::span<std::byte> scratch{};
   /// The pose, the solvers, root motion and the speeds that blend spaces keep to are then the
   /// body's. So is the skeleton that `scratch` is for.
   std::optional<AnimatorBody> body{};
+  Simd simd = Simd::kBest;  ///< The kernels for the poses that it computes.
 };
 
 struct PlayOptions {
@@ -180,7 +182,8 @@ struct Instance;
 class OSTEON_API Animator {
  public:
   /// Starts in the entry states of the asset's graph, or at rest if it has none.
-  /// Fails with kOutOfMemory, kNotFound, kSkeletonMismatch, kBufferTooSmall or kInvalidArgument.
+  /// Fails with kOutOfMemory, kNotFound, kSkeletonMismatch, kBufferTooSmall, kUnsupported or
+  /// kInvalidArgument.
   static Result<Animator> create(const Asset& asset, const AnimatorOptions& options = {},
                                  const Allocator& allocator = {}) noexcept;
 

@@ -460,7 +460,8 @@ typedef struct osteon_animator_options {
   const osteon_asset* const* clip_libraries;
   size_t clip_library_count;
   /// Optional, and kept: the asset's `animator_scratch_size` bytes, aligned to 16, which animators
-  /// that never run at the same time can share. Without it each has its own, most of its size.
+  /// that never run at the same time can share. Without it, a call uses 40 KiB of stack, or
+  /// past about 70 joints each animator has its own.
   void* scratch;
   size_t scratch_size;
 } osteon_animator_options;

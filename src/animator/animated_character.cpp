@@ -13,7 +13,7 @@ Result<AnimatedCharacter> create_both(const Asset& library, const Asset& body,
   if (!animator.ok()) {
     return animator.status();
   }
-  Result<Character> character = Character::create(body, {}, allocator);
+  Result<Character> character = Character::create(body, {.simd = options.simd}, allocator);
   if (!character.ok()) {
     return character.status();
   }

@@ -254,11 +254,17 @@ Status Animator::advance_all(std::span<Animator> animators, float step_seconds,
 }
 
 Status Animator::update(float step_seconds) noexcept {
+  // Among many animators this one is out of the cache, and the misses can overlap.
+  prefetch(self_, Instance::kUpdateBytes);
+  prefetch_arrays(*self_);
   const Status status = advance(step_seconds);
-  if (!status.ok() || Access::values(self_->pose) == nullptr) {
+  const float* pose = Access::values(self_->pose);
+  if (!status.ok() || pose == nullptr) {
     return status;
   }
-  return evaluate(self_->skeleton, ops(), self_->body_scratch, self_->pose);
+  const layout::Shape shape = Access::shape(self_->pose);
+  prefetch(pose, layout::float_count(shape.joints, shape.channels) * sizeof(float));
+  return evaluate_pose(ops(), *self_);
 }
 
 PoseView Animator::pose() noexcept { return self_->pose; }

@@ -4,6 +4,7 @@
 
 #include "animator/inertia.hpp"
 #include "animator/instance.hpp"
+#include "animator/scratch.hpp"
 
 namespace osteon::animation {
 namespace {
@@ -15,18 +16,12 @@ std::uint16_t stamp_of(const Layer& layer) noexcept {
   return std::max<std::uint16_t>(hash, 1);
 }
 
-PoseView pose_at(const Instance& self, std::byte* poses, std::size_t index) noexcept {
-  const Skeleton skeleton = self.clips.asset.skeleton();
-  return Access::view(skeleton,
-                      reinterpret_cast<float*>(poses + index * PoseView::size_bytes(skeleton)));
-}
-
 /// Evaluates the operations up to the end of `list` into one of the scratch memory's spare poses.
-PoseView evaluate_now(const Instance& self, const OpList& list, std::size_t spare) noexcept {
-  const Skeleton skeleton = self.clips.asset.skeleton();
-  const PoseView result = pose_at(self, &self.scratch[evaluate_scratch_bytes(skeleton)], spare);
+PoseView evaluate_now(const Instance& self, const OpList& list, const Scratch& scratch,
+                      std::size_t spare) noexcept {
+  const PoseView result = scratch.spare(spare);
   // It cannot fail: the list and the memory were both made for this skeleton.
-  static_cast<void>(evaluate(skeleton, {self.ops, list.end}, self.scratch, result));
+  static_cast<void>(scratch.evaluate({self.ops, list.end}, result, self.simd));
   return result;
 }
 
@@ -34,20 +29,21 @@ void keep(const PoseView& pose, const Layer& layer, Stored which, std::uint16_t 
           const Instance& self) noexcept {
   self.stamps[layer.index][static_cast<std::size_t>(which)] = stamp;
   const PoseView stored = stored_pose(self, layer, which, stamp);
-  static_cast<void>(stored.copy_from(pose));
-  // Without the sampler's own stamp, the bytes do not depend on what the scratch memory held.
-  layout::set_stamp(Access::shape(stored), 0, Access::values(stored));
+  // Without the stamp's row, the bytes do not depend on what the scratch memory held.
+  const std::size_t count = layout::value_count(pose.joint_count(), pose.channels().size());
+  std::fill_n(std::copy_n(Access::values(pose), count, Access::values(stored)), layout::kRowFloats,
+              0.0F);
 }
 
 /// As `subtract`, but for `FadeOps::offset`.
-void subtract_for_offset(const PoseView& reference, const PoseView& pose) noexcept {
+void subtract_for_offset(const PoseView& reference, const PoseView& pose, Simd simd) noexcept {
   for (std::size_t joint = 0; joint < pose.joint_count(); ++joint) {
     for (std::size_t row = layout::kScale; row < layout::kBlockRows; ++row) {
       const std::size_t at = layout::joint_float(joint, row);
       Access::values(pose)[at] -= std::exchange(Access::values(reference)[at], 1.0F);
     }
   }
-  static_cast<void>(subtract(reference, pose));
+  static_cast<void>(subtract(reference, pose, simd));
 }
 
 void look_ahead(double seconds, Layer& copy, Instance& self) noexcept {
@@ -57,14 +53,14 @@ void look_ahead(double seconds, Layer& copy, Instance& self) noexcept {
 
 /// The pose of `from` less that of `to`, in spare pose `spare`. Each shows something.
 PoseView difference(const Instance& self, const Layer& from, const Layer& to,
-                    std::size_t spare) noexcept {
+                    const Scratch& scratch, std::size_t spare) noexcept {
   const auto pose_of = [&](const Layer& layer, std::size_t place) {
     OpList list{self.ops};
     list_layer(self, layer, list);
-    return evaluate_now(self, list, place);
+    return evaluate_now(self, list, scratch, place);
   };
   const PoseView result = pose_of(from, spare);
-  subtract_for_offset(pose_of(to, 2), result);
+  subtract_for_offset(pose_of(to, 2), result, self.simd);
   return result;
 }
 
@@ -80,10 +76,12 @@ OSTEON_OUT_OF_LINE PoseView stored_pose(const Instance& self, const Layer& layer
   if (stamp == 0 || self.stamps[layer.index][index] != stamp) {
     return {};
   }
-  return pose_at(self, self.stored_poses, layer.index * kStoredPoses + index);
+  const Skeleton skeleton = self.clips.asset.skeleton();
+  const std::size_t at = (layer.index * kStoredPoses + index) * PoseView::size_bytes(skeleton);
+  return Access::view(skeleton, reinterpret_cast<float*>(self.stored_poses + at));
 }
 
-void fold(Layer& layer, Instance& self) noexcept {
+OSTEON_OUT_OF_LINE void fold(Layer& layer, Instance& self) noexcept {
   LayerState& state = *layer.state;
   const Shares shares = layer.shares_after(0, 2);
   const Track folded{.position = shares.total, .stamp = stamp_of(layer), .source = Source::kFolded};
@@ -91,7 +89,8 @@ void fold(Layer& layer, Instance& self) noexcept {
     if (const Shares own = shares_at_hand(self, layer, shares); own.total > 0) {
       OpList list{self.ops};
       list_tracks(self, layer, own, list);
-      keep(evaluate_now(self, list, 0), layer, Stored::kFolded, folded.stamp, self);
+      const Scratch scratch(self.clips.asset.skeleton(), self.scratch);
+      keep(evaluate_now(self, list, scratch, 0), layer, Stored::kFolded, folded.stamp, self);
     }
   }
   state.tracks[0] = folded;
@@ -101,7 +100,8 @@ void fold(Layer& layer, Instance& self) noexcept {
   --state.track_count;
 }
 
-void start_inertia(const Layer& before, float seconds, Layer& layer, Instance& self) noexcept {
+OSTEON_OUT_OF_LINE void start_inertia(const Layer& before, float seconds, Layer& layer,
+                                      Instance& self) noexcept {
   LayerState& state = *layer.state;
   state.inertia_seconds = state.inertia_elapsed_seconds = 0;
   LayerCopy to(layer);
@@ -111,24 +111,22 @@ void start_inertia(const Layer& before, float seconds, Layer& layer, Instance& s
     return;
   }
   LayerCopy from(before);
-  const PoseView offset = difference(self, from, to, 0);
+  const Scratch scratch(self.clips.asset.skeleton(), self.scratch);
+  const PoseView offset = difference(self, from, to, scratch, 0);
   look_ahead(kVelocitySeconds, from, self);
   look_ahead(kVelocitySeconds, to, self);
   // What is about to fade to nothing has no pose, and is taken to stand still.
   const bool both_last = shows(self, from) && shows(self, to);
-  const PoseView velocity =
-      both_last
-          ? difference(self, from, to, 1)
-          : pose_at(self, &self.scratch[evaluate_scratch_bytes(self.clips.asset.skeleton())], 1);
+  const PoseView velocity = both_last ? difference(self, from, to, scratch, 1) : scratch.spare(1);
   if (!both_last) {
     static_cast<void>(velocity.copy_from(offset));
   }
   keep(offset, layer, Stored::kOffset, state.inertia_stamp, self);
-  subtract_for_offset(offset, velocity);
+  subtract_for_offset(offset, velocity, self.simd);
   keep(velocity, layer, Stored::kVelocity, state.inertia_stamp, self);
 }
 
-void store_guide(Layer& layer, Instance& self) noexcept {
+OSTEON_OUT_OF_LINE void store_guide(Layer& layer, Instance& self) noexcept {
   const std::size_t top = layer.top();
   Track& track = layer.state->tracks[top];
   const bool covers = layer.mixes[top].coverage > 0;
@@ -153,14 +151,15 @@ void store_guide(Layer& layer, Instance& self) noexcept {
   }
   OpList list{self.ops};
   list_tracks(self, ahead, covers ? newest : older, list);
-  const PoseView guide = evaluate_now(self, list, 0);
+  const Scratch scratch(self.clips.asset.skeleton(), self.scratch);
+  const PoseView guide = evaluate_now(self, list, scratch, 0);
   if (track.guides_layer != 0) {
     list = list_layers(self, layer.index);
   } else {
     list = {self.ops};
     list_tracks(self, ahead, older, list);
   }
-  static_cast<void>(subtract(evaluate_now(self, list, 1), guide));
+  static_cast<void>(subtract(evaluate_now(self, list, scratch, 1), guide, self.simd));
   keep(guide, layer, track.guide_slot != 0 ? Stored::kOtherGuide : Stored::kGuide, track.stamp,
        self);
 }

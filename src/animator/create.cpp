@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "animator/instance.hpp"
+#include "animator/scratch.hpp"
 #include "runtime/format/graph_v1.hpp"
 #include "runtime/format/scene_format.hpp"
+#include "runtime/kernels/kernels.hpp"
 #include "runtime/pose/checks.hpp"
 
 namespace osteon {
@@ -51,6 +53,9 @@ Status check(const AnimatorOptions& options, const Asset& asset) noexcept {
   }
   if (!status.ok()) {
     return status;
+  }
+  if (!is_supported(options.simd)) {
+    return kUnsupportedSimd;
   }
   if (!options.scratch.empty() &&
       options.scratch.size() <
@@ -105,7 +110,8 @@ class Builder {
         skeleton_(asset.skeleton()),
         self_{.graph = &graph,
               .clips = {nullptr, asset},
-              .skeleton = options.body ? options.body->skeleton : skeleton_} {}
+              .skeleton = options.body ? options.body->skeleton : skeleton_,
+              .simd = options.simd} {}
 
   /// Null while counting.
   Instance* lay_out(Arena& arena) noexcept {
@@ -113,6 +119,9 @@ class Builder {
     const format::Graph& graph = *self_.graph;
     self_.layers = arena.take<Layer>(layer_count());
     self_.ops = poses() ? arena.take<PoseOp>(op_capacity()).data() : nullptr;
+    // The state ends in stored poses, so all that an ordinary update touches lies before those.
+    const std::span pose = arena.take<std::byte>(
+        options_.pose_work == PoseWork::kPose ? PoseView::size_bytes(self_.skeleton) : 0);
     take_state(arena);
     const auto take_log = [&]<class T>(Log<T>& log, std::uint32_t capacity) {
       log = {arena.take<T>(capacity).data(), 0, capacity};
@@ -126,8 +135,6 @@ class Builder {
                       [](const AnimatorLayer& own) { return !own.mask_root.empty(); });
     const std::span masks =
         arena.take<float>(static_cast<std::size_t>(roots) * skeleton_.joint_count());
-    const std::span pose = arena.take<std::byte>(
-        options_.pose_work == PoseWork::kPose ? PoseView::size_bytes(self_.skeleton) : 0);
     take_scratch(arena);
     const std::span translation =
         arena.take<std::byte>(format::translation_bytes(self_.clips.asset));
@@ -210,8 +217,8 @@ class Builder {
     if (!poses()) {
       return;
     }
-    const bool needs_own =
-        options_.scratch.empty() && (!options_.body || options_.pose_work == PoseWork::kPose);
+    const bool needs_own = options_.scratch.empty() && !Scratch::fits_on_stack(self_.skeleton) &&
+                           (!options_.body || options_.pose_work == PoseWork::kPose);
     self_.scratch = self_.body_scratch =
         needs_own ? arena.take<std::byte>(Animator::scratch_bytes(self_.skeleton))
                   : options_.scratch;
@@ -271,7 +278,8 @@ Animator::Animator(Buffer memory, animation::Instance* self) noexcept
     : self_(self), memory_(std::move(memory)) {}
 
 std::size_t Animator::scratch_bytes(const Skeleton& skeleton) noexcept {
-  return evaluate_scratch_bytes(skeleton) + 3 * PoseView::size_bytes(skeleton);
+  return evaluate_scratch_bytes(skeleton) +
+         animation::Scratch::kSparePoses * PoseView::size_bytes(skeleton);
 }
 
 Result<Animator> Animator::create(const Asset& asset, const AnimatorOptions& options,
@@ -299,7 +307,7 @@ Result<Animator> Animator::create(const Asset& asset, const AnimatorOptions& opt
   }
   Animator animator(std::move(memory).value(), self);
   if (options.pose_work == PoseWork::kPose) {
-    static_cast<void>(evaluate(self->skeleton, animator.ops(), self->body_scratch, self->pose));
+    static_cast<void>(evaluate_pose(animator.ops(), *self));
     animator.reset_solvers();  // It has yet to be placed.
   }
   return animator;

@@ -124,8 +124,8 @@ struct Log {
 };
 
 struct Instance {
-  /// How much of it an ordinary step reads.
-  static constexpr std::size_t kHotBytes = 256;
+  /// How much of it an ordinary step reads, and how much with the pose.
+  static constexpr std::size_t kHotBytes = 256, kUpdateBytes = 384;
 
   [[nodiscard]] std::string_view name_of(const format::GraphNode* node) const noexcept {
     return node != nullptr ? graph->node_names[static_cast<std::size_t>(node - graph->nodes.data())]
@@ -154,15 +154,18 @@ struct Instance {
   std::span<float> solver_floats{};          ///< Empty unless there are solvers to run.
   Clips clips;
 
+  // An update reads these too.
+  std::span<std::byte> body_scratch{};  ///< For `skeleton`.
+  Skeleton skeleton;                    ///< That of the pose: the body's, or the asset's.
+  PoseView pose{};
+  Simd simd = Simd::kBest;
+
   std::span<std::byte> state{};
   std::size_t logic_bytes = 0, posed_bytes = 0;  ///< The sizes of a state without poses, and with.
   std::uint32_t value_count = 0;
   Stamps* stamps = nullptr;
   std::byte* stored_poses = nullptr;
-  std::span<std::byte> scratch{};       ///< For the asset's skeleton, with three spare poses.
-  std::span<std::byte> body_scratch{};  ///< For `skeleton`.
-  Skeleton skeleton;                    ///< That of the pose: the body's, or the asset's.
-  PoseView pose{};
+  std::span<std::byte> scratch{};  ///< For the asset's skeleton. See Scratch.
   float* event_progress = nullptr;
   std::optional<Retargeting> retargeting{};
   PoseOp body_ops[2]{};
@@ -266,6 +269,8 @@ OpList list_layers(const Instance& self, std::size_t count) noexcept;
 /// `shares`, less that of a folded pose which this animator does not have.
 Shares shares_at_hand(const Instance& self, const Layer& layer, Shares shares) noexcept;
 void list_ops(Instance& self) noexcept;
+/// Runs `ops` into the pose, which it must have.
+Status evaluate_pose(std::span<const PoseOp> ops, const Instance& self) noexcept;
 
 // captures.cpp
 

@@ -3,6 +3,7 @@
 
 #include "animator/inertia.hpp"
 #include "animator/instance.hpp"
+#include "animator/scratch.hpp"
 #include "runtime/pose/fade_ops.hpp"
 
 namespace osteon::animation {
@@ -188,6 +189,11 @@ void list_ops(Instance& self) noexcept {
     list.push(PoseOp::solve(self.solver));
   }
   self.op_count = static_cast<std::uint32_t>(list.end - first);
+}
+
+OSTEON_OUT_OF_LINE Status evaluate_pose(std::span<const PoseOp> ops,
+                                        const Instance& self) noexcept {
+  return Scratch(self.skeleton, self.body_scratch).evaluate(ops, self.pose, self.simd);
 }
 
 }  // namespace osteon::animation

@@ -6,6 +6,7 @@ osteon_add_test(animator
   layer_test.cpp
   machine_test.cpp
   play_test.cpp
+  scratch_test.cpp
 )
 target_link_libraries(test-animator PRIVATE osteon::animator)
 if(OSTEON_BUILD_IMPORT)

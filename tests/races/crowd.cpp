@@ -1,9 +1,9 @@
 // Updates a varied crowd on several threads, for ThreadSanitizer. It needs only the runtime.
 #include <cstdio>
-#include <fstream>
 #include <vector>
 
 #include "osteon/osteon.hpp"
+#include "races/read_bytes.hpp"
 #include "support/threads.hpp"
 
 namespace osteon::test {
@@ -11,18 +11,6 @@ namespace {
 
 constexpr std::size_t kMembers = 200;
 constexpr std::size_t kBadMemberGap = 67;
-
-/// Empty if the file cannot be read.
-Buffer read_bytes(const char* path) {
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
-  if (!file) {
-    return {};
-  }
-  Buffer bytes = Buffer::create(static_cast<std::size_t>(file.tellg())).value();
-  file.seekg(0).read(reinterpret_cast<char*>(bytes.bytes().data()),
-                     static_cast<std::streamsize>(bytes.bytes().size()));
-  return bytes;
-}
 
 /// Runs frames in which members change level, are culled and fail. Returns the last palettes, or
 /// none if an update's status is not the expected one.

@@ -115,7 +115,8 @@ struct Animators final : Frames<Animators> {
   Animators(const Rig& from, const Task& task)
       : rig(from), palettes(rig.scene.game_asset, task.characters) {
     for (const Playhead& playhead : scattered_playheads(task.characters, rig.scene.durations)) {
-      Animator animator = value_or_throw(Animator::create(rig.scene.game_asset));
+      Animator animator =
+          value_or_throw(Animator::create(rig.scene.game_asset, {.simd = rig.simd}));
       throw_if_failed(animator.set("mix", playhead.weight));
       throw_if_failed(animator.advance(playhead.seconds[0]));
       animators.push_back(std::move(animator));
