@@ -1,3 +1,8 @@
+# The other libraries get this processor's own instructions. Their vectors are the compiler's, and
+# GCC warns of each that is a template's argument.
+set(peer_options -march=native -ffp-contract=fast -Wno-ignored-attributes)
+add_subdirectory(clips)
+
 # ozz-animation installs no CMake package, and ends a library's name with its build type.
 find_path(OZZ_INCLUDE_DIR ozz/animation/runtime/sampling_job.h)
 if(NOT OZZ_INCLUDE_DIR)
@@ -22,9 +27,7 @@ list(TRANSFORM jobs PREPEND with_ozz/ OUTPUT_VARIABLE ozz_sources)
 list(APPEND ozz_sources with_ozz/rig.cpp)
 osteon_add_executable(osteon-compare
   body.cpp distance.cpp main.cpp scene.cpp vertices.cpp ${osteon_sources} ${ozz_sources})
-# ozz's vectors are the compiler's own, and GCC warns of each in a std::vector.
-set_source_files_properties(${ozz_sources} PROPERTIES
-  COMPILE_OPTIONS "-march=native;-ffp-contract=fast;-Wno-ignored-attributes")
+set_source_files_properties(${ozz_sources} PROPERTIES COMPILE_OPTIONS "${peer_options}")
 target_include_directories(osteon-compare SYSTEM PRIVATE ${OZZ_INCLUDE_DIR})
 target_link_libraries(osteon-compare PRIVATE osteon_bench_harness osteon::animator ${ozz_libraries})
 

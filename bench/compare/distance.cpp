@@ -4,38 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "compare/shell.hpp"
 #include "harness/harness.hpp"
 #include "osteon/vector_math.hpp"
 
 namespace osteon::bench {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr float kShellMetres = 0.03F;
 // The two sides may differ by ozz's compression error, which reaches some millimetres.
 constexpr double kMaxDistanceMetres = 0.01;
 constexpr double kMaxNormalDistance = 0.05;
-
-double gap(const Vec3& a, const Vec3& b) {
-  const double result = std::hypot(a.x - b.x, a.y - b.y, a.z - b.z);
-  return std::isnan(result) ? kInfinity : result;
-}
-
-/// The farthest apart that two lists of model matrices put a point 3 cm along a joint's axis.
-double shell_distance(const std::vector<Mat3x4>& ours, const std::vector<Mat3x4>& theirs) {
-  double farthest = 0;
-  for (std::size_t joint = 0; joint < ours.size(); ++joint) {
-    const auto& rows = ours[joint].rows;
-    const float r = kShellMetres / std::max(std::hypot(rows[0][0], rows[1][0], rows[2][0]), 1e-6F);
-    for (const Vec3& p : {Vec3{r, 0, 0}, Vec3{0, r, 0}, Vec3{0, 0, r}}) {
-      farthest = std::max(farthest,
-                          gap(transform_point(ours[joint], p), transform_point(theirs[joint], p)));
-    }
-  }
-  return farthest;
-}
 
 /// The farthest apart that two palettes put a vertex, taking each with its heaviest bone.
 double palette_distance(const Asset& asset, const std::vector<Mat3x4>& ours,
