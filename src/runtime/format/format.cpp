@@ -90,21 +90,25 @@ bool Names::is_valid(const Bounds& bounds, std::size_t count) const noexcept {
 }
 
 std::uint64_t hash(std::span<const std::byte> bytes) noexcept {
-  using Words = std::array<std::uint64_t, 4>;
-  Words states = {1, 2, 3, 4};
-  const auto absorb = [&states](const std::byte* chunk, std::size_t size) {
-    Words words{};
-    std::memcpy(words.data(), chunk, size);
-    for (std::size_t lane = 0; lane < states.size(); ++lane) {
-      states[lane] = mix(states[lane], words[lane]);
+  constexpr std::size_t kChunk = 4 * sizeof(std::uint64_t);
+  std::array<std::uint64_t, 4> states = {1, 2, 3, 4};
+  // Word by word, so that the four chains stay in registers.
+  const auto absorb = [&states](const std::byte* chunk) {
+    for (std::uint64_t& state : states) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, chunk, sizeof(word));
+      chunk += sizeof(word);
+      state = mix(state, word);
     }
   };
   std::size_t done = 0;
-  for (; done + sizeof(Words) <= bytes.size(); done += sizeof(Words)) {
-    absorb(bytes.data() + done, sizeof(Words));
+  for (; done + kChunk <= bytes.size(); done += kChunk) {
+    absorb(bytes.data() + done);
   }
   if (done < bytes.size()) {
-    absorb(bytes.data() + done, bytes.size() - done);
+    std::byte last[kChunk] = {};
+    std::memcpy(last, bytes.data() + done, bytes.size() - done);
+    absorb(last);
   }
   std::uint64_t result = bytes.size();
   for (const std::uint64_t state : states) {
