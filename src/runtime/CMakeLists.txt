@@ -57,6 +57,10 @@ set_source_files_properties(format/graph_format.cpp format/graph_v1.cpp format/m
   format/rig_format.cpp format/scene_format.cpp format/clip_format.cpp
   PROPERTIES COMPILE_OPTIONS $<${can_shrink}:-Os>)
 
+# Its loops are short. Unrolling them only adds bytes, and where they start changes their speed.
+set_source_files_properties(kernels/blend.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O2;-falign-loops=64>")
+
 set(osteon_kernel_sources
   kernels/blend.cpp
   kernels/crowd.cpp
