@@ -7,6 +7,7 @@ osteon_add_library(runtime
   crowd/worker.cpp
   format/asset.cpp
   format/clip_format.cpp
+  format/compact_format.cpp
   format/format.cpp
   format/graph_format.cpp
   format/graph_v1.cpp
@@ -54,7 +55,7 @@ target_compile_options(osteon_runtime PRIVATE
 set(can_shrink $<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>)
 # These check a few small records as a file opens, and every game links them.
 set_source_files_properties(format/graph_format.cpp format/graph_v1.cpp format/material_format.cpp
-  format/rig_format.cpp format/scene_format.cpp format/clip_format.cpp
+  format/rig_format.cpp format/scene_format.cpp format/clip_format.cpp format/compact_format.cpp
   PROPERTIES COMPILE_OPTIONS $<${can_shrink}:-Os>)
 
 # Its loops are short. Unrolling them only adds bytes, and where they start changes their speed.
@@ -68,6 +69,7 @@ set(osteon_kernel_sources
   kernels/hierarchy.cpp
   kernels/ik.cpp
   kernels/sample.cpp
+  kernels/sample_compact.cpp
   kernels/skin.cpp
   kernels/table.cpp
 )
@@ -146,6 +148,8 @@ if(processors MATCHES "x86_64|AMD64|amd64|x64")
   # Hardly a processor lacks SSE4, and unrolled, this fallback is a twentieth of a small game.
   set_property(SOURCE kernels/dual_quaternion.cpp kernels/crowd.cpp APPEND PROPERTY COMPILE_OPTIONS
     $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-O2>)
+  set_property(SOURCE kernels/sample_compact.cpp APPEND PROPERTY COMPILE_OPTIONS
+    $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-Os>)
   osteon_add_kernels(sse4 kSse4 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_SSE4)
   osteon_add_kernels(avx2 kAvx2 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX2)
   if(NOT MSVC)  # Highway supports neither this nor NEON under MSVC.

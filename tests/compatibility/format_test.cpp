@@ -231,10 +231,12 @@ TEST(FormatOne, EveryEncodingIsInAFile) {
     }
     for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
       const format::Clip& clip = Access::data(asset.clip(index));
-      note("constants ", clip.constant_rotations.count > 0 && clip.constant_linears.count > 0);
+      note("constants ",
+           clip.fast.constant_rotations.count > 0 && clip.fast.constant_linears.count > 0);
       note("playback ", clip.events.count * clip.foot_markers.count * clip.root_keys.count > 0);
-      note("step ", std::adjacent_find(clip.times.begin(), clip.times.end()) != clip.times.end());
-      for (const format::Stream& stream : clip.streams) {
+      note("step ", std::adjacent_find(clip.fast.times.begin(), clip.fast.times.end()) !=
+                        clip.fast.times.end());
+      for (const format::Stream& stream : clip.fast.streams) {
         note("even stream ", stream.frame_rate > 0);
         note("split windows ", stream.split_windows);
         note("rotation groups ", stream.rotation_groups > 0);

@@ -11,6 +11,14 @@ target_sources(osteon_bake PRIVATE
   clip/root_keys.cpp
   clip/timeline.cpp
   clips.cpp
+  compact/codebook.cpp
+  compact/compact_baker.cpp
+  compact/compact_writer.cpp
+  compact/error_model.cpp
+  compact/frames.cpp
+  compact/segment_coder.cpp
+  compact/splines.cpp
+  compact/tracks.cpp
   graph/graph_baker.cpp
   graph/triangulation.cpp
   graph/unbake.cpp

@@ -60,7 +60,8 @@ void add_clip_sections(const RawCharacter& character, const Bytes& skeleton, dou
                 Access::make<Skeleton>(*reinterpret_cast<const format::Skeleton*>(skeleton.data())),
                 find_probes(character, kShellMetres * unit)};
   for (BakedClip& baked : bake_clips(rig, max_error, unit, options)) {
-    sections.push_back({SectionType::kClip, std::move(baked.section)});
+    const std::uint16_t version = clip_version(baked.section);
+    sections.push_back({SectionType::kClip, std::move(baked.section), true, version});
   }
 }
 

@@ -33,18 +33,29 @@ class Blob {
   template <class T>
   void put(format::Array<T>& array, std::type_identity_t<std::span<const T>> values,
            std::size_t alignment = alignof(T)) {
+    const std::size_t first = append(std::as_bytes(values), alignment);
+    array = {static_cast<std::uint32_t>(first - position_of(&array)),
+             static_cast<std::uint32_t>(values.size())};
+  }
+
+  /// Appends bytes that the header finds by other means, and returns where they start.
+  std::size_t append(std::span<const std::byte> bytes, std::size_t alignment = 1) {
     const std::size_t first = round_up(bytes_.size(), alignment);
-    if (first + values.size_bytes() > std::numeric_limits<std::uint32_t>::max()) {
+    if (first + bytes.size() > std::numeric_limits<std::uint32_t>::max()) {
       throw Error("a clip, mesh or image is larger than 4 GiB");
     }
-    const auto position =
-        reinterpret_cast<std::uintptr_t>(&array) - reinterpret_cast<std::uintptr_t>(&header);
-    array.offset = static_cast<std::uint32_t>(first - position);
-    array.count = static_cast<std::uint32_t>(values.size());
-    bytes_.resize(first + values.size_bytes());
-    if (!values.empty()) {
-      std::memcpy(&bytes_[first], values.data(), values.size_bytes());
+    bytes_.resize(first + bytes.size());
+    if (!bytes.empty()) {
+      std::memcpy(&bytes_[first], bytes.data(), bytes.size());
     }
+    return first;
+  }
+
+  /// Points `array` at values that lie later in `header` itself.
+  template <class T>
+  void point(format::Array<T>& array, const T* first, std::size_t count) {
+    array = {static_cast<std::uint32_t>(position_of(first) - position_of(&array)),
+             static_cast<std::uint32_t>(count)};
   }
 
   /// Appends the `name` of each item.
@@ -68,6 +79,10 @@ class Blob {
   }
 
  private:
+  [[nodiscard]] std::size_t position_of(const void* member) const {
+    return reinterpret_cast<std::uintptr_t>(member) - reinterpret_cast<std::uintptr_t>(&header);
+  }
+
   Bytes bytes_ = Bytes(sizeof(Header));
 };
 

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <exception>
 #include <functional>
 #include <optional>
 
+#include "offline/bake/compact/compact_baker.hpp"
 #include "offline/bake/parallel.hpp"
 #include "offline/edit/constraints.hpp"
+#include "runtime/format/clip_format.hpp"
 
 namespace osteon {
 namespace {
@@ -62,6 +65,38 @@ std::vector<ClipJob> next_batch(std::span<const RawClip> clips, const BakeOption
   return batch;
 }
 
+/// Whether its keys would overflow a core's own cache in the fast encoding. The compact one is then
+/// the faster too: docs/reference/performance.md has the crossover.
+bool is_long_take(const RawClip& clip) {
+  constexpr std::size_t kMostCachedValues = 400'000;
+  std::size_t values = 0;
+  const auto add = [&values](const auto& track, std::size_t width) {
+    values += varies(track) ? width * track.times.size() : 0;
+  };
+  for (const RawJointTracks& tracks : clip.joints) {
+    add(tracks.translation, 3);
+    add(tracks.rotation, 3);
+    add(tracks.scale, 3);
+  }
+  return values > kMostCachedValues;
+}
+
+BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error,
+                    const BakeOptions& options) {
+  const ClipOptions own{max_error, options.quick};
+  std::optional<BakedClip> baked;
+  if (options.encoding == Encoding::kCompact ||
+      (options.encoding == Encoding::kAutomatic && !options.quick && is_long_take(clip))) {
+    baked = compact::bake_clip(rig, clip, own);
+  }
+  if (!baked) {
+    baked = bake_fast_clip(rig, clip, own);
+  }
+  const auto stored = static_cast<float>(baked->error);
+  std::memcpy(&baked->section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));
+  return std::move(*baked);
+}
+
 void run_job(const Rig& rig, double max_error, const BakeOptions& options, ClipJob& job) {
   try {
     const RawClip& clip = *job.clip;
@@ -72,8 +107,7 @@ void run_job(const Rig& rig, double max_error, const BakeOptions& options, ClipJ
     if (options.sample_rate_hz > 0) {
       edited = resample(edited ? *edited : clip, options.sample_rate_hz);
     }
-    job.baked =
-        bake_clip(rig, edited ? *edited : clip, {max_error, options.encoding, options.quick});
+    job.baked = bake_clip(rig, edited ? *edited : clip, max_error, options);
   } catch (const Error& error) {
     job.failure =
         std::make_exception_ptr(Error(fmt::format("clip '{}': {}", job.clip->name, error.what())));

@@ -9,6 +9,7 @@
 
 #include "offline/raw/influences.hpp"
 #include "offline/raw/maths.hpp"
+#include "runtime/format/clip_format.hpp"
 #include "runtime/format/material_format.hpp"
 #include "runtime/format/rig_format.hpp"
 
@@ -137,6 +138,16 @@ Bytes bake_image(const RawImage& image) {
   return std::move(blob).finish();
 }
 
+void link_clip(std::size_t distance, std::span<std::byte> section) {
+  if (auto& clip = *reinterpret_cast<format::Clip*>(section.data()); clip.is_compact()) {
+    clip.compact.skeleton_distance = static_cast<std::uint32_t>(distance / format::kAlignment);
+  }
+}
+
+std::uint16_t clip_version(const Bytes& section) {
+  return reinterpret_cast<const format::Clip*>(section.data())->is_compact() ? 2 : 1;
+}
+
 Buffer write_container(std::span<const BakedSection> sections) {
   std::vector<format::Section> table;
   std::size_t size = sizeof(format::Header) + sections.size() * sizeof(format::Section);
@@ -162,8 +173,15 @@ Buffer write_container(std::span<const BakedSection> sections) {
   std::byte* bytes = file.value().bytes().data();
   std::memcpy(bytes, &header, sizeof(header));
   std::ranges::copy(std::as_bytes(std::span(table)), bytes + sizeof(header));
+  std::size_t skeleton = 0;
   for (std::size_t index = 0; index < sections.size(); ++index) {
-    std::ranges::copy(sections[index].bytes, bytes + table[index].offset);
+    const auto offset = static_cast<std::size_t>(table[index].offset);
+    std::ranges::copy(sections[index].bytes, bytes + offset);
+    if (sections[index].type == format::SectionType::kSkeleton) {
+      skeleton = offset;
+    } else if (sections[index].type == format::SectionType::kClip) {
+      link_clip(offset - skeleton, {bytes + offset, sections[index].bytes.size()});
+    }
   }
   format::seal(file.value().bytes());
   return std::move(file).value();

@@ -32,7 +32,13 @@ Bytes bake_skin_methods(std::span<const RawMesh> meshes);
 Bytes bake_material(const RawMaterial& material);
 Bytes bake_image(const RawImage& image);
 
-/// Sections of one type must be consecutive.
+/// Tells a clip's section that the skeleton's starts `distance` bytes before it, if it needs to
+/// know.
+void link_clip(std::size_t distance, std::span<std::byte> section);
+/// The version of the CLIP section that holds this clip.
+std::uint16_t clip_version(const Bytes& section);
+
+/// Sections of one type must be consecutive, and a skeleton comes before its clips.
 Buffer write_container(std::span<const BakedSection> sections);
 
 }  // namespace osteon

@@ -131,7 +131,7 @@ class AssetReader {
       status = check_each<format::Skin>(asset_.skin_, asset_.skeleton().joint_count());
     }
     if (status.ok()) {
-      status = check_each<format::Clip>(asset_.clips_);
+      status = check_each<format::Clip>(asset_.clips_, only<format::Skeleton>(asset_.skeleton_));
     }
     if (status.ok()) {
       status = check_each<format::Mesh>(asset_.meshes_, asset_.bone_count(),

@@ -17,7 +17,7 @@ template <std::size_t Rows>
 bool are_valid(const Array<ConstantGroup<Rows>>& groups, const Clip& clip) noexcept {
   return std::all_of(groups.begin(), groups.end(), [&](const ConstantGroup<Rows>& group) {
     return fits_pose(clip, group.pose_row, Rows) &&
-           *std::max_element(group.pool_rows, group.pool_rows + Rows) < clip.pool.count;
+           *std::max_element(group.pool_rows, group.pool_rows + Rows) < clip.fast.pool.count;
   });
 }
 
@@ -28,7 +28,7 @@ bool has_valid_times(const Stream& stream, const Clip& clip) noexcept {
   if (stream.frame_rate != 0) {
     return stream.frame_rate > 0 && stream.frame_rate * clip.duration_seconds < stream.frame_count;
   }
-  return std::uint64_t{stream.first_time} + stream.frame_count <= clip.times.count;
+  return std::uint64_t{stream.first_time} + stream.frame_count <= clip.fast.times.count;
 }
 
 bool has_valid_groups(const Stream& stream, std::span<const GroupPlace> places,
@@ -40,7 +40,7 @@ bool has_valid_groups(const Stream& stream, std::span<const GroupPlace> places,
       return false;
     }
     for (const auto& windows : places[group].windows) {
-      if (last_frame + std::max(windows[0], windows[1]) + kWindowBytes > clip.frames.count) {
+      if (last_frame + std::max(windows[0], windows[1]) + kWindowBytes > clip.fast.frames.count) {
         return false;
       }
     }
@@ -51,18 +51,18 @@ bool has_valid_groups(const Stream& stream, std::span<const GroupPlace> places,
 Status check_streams(const Clip& clip) noexcept {
   std::uint64_t rotations = 0;
   std::uint64_t linears = 0;
-  for (const Stream& stream : clip.streams) {
+  for (const Stream& stream : clip.fast.streams) {
     const std::uint64_t first = rotations + linears;
     rotations += stream.rotation_groups;
     linears += stream.linear_groups;
-    if (rotations > clip.rotation_tables.count || linears > clip.linear_tables.count ||
-        rotations + linears > clip.places.count) {
+    if (rotations > clip.fast.rotation_tables.count || linears > clip.fast.linear_tables.count ||
+        rotations + linears > clip.fast.places.count) {
       return corrupt("a clip has more groups than tables");
     }
     if (!has_valid_times(stream, clip)) {
       return corrupt("a clip's key times are damaged");
     }
-    const auto places = clip.places.span().subspan(first, rotations + linears - first);
+    const auto places = clip.fast.places.span().subspan(first, rotations + linears - first);
     if (!has_valid_groups(stream, places, clip)) {
       return corrupt("a clip's keys lie outside its data");
     }
@@ -105,24 +105,35 @@ Status check_playback(const Clip& clip, const Bounds& bounds) noexcept {
   return {};
 }
 
+Status check_fast(const Clip& clip, const Bounds& bounds) noexcept {
+  const FastKeys& keys = clip.fast;
+  if (!bounds.holds_all(keys.pool, keys.constant_rotations, keys.constant_linears, keys.streams,
+                        keys.rotation_tables, keys.linear_tables, keys.places, keys.times,
+                        keys.frames)) {
+    return kClipOutsideSection;
+  }
+  if (!are_valid(keys.constant_rotations, clip) || !are_valid(keys.constant_linears, clip)) {
+    return corrupt("a clip's constant values are damaged");
+  }
+  return check_streams(clip);
+}
+
 }  // namespace
 
-Status check(const Clip& clip, const Bounds& bounds) noexcept {
-  if (!bounds.holds_all(clip.name, clip.pool, clip.constant_rotations, clip.constant_linears,
-                        clip.streams, clip.rotation_tables, clip.linear_tables, clip.places,
-                        clip.times, clip.frames) ||
-      clip.size_bytes != bounds.size()) {
-    return corrupt("a clip's data lies outside its section");
+Status check(const Clip& clip, const Bounds& bounds, const Skeleton* skeleton) noexcept {
+  if (!bounds.holds(clip.name) || clip.size_bytes != bounds.size()) {
+    return kClipOutsideSection;
   }
   if (!std::isfinite(clip.duration_seconds) || clip.duration_seconds < 0) {
     return corrupt("a clip's duration is damaged");
   }
-  if (clip.constants_id == 0 || !are_valid(clip.constant_rotations, clip) ||
-      !are_valid(clip.constant_linears, clip)) {
+  if (clip.constants_id == 0) {
     return corrupt("a clip's constant values are damaged");
   }
-  const Status playback = check_playback(clip, bounds);
-  return playback.ok() ? check_streams(clip) : playback;
+  if (const Status playback = check_playback(clip, bounds); !playback.ok()) {
+    return playback;
+  }
+  return clip.is_compact() ? check_compact(clip, *skeleton) : check_fast(clip, bounds);
 }
 
 }  // namespace osteon::format

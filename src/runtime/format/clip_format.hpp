@@ -1,12 +1,13 @@
-// The CLIP section. It works on the rows of pose_layout.hpp in groups: four rows of rotation, or
-// three of translation, scale or channels. A group is either copied from a pool of constant rows
-// or decoded from the bit-packed frames of a stream.
+// The CLIP section, and its fast encoding. That works on the rows of pose_layout.hpp in groups:
+// four rows of rotation, or three of translation, scale or channels. A group is either copied from
+// a pool of constant rows or decoded from the bit-packed frames of a stream.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include "osteon/playback.hpp"
+#include "runtime/format/compact_format.hpp"
 #include "runtime/format/format.hpp"
 #include "runtime/pose/pose_layout.hpp"
 
@@ -50,8 +51,8 @@ struct Stream {
   /// times.
   double frame_rate;
   std::uint32_t frame_count;  ///< At least 2.
-  std::uint32_t first_time;   ///< An index into `Clip::times`. Two equal times make a step.
-  std::uint32_t first_byte;   ///< An index into `Clip::frames`.
+  std::uint32_t first_time;   ///< An index into `FastKeys::times`. Two equal times make a step.
+  std::uint32_t first_byte;   ///< An index into `FastKeys::frames`.
   std::uint16_t frame_bytes;
   std::uint16_t rotation_groups;
   std::uint16_t linear_groups;
@@ -72,15 +73,7 @@ struct RootKey {
   RootMotion transform;
 };
 
-struct Clip {
-  std::uint64_t skeleton_id;
-  std::uint64_t constants_id;  ///< A hash of the constant groups and their values. Never 0.
-  std::uint16_t joint_count;
-  std::uint16_t channel_count;
-  std::uint32_t size_bytes;
-  float duration_seconds;
-  float measured_error;
-  Text name;
+struct FastKeys {
   Array<PoseRow> pool;
   Array<ConstantGroup<4>> constant_rotations;
   Array<ConstantGroup<3>> constant_linears;
@@ -90,6 +83,23 @@ struct Clip {
   Array<GroupPlace> places;
   Array<float> times;
   Array<std::uint8_t> frames;  ///< Padded, so that the last window is inside.
+};
+
+struct Clip {
+  [[nodiscard]] bool is_compact() const noexcept { return compact.marker == kCompactMarker; }
+
+  std::uint64_t skeleton_id;
+  std::uint64_t constants_id;  ///< A hash of what does not move, with its values. Never 0.
+  std::uint16_t joint_count;
+  std::uint16_t channel_count;
+  std::uint32_t size_bytes;
+  float duration_seconds;
+  float measured_error;
+  Text name;
+  union {
+    FastKeys fast;        ///< In version 1 of the section.
+    CompactKeys compact;  ///< In version 2.
+  };
   // Each of these lists is in order of time, and within the duration.
   Array<Event> events;
   Array<FootMarker> foot_markers;
@@ -97,6 +107,9 @@ struct Clip {
   Text event_text;
 };
 
-Status check(const Clip& clip, const Bounds& bounds) noexcept;
+static_assert(sizeof(CompactKeys) == sizeof(FastKeys));
+
+/// `skeleton` is the file's, and has been checked.
+Status check(const Clip& clip, const Bounds& bounds, const Skeleton* skeleton) noexcept;
 
 }  // namespace osteon::format

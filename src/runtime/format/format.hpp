@@ -49,7 +49,7 @@ enum class SectionType : std::uint32_t {
   kRetargetFit = fourcc("RFIT"),
 };
 
-/// An entry of the table that follows the header. Those of one type and version are consecutive.
+/// An entry of the table that follows the header. Those of one type are consecutive.
 struct Section {
   SectionType type;
   std::uint16_t version;
@@ -66,7 +66,6 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
     case SectionType::kScene:
     case SectionType::kVisibility:
     case SectionType::kAvatar:
-    case SectionType::kClip:
     case SectionType::kMesh:
     case SectionType::kSkinMethods:
     case SectionType::kMaterial:
@@ -75,6 +74,7 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
     case SectionType::kRetargetMap:
     case SectionType::kRetargetFit:
       return version == 1;
+    case SectionType::kClip:
     case SectionType::kGraph:
       return version == 1 || version == 2;
   }

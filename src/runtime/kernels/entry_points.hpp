@@ -8,6 +8,8 @@ HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 
 void sample(const format::Clip& clip, float time, float* pose) noexcept;
+/// The part of `sample` for compact clips. The time is within the clip.
+void sample_compact(const format::Clip& clip, float time, float* pose) noexcept;
 void overlay(layout::Shape shape, const float* base, const PoseLayer& layer, float* out) noexcept;
 void add(layout::Shape shape, const float* base, const PoseLayer& layer, float* out) noexcept;
 void subtract(layout::Shape shape, const float* base, const PoseLayer& layer, float* out) noexcept;

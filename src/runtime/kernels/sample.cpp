@@ -1,9 +1,10 @@
-// Decodes a clip into a pose.
+// Decodes a clip in the fast encoding into a pose.
 #include <algorithm>
 #include <type_traits>
 
 #include "runtime/format/clip_format.hpp"
 #include "runtime/kernels/entry_points.hpp"
+#include "runtime/kernels/key_interval.hpp"
 #include "runtime/kernels/lane_pose.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -32,10 +33,10 @@ HWY_INLINE void copy_groups(std::span<const format::ConstantGroup<Rows>> groups,
 
 HWY_INLINE void copy_constants(const format::Clip& clip, float* pose) {
   const layout::Shape shape{clip.joint_count, clip.channel_count};
-  std::span<const format::ConstantGroup<3>> linears = clip.constant_linears.span();
+  std::span<const format::ConstantGroup<3>> linears = clip.fast.constant_linears.span();
   if (layout::stamp(shape, pose) != clip.constants_id) {
     layout::set_stamp(shape, clip.constants_id, pose);
-    copy_groups(clip.constant_rotations.span(), clip.pool.data(), pose);
+    copy_groups(clip.fast.constant_rotations.span(), clip.fast.pool.data(), pose);
   } else {
     // The stamp says nothing of channels, which callers write directly. Their groups come last.
     std::size_t first = linears.size();
@@ -45,7 +46,7 @@ HWY_INLINE void copy_constants(const format::Clip& clip, float* pose) {
     }
     linears = linears.subspan(first);
   }
-  copy_groups(linears, clip.pool.data(), pose);
+  copy_groups(linears, clip.fast.pool.data(), pose);
 }
 
 /// Two neighbouring frames, and how far the time is from the first to the second.
@@ -57,24 +58,11 @@ struct Interval {
 
 HWY_INLINE Interval find_interval(const format::Clip& clip, const format::Stream& stream,
                                   float time) {
-  const std::uint32_t last = stream.frame_count - 2;
-  std::size_t frame = 0;
-  float fraction = 1;
-  if (stream.frame_rate > 0) {
-    // In floats, the fraction would lose a bit each time the clip's length doubles.
-    const double position = time * stream.frame_rate;
-    frame = std::min(static_cast<std::uint32_t>(position), last);
-    fraction = static_cast<float>(position - static_cast<std::uint32_t>(frame));
-  } else {
-    const float* times = clip.times.data() + stream.first_time;
-    for (std::size_t count = last + 1; count > 1; count -= count / 2) {
-      frame += times[frame + count / 2] <= time ? count / 2 : 0;
-    }
-    if (time < times[frame + 1]) {
-      fraction = (time - times[frame]) / (times[frame + 1] - times[frame]);
-    }
-  }
-  const std::uint8_t* from = clip.frames.data() + stream.first_byte + frame * stream.frame_bytes;
+  const auto [frame, fraction] = find_frame(
+      stream.frame_count, stream.frame_rate,
+      stream.frame_rate > 0 ? nullptr : clip.fast.times.data() + stream.first_time, time);
+  const std::uint8_t* from =
+      clip.fast.frames.data() + stream.first_byte + frame * stream.frame_bytes;
   return {from, from + stream.frame_bytes, fraction};
 }
 
@@ -114,26 +102,6 @@ HWY_INLINE Unpacked unpack(const format::GroupTable<Rows>& table, const format::
   return {decode(interval.from), decode(interval.to), load(table.bases[row] + lane),
           hn::BitCast(kFloats, scale)};
 }
-
-/// Slerp follows the chord between two keys, at an uneven pace. This is that pace, as a series in
-/// the chord's squared length. The baker adds keys wherever the series would fall short.
-class SlerpPace {
- public:
-  HWY_INLINE explicit SlerpPace(float fraction) : fraction_(splat(fraction)) {
-    const float centred = fraction - 0.5F;
-    const float square = centred * centred;
-    const float cubic = centred * (square - 0.25F);
-    first_ = splat(cubic * (1.0F / 3));
-    second_ = splat(cubic * (square + 0.25F) * (2.0F / 15));
-  }
-
-  HWY_INLINE Vector along(Vector chord_squared) const {
-    return mul_add(mul_add(second_, chord_squared, first_), chord_squared, fraction_);
-  }
-
- private:
-  Vector fraction_, first_, second_;
-};
 
 /// Leaves the rotations a little short of unit length.
 template <bool Split>
@@ -192,12 +160,16 @@ HWY_INLINE void sample_linears(const format::GroupTable<3>* tables,
 }  // namespace
 
 void sample(const format::Clip& clip, float time, float* pose) noexcept {
-  copy_constants(clip, pose);
   time = std::clamp(time, 0.0F, clip.duration_seconds);
-  const format::GroupTable<4>* rotation_tables = clip.rotation_tables.data();
-  const format::GroupTable<3>* linear_tables = clip.linear_tables.data();
-  const format::GroupPlace* places = clip.places.data();
-  for (const format::Stream& stream : clip.streams) {
+  if (clip.is_compact()) {
+    sample_compact(clip, time, pose);
+    return;
+  }
+  copy_constants(clip, pose);
+  const format::GroupTable<4>* rotation_tables = clip.fast.rotation_tables.data();
+  const format::GroupTable<3>* linear_tables = clip.fast.linear_tables.data();
+  const format::GroupPlace* places = clip.fast.places.data();
+  for (const format::Stream& stream : clip.fast.streams) {
     const Interval interval = find_interval(clip, stream, time);
     const std::span rotations(places, stream.rotation_groups);
     const std::span linears(places + rotations.size(), stream.linear_groups);

@@ -5,15 +5,34 @@
 
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_file.hpp"
+#include "runtime/format/compact_view.hpp"
 #include "runtime/kernels/kernels.hpp"
 
 namespace osteon {
+namespace {
+
+/// Calls `visit(frame_count, frame_rate, times)`. There are times only if the rate is 0.
+template <class Visit>
+void for_each_timeline(const format::Clip& clip, const Visit& visit) noexcept {
+  if (!clip.is_compact()) {
+    for (const format::Stream& stream : clip.fast.streams) {
+      visit(stream.frame_count, stream.frame_rate,
+            clip.fast.times.data() + (stream.frame_rate > 0 ? 0 : stream.first_time));
+    }
+  } else if (clip.compact.curve_count > 0) {
+    visit(clip.compact.frame_count, clip.compact.frame_rate, format::CompactView(clip).times());
+  }
+}
+
+}  // namespace
 
 std::string_view Clip::name() const noexcept { return view(data_->name); }
 float Clip::duration_seconds() const noexcept { return data_->duration_seconds; }
 std::uint32_t Clip::joint_count() const noexcept { return data_->joint_count; }
 std::size_t Clip::size_bytes() const noexcept { return data_->size_bytes; }
-Encoding Clip::encoding() const noexcept { return Encoding::kFast; }
+Encoding Clip::encoding() const noexcept {
+  return data_->is_compact() ? Encoding::kCompact : Encoding::kFast;
+}
 float Clip::measured_error() const noexcept { return data_->measured_error; }
 std::uint64_t Clip::skeleton_id() const noexcept { return data_->skeleton_id; }
 std::uint32_t Clip::event_count() const noexcept { return data_->events.count; }
@@ -43,25 +62,24 @@ Event Clip::event(std::uint32_t index) const noexcept {
 }
 
 std::uint32_t Clip::key_count() const noexcept {
-  std::uint32_t count = 1;
-  for (const format::Stream& stream : data_->streams) {
-    count = std::max(count, stream.frame_count);
-  }
-  return count;
+  std::uint32_t most = 1;
+  for_each_timeline(*data_, [&most](std::uint32_t count, double /*rate*/, const float* /*times*/) {
+    most = std::max(most, count);
+  });
+  return most;
 }
 
 std::size_t Clip::key_times(std::span<float> seconds) const noexcept {
-  std::size_t count = 0;
-  for (const format::Stream& stream : data_->streams) {
-    const double spacing = static_cast<double>(data_->duration_seconds) / (stream.frame_count - 1);
-    for (std::size_t key = 0; key < stream.frame_count && count + key < seconds.size(); ++key) {
-      seconds[count + key] = stream.frame_rate > 0
-                                 ? static_cast<float>(spacing * static_cast<double>(key))
-                                 : data_->times[stream.first_time + key];
+  std::size_t total = 0;
+  for_each_timeline(*data_, [&](std::uint32_t count, double rate, const float* times) {
+    for (std::uint32_t key = 0; key < count && total + key < seconds.size(); ++key) {
+      seconds[total + key] = rate == 0         ? times[key]
+                             : key + 1 < count ? static_cast<float>(key / rate)
+                                               : data_->duration_seconds;
     }
-    count += stream.frame_count;
-  }
-  return count;
+    total += count;
+  });
+  return total;
 }
 
 Status sample(const Clip& clip, float time_seconds, const PoseView& pose, Simd simd) noexcept {

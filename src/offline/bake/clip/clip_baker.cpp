@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <numeric>
 #include <optional>
@@ -11,15 +10,10 @@
 #include "offline/bake/clip/clip_writer.hpp"
 #include "offline/bake/clip/limb_quantizer.hpp"
 #include "offline/bake/clip/root_keys.hpp"
-#include "osteon/pose.hpp"
-#include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
 
 namespace osteon {
 namespace {
-
-/// The share of the bound that measured errors may take. The rest covers times in between.
-constexpr double kMeasuredShare = 0.97;
 
 /// One encoding, and each joint's error.
 struct Trial {
@@ -236,16 +230,12 @@ void snap_constants(std::span<const Curve> curves, double tolerance, std::span<f
 Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool quick) {
   constexpr int kMaxRounds = 6;
   const std::vector<Curve> curves = find_curves(rig.character, rig.probes, clip, max_error);
-  const Pose rest = Pose::create(rig.skeleton).value();
-  const std::span<const float> rest_floats(
-      Access::values(rest),
-      layout::value_count(rig.skeleton.joint_count(), rig.skeleton.channel_count()));
+  const std::vector<float> rest = rest_floats(rig.skeleton);
   const RootKeys root = key_root_motion(rig, clip, max_error);
   double tolerance = 0.3 * max_error;
   double last_load = std::numeric_limits<double>::infinity();
   for (int round = 1;; ++round) {
-    KeyedClip keys =
-        key_curves(curves, clip.duration_seconds, tolerance, rest_floats, rig.executor);
+    KeyedClip keys = key_curves(curves, clip.duration_seconds, tolerance, rest, rig.executor);
     snap_constants(curves, 0.1 * tolerance, keys.constants);
     const StepSearch search(rig, clip, std::move(keys), root, max_error);
     // Errors add up along a limb. Key more finely while that is needed and helps.
@@ -263,12 +253,9 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool 
 
 }  // namespace
 
-BakedClip bake_clip(const Rig& rig, const RawClip& clip, const ClipOptions& options) {
+BakedClip bake_fast_clip(const Rig& rig, const RawClip& clip, const ClipOptions& options) {
   Trial best = find_encoding(rig, clip, options.max_error, options.quick);
-  const double error = best.worst_as_played;
-  const auto stored = static_cast<float>(error);
-  std::memcpy(&best.section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));
-  return {std::move(best.section), error};
+  return {std::move(best.section), best.worst_as_played};
 }
 
 }  // namespace osteon

@@ -3,7 +3,6 @@
 
 #include "offline/bake/blob.hpp"
 #include "offline/bake/clip/error_meter.hpp"
-#include "osteon/clip.hpp"
 
 namespace osteon {
 
@@ -15,10 +14,9 @@ struct BakedClip {
 
 struct ClipOptions {
   double max_error = 0;
-  Encoding encoding = Encoding::kAutomatic;
   bool quick = false;  ///< Keys keep their finest steps.
 };
 
-BakedClip bake_clip(const Rig& rig, const RawClip& clip, const ClipOptions& options);
+BakedClip bake_fast_clip(const Rig& rig, const RawClip& clip, const ClipOptions& options);
 
 }  // namespace osteon

@@ -130,7 +130,7 @@ glm::dvec4 Curve::interpolate(const glm::dvec4& from, const glm::dvec4& to, doub
   if (!is_rotation()) {
     return from + chord * fraction;
   }
-  // The series of SlerpPace, in runtime/kernels/sample.cpp.
+  // The series of SlerpPace, in runtime/kernels/key_interval.hpp.
   const double length = glm::dot(chord, chord);
   const double u = fraction - 0.5;
   const double pace = u * (u * u - 0.25) * length * (1.0 / 3 + (u * u + 0.25) * length * 2 / 15);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <numbers>
 #include <numeric>
 
 #include "offline/bake/parallel.hpp"
@@ -95,17 +96,27 @@ std::vector<std::size_t> find_moving(const Rig& rig, const RawClip& clip) {
   return moving;
 }
 
+/// An upper bound on the largest eigenvalue of a symmetric matrix, which is exact if the two
+/// largest or the two smallest are equal, as they are for a small turn or a stretch.
+double largest_eigenvalue(const glm::dmat3& matrix) {
+  const double mean = (matrix[0][0] + matrix[1][1] + matrix[2][2]) / 3;
+  const glm::dmat3 rest = matrix - glm::dmat3(mean);
+  const double spread = std::sqrt(
+      (glm::dot(rest[0], rest[0]) + glm::dot(rest[1], rest[1]) + glm::dot(rest[2], rest[2])) / 6);
+  if (spread < 1e-100) {
+    return mean;
+  }
+  // The closed form is 2 cos(2/3 acos(root)), which is concave, and so lies below its tangent.
+  const double root = std::sqrt(std::max(0.0, 0.5 + glm::determinant(rest / spread) / 4));
+  return mean + spread * std::min(1 + 2 * std::numbers::inv_sqrt3 * root, 2.0);
+}
+
 /// An upper bound on how far `difference` moves a point within `radius` of the origin.
 double shell_error(const glm::dmat4x3& difference, double radius) {
-  const auto product = [&](int a, int b) {
-    return std::abs(glm::dot(difference[a], difference[b]));
-  };
-  const glm::dvec3 squares(product(0, 0), product(1, 1), product(2, 2));
-  const glm::dvec3 mixed(product(1, 2), product(0, 2), product(0, 1));
-  // The largest eigenvalue of a 3x3 Gram matrix is at most its mean plus this much of their spread.
-  const double mean = (squares.x + squares.y + squares.z) / 3;
-  const double spread = glm::dot(squares - mean, squares - mean) + 2 * glm::dot(mixed, mixed);
-  return glm::length(difference[3]) + radius * std::sqrt(mean + std::sqrt(spread * 2 / 3));
+  const glm::dmat3 linear(difference);
+  const glm::dvec3& shift = difference[3];
+  return std::sqrt(glm::dot(shift, shift) + 2 * radius * glm::length(shift * linear) +
+                   radius * radius * largest_eigenvalue(glm::transpose(linear) * linear));
 }
 
 double box_error(const glm::dmat4x3& difference, const SkinBox& box) {
@@ -298,12 +309,13 @@ void ErrorMeter::cover_arcs(const std::array<Look, 3>& looks, std::span<double> 
   }
 }
 
-std::vector<double> ErrorMeter::measure_run(const Clip& clip, std::size_t begin,
-                                            std::size_t end) const {
+void ErrorMeter::measure_run(std::span<const std::byte> baked, std::size_t begin, std::size_t end,
+                             std::span<double> errors,
+                             const std::function<void(float time)>& after_look) const {
+  const Clip clip = Access::make<Clip>(*reinterpret_cast<const format::Clip*>(baked.data()));
   const Simd simd = exact_simd();
   const Pose pose = Pose::create(rig_.skeleton).value();
   std::vector<Mat3x4> model(rest_.joints.size());
-  std::vector<double> errors(model.size());
   SourcePose source;
   Expected recomputed;
   std::array<Look, 3> looks;  // The latest is last.
@@ -338,20 +350,47 @@ std::vector<double> ErrorMeter::measure_run(const Clip& clip, std::size_t begin,
         cover(joint, differences[joint], morph_error, errors[joint]);
       }
     }
+    after_look(times_[index]);
     if (index >= first + 2 && is_between_[index - 1]) {
       cover_arcs(looks, errors);
+      after_look(times_[index - 1]);
     }
   }
+}
+
+std::vector<double> ErrorMeter::measure(std::span<const std::byte> baked) const {
+  std::vector<double> errors =
+      largest_of_runs(rig_.executor, times_.size(), [&](std::size_t begin, std::size_t end) {
+        std::vector<double> own(all_.size());
+        measure_run(baked, begin, end, own, [](float /*time*/) {});
+        return own;
+      });
+  std::ranges::transform(errors, overhead_, errors.begin(), std::plus());
   return errors;
 }
 
-std::vector<double> ErrorMeter::measure(const Bytes& baked) const {
-  const Clip clip = Access::make<Clip>(*reinterpret_cast<const format::Clip*>(baked.data()));
-  std::vector<double> errors = largest_of_runs(
-      rig_.executor, times_.size(),
-      [&](std::size_t begin, std::size_t end) { return measure_run(clip, begin, end); });
-  std::ranges::transform(errors, overhead_, errors.begin(), std::plus());
-  return errors;
+std::vector<ErrorMeter::Excess> ErrorMeter::find_excesses(std::span<const std::byte> baked,
+                                                          double limit) const {
+  std::vector<double> rooms(overhead_.size());
+  std::ranges::transform(overhead_, rooms.begin(), [limit](double own) { return limit - own; });
+  std::vector<std::vector<Excess>> runs((times_.size() + kRunLooks - 1) / kRunLooks);
+  for_each_run(rig_.executor, times_.size(), kRunLooks, [&](std::size_t begin, std::size_t end) {
+    std::vector<double> errors = rooms;
+    measure_run(baked, begin, end, errors, [&](float time) {
+      for (std::size_t joint = 0; joint < errors.size(); ++joint) {
+        if (errors[joint] > rooms[joint]) {
+          runs[begin / kRunLooks].push_back(
+              {time, static_cast<JointIndex>(joint),
+               std::exchange(errors[joint], rooms[joint]) + overhead_[joint]});
+        }
+      }
+    });
+  });
+  std::vector<Excess> excesses;
+  for (const std::vector<Excess>& run : runs) {
+    excesses.insert(excesses.end(), run.begin(), run.end());
+  }
+  return excesses;
 }
 
 }  // namespace osteon

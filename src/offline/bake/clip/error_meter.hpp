@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -26,6 +27,9 @@ struct Rig {
   Executor executor{};
 };
 
+/// The share of the bound that measured errors may take. The rest covers times in between.
+inline constexpr double kMeasuredShare = 0.97;
+
 /// Whether `clip` makes some joint smaller than its least scale.
 bool hides_joints(const Rig& rig, const RawClip& clip);
 
@@ -42,7 +46,16 @@ class ErrorMeter {
 
   /// For each joint, the largest distance between one of its probes and the source's, with
   /// `overhead()` added.
-  [[nodiscard]] std::vector<double> measure(const Bytes& baked) const;
+  [[nodiscard]] std::vector<double> measure(std::span<const std::byte> baked) const;
+
+  struct Excess {
+    float time = 0;
+    JointIndex joint = 0;
+    double error = 0;
+  };
+  /// Each look at which a joint's error, with its overhead, is above `limit`.
+  [[nodiscard]] std::vector<Excess> find_excesses(std::span<const std::byte> baked,
+                                                  double limit) const;
 
   /// For each joint, what no encoding of the pose takes away: the error of the root motion, and
   /// what float arithmetic may add at other times or on other instruction sets.
@@ -81,9 +94,11 @@ class ErrorMeter {
              double& error) const;
   /// Raises `errors` to cover the times between three evenly spaced looks.
   void cover_arcs(const std::array<Look, 3>& looks, std::span<double> errors) const;
-  /// Each joint's error at those of `times_` from `begin` to `end`, and on the way to them.
-  [[nodiscard]] std::vector<double> measure_run(const Clip& clip, std::size_t begin,
-                                                std::size_t end) const;
+  /// Raises `errors` to those at `times_` from `begin` to `end`, and on the way to them. Calls
+  /// `after_look` with each time that it has covered.
+  void measure_run(std::span<const std::byte> baked, std::size_t begin, std::size_t end,
+                   std::span<double> errors,
+                   const std::function<void(float time)>& after_look) const;
 
   const Rig& rig_;
   const RawClip& clip_;

@@ -8,6 +8,7 @@
 
 #include "offline/bake/parallel.hpp"
 #include "offline/raw/limits.hpp"
+#include "runtime/core/access.hpp"
 #include "runtime/pose/pose_layout.hpp"
 
 namespace osteon {
@@ -147,16 +148,6 @@ void thin_out(float duration, double tolerance, Bundle& bundle) {
   if (10 * fewer.size() < 9 * bundle.knots.size()) {
     bundle.knots = std::move(fewer);
   }
-}
-
-std::vector<glm::dvec4> values_at(const Curve& curve, std::span<const Knot> knots) {
-  std::vector<glm::dvec4> values;
-  values.reserve(knots.size());
-  for (const Knot& knot : knots) {
-    const glm::dvec4 value = curve.at(knot.time, knot.side);
-    values.push_back(values.empty() ? value : curve.near(value, values.back()));
-  }
-  return values;
 }
 
 /// If the curve stays at one value, leaves that in `pose`. The value already there is preferred.
@@ -304,6 +295,22 @@ std::vector<Bundle> find_groups(std::span<const Curve> curves, float duration, d
 }
 
 }  // namespace
+
+std::vector<glm::dvec4> values_at(const Curve& curve, std::span<const Knot> knots) {
+  std::vector<glm::dvec4> values;
+  values.reserve(knots.size());
+  for (const Knot& knot : knots) {
+    const glm::dvec4 value = curve.at(knot.time, knot.side);
+    values.push_back(values.empty() ? value : curve.near(value, values.back()));
+  }
+  return values;
+}
+
+std::vector<float> rest_floats(const Skeleton& skeleton) {
+  const Pose rest = Pose::create(skeleton).value();
+  const float* first = Access::values(rest);
+  return {first, first + layout::value_count(skeleton.joint_count(), skeleton.channel_count())};
+}
 
 KeyedClip key_curves(std::span<const Curve> curves, float duration, double tolerance,
                      std::span<const float> rest, const Executor& executor) {

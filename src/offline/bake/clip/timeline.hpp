@@ -38,6 +38,12 @@ struct KeyedClip {
   std::vector<Knot> corners;
 };
 
+/// As a KeyedCurve holds them.
+std::vector<glm::dvec4> values_at(const Curve& curve, std::span<const Knot> knots);
+
+/// The rest pose, as pose_layout.hpp arranges it.
+std::vector<float> rest_floats(const Skeleton& skeleton);
+
 /// Keys `curves` so that interpolating any one of them moves a probe by at most `tolerance`.
 /// `rest` is the rest pose's floats.
 KeyedClip key_curves(std::span<const Curve> curves, float duration, double tolerance,

@@ -1,0 +1,382 @@
+// Decodes a clip in the compact encoding into a pose: first two keys of every curve, then the
+// moving rotations in lanes with no gaps, which are spread to their joints last.
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/core/prefetch.hpp"
+#include "runtime/format/compact_view.hpp"
+#include "runtime/format/rig_format.hpp"
+#include "runtime/kernels/entry_points.hpp"
+#include "runtime/kernels/key_interval.hpp"
+#include "runtime/kernels/lane_pose.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace osteon::OSTEON_ISA {
+namespace {
+
+using format::CompactView;
+using format::kGroupSize;
+using layout::kRowFloats;
+
+using Words = hn::RebindToUnsigned<Floats>;
+using Integers = hn::RebindToSigned<Floats>;
+using Pairs = hn::Repartition<std::uint64_t, Floats>;
+using Octets = hn::Repartition<std::uint8_t, Floats>;
+constexpr Words kWords{};
+constexpr Integers kIntegers{};
+constexpr Pairs kPairs{};
+constexpr Octets kOctets{};
+
+/// Multiplying by this sums a word's bytes, each with those below it.
+constexpr std::uint64_t kEachByte = 0x0101010101010101;
+
+HWY_INLINE std::uint64_t load_word(const void* bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof(word));
+  return word;
+}
+
+HWY_INLINE hn::Vec<Words> words(std::uint32_t value) { return hn::Set(kWords, value); }
+
+template <class T>
+HWY_INLINE hn::Vec<Words> widen(const T* values) {
+  return hn::BitCast(kWords, hn::PromoteTo(kIntegers, hn::LoadU(hn::Rebind<T, Floats>(), values)));
+}
+
+HWY_INLINE Vector to_floats(hn::Vec<Words> values) {
+  return hn::ConvertTo(kFloats, hn::BitCast(kIntegers, values));
+}
+
+/// Each lane gets four copies of its byte of `word`, counted from byte `first`.
+HWY_INLINE hn::Vec<Words> repeat_bytes(std::uint64_t word, std::size_t first) {
+  alignas(32) static constexpr std::uint32_t kSources[kGroupSize] = {
+      0, 0x01010101, 0x02020202, 0x03030303, 0x04040404, 0x05050505, 0x06060606, 0x07070707};
+  return hn::TableLookupBytes(hn::BitCast(kWords, hn::Set(kPairs, word)),
+                              hn::Load(kWords, kSources + first));
+}
+
+/// Each curve's value in two frames.
+struct CurveKeys {
+  alignas(64) float pairs[format::kMaxCurves + 1][2];
+
+  /// The values of the curves that `indices` name, one a lane.
+  HWY_INLINE void fetch(const std::uint8_t* indices, Vector& from, Vector& to) const {
+    const auto lanes = [&](std::size_t lane) HWY_ATTR {
+      const auto pair = [&](std::size_t index) HWY_ATTR {
+        return hn::BitCast(kFloats, hn::Set(kPairs, load_word(pairs[indices[index]])));
+      };
+      // Plain loads beat a gather.
+      return kLanes == 4 ? pair(lane) : hn::ConcatUpperLower(kFloats, pair(lane + 4), pair(lane));
+    };
+    const auto first = hn::BitCast(kPairs, hn::InterleaveLower(kFloats, lanes(0), lanes(1)));
+    const auto second = hn::BitCast(kPairs, hn::InterleaveLower(kFloats, lanes(2), lanes(3)));
+    from = hn::BitCast(kFloats, hn::InterleaveLower(kPairs, first, second));
+    to = hn::BitCast(kFloats, hn::InterleaveUpper(kPairs, first, second));
+  }
+
+  /// With `keeps_from`, only the second value of each pair changes.
+  HWY_INLINE void put(std::size_t first_curve, Vector from, Vector to, bool keeps_from) {
+    const Vector low = hn::InterleaveLower(kFloats, from, to);
+    const Vector high = hn::InterleaveUpper(kFloats, from, to);
+    Vector first = kLanes == 4 ? low : hn::ConcatLowerLower(kFloats, high, low);
+    Vector second = kLanes == 4 ? high : hn::ConcatUpperUpper(kFloats, high, low);
+    float* out = &pairs[0][0] + 2 * first_curve;
+    if (HWY_UNLIKELY(keeps_from)) {
+      first = hn::OddEven(first, load(out));
+      second = hn::OddEven(second, load(out + kLanes));
+    }
+    store(first, out);
+    store(second, out + kLanes);
+  }
+};
+
+/// A quadratic B-spline through three controls, `t` of the way along their span.
+class SplineWeights {
+ public:
+  HWY_INLINE explicit SplineWeights(float t)
+      : first_(splat((1 - t) * (1 - t) / 2)), last_(splat(t * t / 2)) {}
+
+  /// The outer controls are given less the middle one.
+  [[nodiscard]] HWY_INLINE Vector at(Vector first, Vector middle, Vector last) const {
+    return mul_add(first, first_, mul_add(last, last_, middle));
+  }
+
+ private:
+  Vector first_, last_;
+};
+
+/// Decodes two frames of one segment, which are equal or follow one another.
+HWY_NOINLINE void decode_curves(const CompactView& view, std::uint32_t from, std::uint32_t to,
+                                bool keeps_from, CurveKeys& curves) {
+  const format::CompactKeys& keys = view.keys;
+  const std::size_t curve_count = keys.curve_count;
+  const std::size_t spline_count = keys.spline_count;
+  const format::Segment segment =
+      view.at<format::Segment>(view.layout.segments)[to >> keys.segment_shift];
+  const std::uint8_t* formats = view.at(view.layout.segment_data + segment.first_byte());
+  const std::uint8_t* step_bases = view.at(view.layout.step_bases);
+  const auto frame_at = [&](std::uint32_t frame) {
+    return formats + curve_count +
+           std::size_t{frame & ((1U << keys.segment_shift) - 1)} * segment.frame_bytes;
+  };
+  const std::uint8_t* from_frame = frame_at(from);
+  const std::uint8_t* to_frame = frame_at(to);
+
+  const std::uint32_t control = keys.first_control(to);
+  const auto* controls = view.at<std::int8_t>(view.layout.controls) + control * spline_count;
+  const auto weights_at = [&](std::uint32_t frame) HWY_ATTR {
+    return SplineWeights(static_cast<float>(frame - control * keys.control_spacing) /
+                         static_cast<float>(keys.control_spacing));
+  };
+  const SplineWeights from_weights = weights_at(from);
+  const SplineWeights to_weights = weights_at(to);
+
+  std::size_t bit = 0;
+  for (std::size_t group = 0; group < curve_count; group += kGroupSize) {
+    // Eight residuals lie within 16 bytes, and each one's first bit is the sum of the widths below.
+    const std::uint64_t ends = (load_word(formats + group) & 15 * kEachByte) * kEachByte;
+    const std::uint64_t starts = (ends << 8) + bit % 8 * kEachByte;
+    const std::size_t window = bit / 8;
+    bit += static_cast<std::size_t>(ends >> 56);
+    HWY_UNROLL(1)
+    for (std::size_t lane = 0; lane < kGroupSize; lane += kLanes) {
+      const std::size_t curve = group + lane;
+      const auto start = repeat_bytes(starts, lane);
+      const auto shuffle = (hn::ShiftRight<3>(start) & words(0x000f0f0f)) + words(0x80020100);
+      const auto shift = start & words(7);
+      const auto format = widen(formats + curve);
+      const auto mask = (words(1) << (format & words(15))) - words(1);
+      const auto base = widen(step_bases + curve);
+      const Vector step = hn::BitCast(
+          kFloats, hn::ShiftLeft<format::kStepShift>(hn::ShiftRight<4>(format) +
+                                                     (base & words(format::kUnsignedCurve - 1)) +
+                                                     words(format::kStepBias)));
+      const auto is_centred = (base & words(format::kUnsignedCurve)) == words(0);
+      const Vector lowest = to_floats(hn::IfThenElseZero(is_centred, mask)) * splat(-0.5F) * step;
+      Vector from_value = lowest;
+      Vector to_value = lowest;
+      if (curve < spline_count) {
+        const auto has_spline = hn::FirstN(kFloats, spline_count - curve);
+        const auto row = [&](std::size_t index) HWY_ATTR {
+          return hn::IfThenElseZero(has_spline,
+                                    to_floats(widen(controls + index * spline_count + curve)));
+        };
+        const Vector middle = row(1);
+        const Vector first = row(0) - middle;
+        const Vector last = row(2) - middle;
+        from_value = from_weights.at(first, middle + lowest, last);
+        to_value = to_weights.at(first, middle + lowest, last);
+      }
+      const auto code = [&](const std::uint8_t* frame) HWY_ATTR {
+        const auto bytes = hn::TableLookupBytesOr0(hn::LoadDup128(kOctets, frame + window),
+                                                   hn::BitCast(kOctets, shuffle));
+        return to_floats(hn::BitCast(kWords, bytes) >> shift & mask);
+      };
+      curves.put(curve, mul_add(code(from_frame), step, from_value),
+                 mul_add(code(to_frame), step, to_value), keeps_from);
+    }
+  }
+}
+
+/// From four rows of `count` stored quaternions, at any length.
+HWY_INLINE LaneQuat load_stored(const std::int16_t* first, std::size_t count) {
+  return {to_floats(widen(first)), to_floats(widen(first + count)),
+          to_floats(widen(first + 2 * count)), to_floats(widen(first + 3 * count))};
+}
+
+/// Gives the joints that `joints` marks the rotations from `rotations_from(index)`, in turn.
+template <class Source>
+HWY_INLINE void spread(const std::uint8_t* joints, std::size_t joint_count,
+                       const Source& rotations_from, float* pose) {
+  std::size_t first = 0;
+  for (std::size_t block = 0; block < layout::block_count(joint_count); ++block) {
+    if (joints[block] == 0) {
+      continue;
+    }
+    HWY_UNROLL(1)
+    for (std::size_t lane = 0; lane < kRowFloats; lane += kLanes) {
+      // A byte of 1 for each marked lane, and then how many are marked up to it.
+      const std::uint64_t bits = (joints[block] >> lane & ((1U << kLanes) - 1)) * kEachByte;
+      const std::uint64_t marks = ((bits & 0x8040201008040201) + 0x7f * kEachByte) >> 7 & kEachByte;
+      const std::uint64_t counts = marks * kEachByte;
+      const auto is_marked = hn::RebindMask(kFloats, repeat_bytes(marks, 0) != words(0));
+      const auto sources =
+          hn::IndicesFromVec(kFloats, repeat_bytes(counts << 8, 0) & words(kLanes - 1));
+      const auto moved = [&sources](Vector row)
+                             HWY_ATTR { return hn::TableLookupLanes(row, sources); };
+      const LaneQuat dense = rotations_from(first);
+      float* rows = pose + block * layout::kBlockFloats + lane;
+      store_quat(select(is_marked, {moved(dense.x), moved(dense.y), moved(dense.z), moved(dense.w)},
+                        load_quat(rows)),
+                 rows);
+      first += static_cast<std::size_t>(counts >> 56);
+    }
+  }
+}
+
+HWY_INLINE void sample_rotations(const CompactView& view, const CurveKeys& curves, float fraction,
+                                 float* pose) {
+  constexpr std::size_t kDenseFloats = format::kMaxMovingRotations + 2 * kGroupSize;
+  alignas(64) float dense[4][kDenseFloats];
+  const auto load_dense = [&dense](std::size_t index) HWY_ATTR {
+    return LaneQuat{load(dense[0] + index), load(dense[1] + index), load(dense[2] + index),
+                    load(dense[3] + index)};
+  };
+  const auto store_dense = [&dense](const LaneQuat& q, std::size_t index) HWY_ATTR {
+    store(q.x, dense[0] + index);
+    store(q.y, dense[1] + index);
+    store(q.z, dense[2] + index);
+    store(q.w, dense[3] + index);
+  };
+  const std::size_t count = view.keys.moving_rotations;
+  const std::uint32_t wide_groups = view.keys.wide_groups;
+  const auto* scales = view.at<std::int16_t>(view.layout.rotation_scales);
+  const std::uint8_t* indices = view.at(view.layout.rotation_curves);
+  const SlerpPace pace(fraction);
+  std::size_t next_wide = 3 * count;
+  std::size_t index = 0;
+  for (; index < count; index += kLanes) {
+    const auto component = [&](std::size_t entry, Vector& from, Vector& to) HWY_ATTR {
+      const Vector scale = to_floats(widen(scales + entry));
+      curves.fetch(indices + entry, from, to);
+      from = from * scale;
+      to = to * scale;
+    };
+    // Lengths do not matter, so all is left in the unit of the scales.
+    const Vector one = splat(1 / format::kRotationScaleUnit);
+    LaneQuat from{one, one, one, one};
+    LaneQuat to = from;
+    component(index, from.x, to.x);
+    component(count + index, from.y, to.y);
+    component(2 * count + index, from.z, to.z);
+    if (HWY_UNLIKELY((wide_groups >> index / kGroupSize & 1U) != 0)) {
+      component(next_wide, from.w, to.w);
+      from.w = from.w + one;
+      to.w = to.w + one;
+      next_wide += kLanes;
+    }
+    // `to` takes the length of `from`, and its sign: a loop with a full turn ends on its first key.
+    const Vector square = dot(from, from);
+    const Vector product = dot(from, to);
+    const Vector to_cosine = flip_by(inverse_sqrt(square * dot(to, to)), product);
+    const Vector along = pace.along(mul_add(product * splat(-2), to_cosine, splat(2)));
+    store_dense(add_scaled(scaled(from, splat(1) - along), to, along * (square * to_cosine)),
+                index);
+  }
+  const Vector zero = hn::Zero(kFloats);
+  store_dense({zero, zero, zero, zero}, index);
+  // A pass of its own, so that the long chains of several groups overlap.
+  const auto* references = view.at<std::int16_t>(view.layout.references);
+  for (index = 0; index < count; index += kLanes) {
+    store_dense(normalized(multiply(load_stored(references + index, count), load_dense(index))),
+                index);
+  }
+  spread(view.at(view.layout.moving_joints), view.clip.joint_count, load_dense, pose);
+}
+
+HWY_INLINE void sample_linears(const CompactView& view, const CurveKeys& curves, float fraction,
+                               float* pose) {
+  const auto* terms = view.at<format::LinearTerm>(view.layout.linear_terms);
+  const auto* places = view.at<std::uint16_t>(view.layout.linear_places);
+  const std::uint8_t* indices = view.at(view.layout.linear_curves);
+  for (std::size_t index = 0, count = view.keys.moving_linears; index < count; ++index) {
+    const auto [from, to] = curves.pairs[indices[index]];
+    pose[places[index]] = terms[index].base + terms[index].scale * (from + (to - from) * fraction);
+  }
+}
+
+/// Writes the rest transforms, and the identity in spare lanes.
+HWY_INLINE void copy_rest(std::span<const Transform> rest, float* pose) {
+  constexpr std::size_t kStride = sizeof(Transform) / sizeof(float);
+  const std::size_t whole = rest.size() / kRowFloats * kRowFloats;
+  Transform last[kRowFloats];
+  std::copy(rest.data() + whole, rest.data() + rest.size(), last);
+  for (std::size_t joint = 0; joint < layout::block_count(rest.size()) * kRowFloats;
+       joint += kLanes) {
+    const auto* first =
+        reinterpret_cast<const float*>(joint < whole ? &rest[joint] : &last[joint - whole]);
+    // Four floats of each transform, from the byte `source` on, as four rows.
+    const auto rows_from = [&](std::size_t source) HWY_ATTR {
+      const auto quads = [&](std::size_t lane) HWY_ATTR {
+        const float* low = first + lane * kStride + source / sizeof(float);
+        return kLanes == 4
+                   ? load(low)
+                   : hn::ConcatUpperLower(kFloats, hn::LoadDup128(kFloats, low + 4 * kStride),
+                                          hn::LoadDup128(kFloats, low));
+      };
+      LaneQuat rows = {quads(0), quads(1), quads(2), quads(3)};
+      transpose(rows.x, rows.y, rows.z, rows.w);
+      return rows;
+    };
+    float* block = pose + layout::joint_float(joint, 0);
+    store_quat(rows_from(offsetof(Transform, rotation)), block + layout::kRotation * kRowFloats);
+    store_quat(rows_from(offsetof(Transform, translation)),
+               block + layout::kTranslation * kRowFloats);
+    const LaneQuat scale = rows_from(offsetof(Transform, scale) - sizeof(float));
+    store(scale.y, block + layout::kScale * kRowFloats);
+    store(scale.z, block + (layout::kScale + 1) * kRowFloats);
+    store(scale.w, block + (layout::kScale + 2) * kRowFloats);
+  }
+}
+
+HWY_INLINE void copy_constant_floats(const CompactView& view, std::size_t first, float* pose) {
+  const auto* values = view.at<float>(view.layout.constant_values);
+  const auto* places = view.at<std::uint16_t>(view.layout.constant_places);
+  for (std::size_t index = first, count = view.keys.constant_floats; index < count; ++index) {
+    pose[places[index]] = values[index];
+  }
+}
+
+HWY_INLINE void copy_constants(const CompactView& view, float* pose) {
+  const auto& [clip, keys, at] = view;
+  const layout::Shape shape{clip.joint_count, clip.channel_count};
+  std::size_t first_float = keys.constant_floats - keys.constant_channels;
+  if (layout::stamp(shape, pose) != clip.constants_id) {
+    layout::set_stamp(shape, clip.constants_id, pose);
+    copy_rest(view.skeleton().rest_transforms.span(), pose);
+    const auto* rotations = view.at<std::int16_t>(at.constant_rotations);
+    const std::size_t count = keys.constant_rotations;
+    spread(
+        view.at(at.constant_joints), shape.joints,
+        [=](std::size_t index)
+            HWY_ATTR { return normalized(load_stored(rotations + index, count)); },
+        pose);
+    first_float = 0;
+  }
+  // The stamp says nothing of channels, which callers write directly.
+  if (shape.channels > 0) {
+    float* channels = pose + layout::first_channel(shape.joints);
+    std::fill(std::copy_n(view.skeleton().rest_channels.data(), shape.channels, channels),
+              pose + layout::value_count(shape.joints, shape.channels), 0.0F);
+  }
+  copy_constant_floats(view, first_float, pose);
+}
+
+}  // namespace
+
+void sample_compact(const format::Clip& clip, float time, float* pose) noexcept {
+  const CompactView view(clip);
+  const format::CompactKeys& keys = clip.compact;
+  if (layout::stamp({clip.joint_count, clip.channel_count}, pose) != clip.constants_id) {
+    // The pose held another clip, so this one may well be out of the cache.
+    prefetch(view.at(sizeof(clip)), static_cast<std::size_t>(view.layout.times) - sizeof(clip));
+  }
+  auto [first, fraction] = find_frame(keys.frame_count, keys.frame_rate, view.times(), time);
+  const auto from = static_cast<std::uint32_t>(first);
+  if (from + 2 == keys.frame_count && keys.frame_rate > 0) {
+    fraction /= static_cast<float>(clip.duration_seconds * keys.frame_rate - from);
+  }
+  const std::uint32_t to = from + 1 < keys.stored_frames() ? from + 1 : 0;
+  const bool are_apart = to < from || (from ^ to) >> keys.segment_shift != 0;
+  CurveKeys curves;
+  decode_curves(view, from, are_apart ? from : to, false, curves);
+  if (are_apart) {
+    decode_curves(view, to, to, true, curves);
+  }
+  copy_constants(view, pose);
+  sample_rotations(view, curves, fraction, pose);
+  sample_linears(view, curves, fraction, pose);
+}
+
+}  // namespace osteon::OSTEON_ISA
+HWY_AFTER_NAMESPACE();
