@@ -68,6 +68,7 @@ set(osteon_kernel_sources
   kernels/dual_quaternion.cpp
   kernels/hierarchy.cpp
   kernels/ik.cpp
+  kernels/morph.cpp
   kernels/sample.cpp
   kernels/sample_compact.cpp
   kernels/skin.cpp
@@ -115,7 +116,7 @@ endfunction()
 # Compiles osteon_kernel_sources into namespace osteon::<isa>, with the given definitions.
 function(osteon_add_kernels isa simd)
   if(isa STREQUAL "avx512")
-    set(osteon_kernel_sources kernels/skin.cpp)
+    set(osteon_kernel_sources kernels/morph.cpp kernels/skin.cpp)
   endif()
   osteon_add_library(kernels_${isa} OBJECT ${osteon_kernel_sources})
   target_include_directories(osteon_kernels_${isa} SYSTEM PRIVATE ${highway_headers})
@@ -146,7 +147,8 @@ osteon_add_kernels(scalar kScalar ${plain_cpp})
 if(processors MATCHES "x86_64|AMD64|amd64|x64")
   set(slice x86_64)
   # Hardly a processor lacks SSE4, and unrolled, this fallback is a twentieth of a small game.
-  set_property(SOURCE kernels/dual_quaternion.cpp kernels/crowd.cpp APPEND PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE kernels/crowd.cpp kernels/dual_quaternion.cpp kernels/morph.cpp
+    kernels/skin.cpp APPEND PROPERTY COMPILE_OPTIONS
     $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-O2>)
   set_property(SOURCE kernels/sample_compact.cpp APPEND PROPERTY COMPILE_OPTIONS
     $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-Os>)

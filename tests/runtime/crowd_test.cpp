@@ -182,6 +182,26 @@ TEST(CrowdMeshes, AreSkinnedForTheirWearersAtTheirLevel) {
             (std::vector<std::vector<Vec3>>{{skinned, {}}, {{}, skinned}, {{}, skinned}}));
 }
 
+TEST(CrowdMeshes, EachMemberGetsItsUvs) {
+  RawCharacter raw = one_vertex();
+  const Vec2 uv{0.25F, 0.75F};
+  raw.meshes[0].uv_sets = {{uv}};
+  const Baked baked(raw);
+  const PoseOp rest = PoseOp::rest();
+  const CrowdMember members[] = {{.ops = {&rest, 1}}, {.ops = {&rest, 1}}};
+  std::vector<Vec3> positions(3);
+  std::vector<Vec2> uvs(3);
+  CrowdMesh mesh{0, {.positions = positions, .uvs = uvs}, 2};
+  std::vector<Mat3x4> palettes(2 * std::size_t{baked.asset.bone_count()});
+  Crowd crowd = Crowd::create(baked.asset, {.capacity = 2}).value();
+  const CrowdOutput output{.palettes = palettes, .meshes = {&mesh, 1}};
+  ASSERT_TRUE(succeeds(crowd.update(members, output)));
+  EXPECT_EQ(uvs, (std::vector<Vec2>{uv, {}, uv}));
+
+  mesh.vertices.uvs.count = 2;
+  EXPECT_TRUE(fails_with(Code::kBufferTooSmall, crowd.update(members, output)));
+}
+
 TEST_P(Crowds, EachMemberIsAsItWouldBeAlone) {
   for (const std::size_t count : {1, 7, 8, 9, 100}) {
     for (int variant = 0; variant < 4; ++variant) {

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <functional>
+#include <optional>
 #include <string>
 #include <tuple>
 
@@ -135,29 +137,58 @@ struct Placement {
   std::size_t offset, stride;
 };
 
+/// `places` are those of position, normal and tangent, as far as they go.
 void expect_only_values_written(const Frame& frame, const std::vector<Placement>& places,
-                                SkinOutput output) {
+                                std::optional<Placement> uv_place, SkinOutput output) {
   const Vertices packed = frame.skin(0, output.normal_mode);
   const std::size_t count = packed.positions.size();
-  std::vector<std::byte> buffer(16384, std::byte{0xa5});
-  std::vector<std::byte> expected = buffer;
-  const auto place = [&](std::size_t index, const auto& values, auto& attribute) {
-    if (index < places.size()) {
-      const auto [offset, stride] = places[index];
-      attribute = {&buffer[offset], count + 8, stride};
-      for (std::size_t v = 0; v < count; ++v) {
-        std::memcpy(&expected[offset + v * stride], &values[v], sizeof(values[v]));
-      }
+  Buffer memory = copy_of(std::vector(16384, std::byte{0xa5}));
+  const std::span<std::byte> buffer = memory.bytes();
+  std::vector<std::byte> expected(buffer.begin(), buffer.end());
+  const auto place = [&](Placement at, const auto& values, auto& attribute) {
+    attribute = {&buffer[at.offset], count + 8, at.stride};
+    for (std::size_t v = 0; v < count; ++v) {
+      std::memcpy(&expected[at.offset + v * at.stride], &values[v], sizeof(values[v]));
     }
   };
-  place(0, packed.positions, output.positions);
-  place(1, packed.normals, output.normals);
-  place(2, packed.tangents, output.tangents);
+  place(places[0], packed.positions, output.positions);
+  if (places.size() > 1) {
+    place(places[1], packed.normals, output.normals);
+  }
+  if (places.size() > 2) {
+    place(places[2], packed.tangents, output.tangents);
+  }
+  if (uv_place) {
+    place(*uv_place, frame.asset.mesh(0).uvs(0), output.uvs);
+  }
   ASSERT_TRUE(succeeds(frame.skin(0, output)));
   const auto difference = std::ranges::mismatch(buffer, expected).in1;
   ASSERT_TRUE(difference == buffer.end())
       << "byte " << difference - buffer.begin() << " with " << places.size()
-      << " attributes and a first stride of " << places[0].stride;
+      << " attributes, the first at " << places[0].offset << " with a stride of "
+      << places[0].stride;
+}
+
+/// Tries both modes, with and without streaming, on meshes that end in every way. Their runs are
+/// rigid, shared, scattered and morphed.
+void expect_in_every_way(Simd simd, Method method,
+                         const std::function<void(const Frame&, const SkinOutput&)>& expect) {
+  for (const std::uint32_t vertices : {1, 7, 8, 9, 16, 45, 120}) {
+    for (const std::uint32_t influences : {0, 2, 4}) {
+      SCOPED_TRACE(std::to_string(vertices) + " vertices, influences " +
+                   std::to_string(influences));
+      RawCharacter character = random_character(
+          vertices, {.joints = 3 + 10 * influences},
+          {.vertices = vertices, .influences = influences, .morph_targets = vertices % 3});
+      character.clips.clear();
+      const Baked baked(character);
+      const Frame frame(baked.asset, simd, method);
+      for (const NormalMode mode : {NormalMode::kExact, NormalMode::kFast}) {
+        expect(frame, {.normal_mode = mode});
+        expect(frame, {.normal_mode = mode, .streaming = true});
+      }
+    }
+  }
 }
 
 TEST_P(EitherMethod, WritesTheSameValuesAndNoOtherByteInAnyLayout) {
@@ -167,19 +198,89 @@ TEST_P(EitherMethod, WritesTheSameValuesAndNoOtherByteInAnyLayout) {
       {{64, 32}, {76, 32}, {8192, 32}},   {{64, 40}, {76, 40}, {88, 40}},
       {{64, 48}, {76, 48}, {88, 48}},     {{64, 48}, {80, 48}, {96, 48}},
       {{92, 44}, {80, 44}, {64, 44}},     {{65, 43}, {78, 43}, {91, 43}},
-      {{64, 24}, {76, 48}, {8192, 16}}};
-  for (const std::uint32_t vertices : {1, 7, 8, 9, 16, 45}) {
-    SCOPED_TRACE(vertices);
-    const Baked baked(random_character(vertices, {.joints = 3}, {.vertices = vertices}), kCoarse);
-    const Frame frame = frame_of(baked);
+      {{64, 24}, {76, 48}, {8192, 16}},   {{67, 48}, {79, 48}, {91, 48}},
+      {{64, 64}, {76, 64}, {88, 64}},     {{80, 40}, {92, 40}, {104, 40}},
+      {{80, 12}, {4112, 12}, {8208, 16}}, {{80, 24}, {92, 24}, {8208, 16}}};
+  const auto [simd, method] = GetParam();
+  expect_in_every_way(simd, method, [&](const Frame& frame, const SkinOutput& output) {
     for (std::vector<Placement> places : layouts) {
       for (; !places.empty(); places.pop_back()) {
-        for (const NormalMode mode : {NormalMode::kExact, NormalMode::kFast}) {
-          expect_only_values_written(frame, places, {.normal_mode = mode});
-          expect_only_values_written(frame, places, {.normal_mode = mode, .streaming = true});
-        }
+        expect_only_values_written(frame, places, {}, output);
       }
     }
+  });
+}
+
+TEST_P(EitherMethod, CopiesTheFirstUvSetToAnyPlace) {
+  // The last place of each is the UV's. Whole vertices come first, at three alignments.
+  const std::vector<std::vector<Placement>> layouts = {
+      {{64, 48}, {76, 48}, {88, 48}, {104, 48}},  {{64, 32}, {76, 32}, {88, 32}},
+      {{80, 48}, {92, 48}, {104, 48}, {120, 48}}, {{80, 32}, {92, 32}, {104, 32}},
+      {{65, 48}, {77, 48}, {89, 48}, {105, 48}},  {{65, 32}, {77, 32}, {89, 32}},
+      {{64, 56}, {76, 56}, {88, 56}, {104, 56}},  {{64, 20}, {76, 20}},
+      {{64, 48}, {76, 48}, {96, 48}, {88, 48}},   {{72, 32}, {84, 32}, {64, 32}},
+      {{64, 48}, {76, 48}, {88, 48}, {8192, 8}},  {{64, 12}, {4096, 12}, {8192, 8}}};
+  const auto [simd, method] = GetParam();
+  expect_in_every_way(simd, method, [&](const Frame& frame, const SkinOutput& output) {
+    for (const std::vector<Placement>& places : layouts) {
+      expect_only_values_written(frame, {places.begin(), places.end() - 1}, places.back(), output);
+    }
+  });
+}
+
+/// Many targets and bones, as a face has. More targets move a run than the kernel finds at once.
+RawCharacter face_character(std::uint32_t seed) {
+  Random random(seed);
+  RawCharacter character = random_rig(random, {.joints = 2 + 15 * seed});
+  RawMesh mesh = random_mesh(
+      random, character, {.vertices = 400 + seed, .influences = 1 + seed % 4, .morph_targets = 0});
+  character.channels.clear();
+  for (ChannelIndex channel = 0; channel < 300; ++channel) {
+    const std::string name = "shape " + std::to_string(channel);
+    character.channels.push_back({name, random.one_in(1 + seed % 3) ? random.between(-1, 1) : 0});
+    RawMorphTarget& target = mesh.morph_targets.emplace_back(RawMorphTarget{name, channel});
+    for (std::uint32_t vertex = random.below(200), end = vertex + 150; vertex < end; ++vertex) {
+      target.vertices.push_back(vertex);
+      target.position_deltas.push_back(random.vector(0.002F));
+      if (channel % 3 > 0) {
+        target.normal_deltas.push_back(random.vector(0.01F));
+      }
+      if (channel % 3 > 1) {
+        target.tangent_deltas.push_back(random.vector(0.01F));
+      }
+    }
+  }
+  character.meshes.push_back(std::move(mesh));
+  return character;
+}
+
+TEST_P(EitherMethod, AFaceAgreesWithTheReference) {
+  for (std::uint32_t seed = 0; seed < 6; ++seed) {
+    SCOPED_TRACE(seed);
+    const RawCharacter character = face_character(seed);
+    for (const bool keep_order : {false, true}) {
+      const Baked baked(character, {.keep_vertex_order = keep_order});
+      const Frame frame = frame_of(baked);
+      ASSERT_NO_FATAL_FAILURE(expect_like_reference(character, frame, 0));
+      EXPECT_TRUE(holds(frame.bounds(), frame.skin().positions));
+    }
+  }
+}
+
+TEST(MeshBaker, KeepsTheVerticesOfATargetTogether) {
+  RawCharacter character = one_vertex();
+  character.channels = {{"even"}, {"odd"}};
+  character.meshes[0] = {.positions = std::vector<Vec3>(32),
+                         .bones = {RawBone{}},
+                         .morph_targets = {{"even", 0}, {"odd", 1}}};
+  for (std::uint32_t vertex = 0; vertex < 32; ++vertex) {
+    character.meshes[0].morph_targets[vertex % 2].vertices.push_back(vertex);
+    character.meshes[0].morph_targets[vertex % 2].position_deltas.push_back(kAxisX);
+  }
+  const Baked baked(character);
+  const std::span<const std::uint32_t> sources = baked.asset.mesh(0).source_vertices();
+  for (std::size_t v = 0; v < sources.size(); ++v) {
+    EXPECT_EQ(sources[v] % 2, sources[v / 16 * 16] % 2) << v;
   }
 }
 
@@ -279,6 +380,7 @@ TEST_P(Skinning, AFailureWritesNothing) {
   RawCharacter character = one_vertex();
   character.channels = {{"unused"}, {"smile"}};
   character.meshes[0].morph_targets = {{"smile", 1, {0}, {kAxisX}}};
+  character.meshes[0].uv_sets = {{{0.25F, 0.75F}}};
   character.meshes.push_back({.positions = {kAxisX, kAxisY}, .bones = {RawBone{}}});
   const Baked baked(character);
   const Frame frame(baked.asset);
@@ -305,6 +407,12 @@ TEST_P(Skinning, AFailureWritesNothing) {
         attempt(full, {two, two, {tangents.data(), 2, 12}})}) {
     EXPECT_TRUE(fails_with(Code::kInvalidArgument, status));
   }
+  std::vector<Vec2> uvs(2);
+  EXPECT_TRUE(fails_with(Code::kInvalidArgument, attempt(bare, {.positions = two, .uvs = uvs})));
+  EXPECT_TRUE(fails_with(Code::kInvalidArgument,
+                         attempt(full, {.positions = two, .uvs = {uvs.data(), 2, 7}})));
+  EXPECT_TRUE(fails_with(Code::kBufferTooSmall,
+                         attempt(full, {.positions = two, .uvs = std::span(uvs).first(0)})));
   EXPECT_FALSE(attempt(full, {.normals = two}).ok());
   EXPECT_EQ(two, std::vector<Vec3>(2));
   EXPECT_EQ(tangents, std::vector<Vec4>(2));

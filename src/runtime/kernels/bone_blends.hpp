@@ -12,6 +12,7 @@
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/kernels/vertex_math.hpp"
+#include "runtime/skin/skin_job.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
@@ -124,33 +125,47 @@ HWY_INLINE LaneMatrix scattered_matrix(const Mat3x4* palette, const std::uint32_
   return sum;
 }
 
-/// Walks the blocks of a run of any kind, at the cost of a branch for each step.
-struct AnyBlend {
-  const Mat3x4* palette;
+/// A block's part of its run's bones and weights.
+struct BlockSlots {
+  HWY_INLINE BlockSlots(const format::Mesh& mesh, const format::Run& run, std::size_t block)
+      : bones(mesh.bones.data() + run.first_bone +
+              (run.kind == format::RunKind::kScattered ? block * run.slot_count * format::kBlockSize
+                                                       : 0)),
+        weights(mesh.weights.data() + run.first_weight + block * run.slot_count) {}
+
   const std::uint32_t* bones;
   const format::Row* weights;
-  std::size_t slot_count;
-  format::RunKind kind;
+};
 
-  // Inlined into plain C++, this is copied for each branch of the loop around it.
-#if HWY_TARGET == HWY_EMU128
-  [[nodiscard]] HWY_NOINLINE LaneMatrix matrix(Step step) const {
-#else
+/// Writes the matrices of each step of `block_count` blocks of `run`, from its block `first` on.
+/// Blends that take long lose little by going through memory, and so are not copied into each loop.
+using Blender = void (*)(const SkinJob& job, const format::Run& run, std::size_t first,
+                         std::size_t block_count, LaneMatrix* out);
+
+/// As `skin`, with all matrices from `blender`. Null is for a palette of matrices.
+void skin_with(const SkinJob& job, Blender blender) noexcept;
+
+/// What a Blender wrote, or if that is null, `shared`.
+struct AnyBlend {
+  SharedBlend shared;
+  const LaneMatrix* blended;
+
   [[nodiscard]] HWY_INLINE LaneMatrix matrix(Step step) const {
-#endif
-      if (kind == format::RunKind::kShared) {
-        return SharedBlend{palette, bones, weights, slot_count}.matrix(step);
-} if (kind == format::RunKind::kScattered) {
-  return scattered_matrix(palette, bones, weights, slot_count, step);
-}
-return splat(palette[bones[0]]);
-}  // namespace osteon::OSTEON_ISA
-HWY_INLINE void advance(std::size_t blocks) {
-  weights += kind == format::RunKind::kRigid ? 0 : slot_count * blocks;
-  bones += kind == format::RunKind::kScattered ? slot_count * format::kBlockSize * blocks : 0;
-}
-}
-;
+    if (HWY_LIKELY(blended == nullptr)) {
+      return shared.matrix(step);
+    }
+    LaneMatrix result;  // Copied whole, the other branch's result would go through memory too.
+    HWY_UNROLL(12)
+    for (std::size_t i = 0; i < 12; ++i) {
+      result.at[i] = load(reinterpret_cast<const float*>(&blended[step.lane / kLanes].at[i]));
+    }
+    return result;
+  }
+  HWY_INLINE void advance(std::size_t blocks) {
+    shared.advance(blocks);
+    blended += blended == nullptr ? 0 : kStepsPerBlock;
+  }
+};
 
 }  // namespace osteon::OSTEON_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,5 +1,5 @@
 // Blends dual quaternions into a matrix for each vertex, as osteon/dual_quaternion.hpp defines it.
-// That is most of the work, so one loop serves every kind of output.
+// The loops of skin.cpp do the rest.
 //
 // Every kind of run does the same arithmetic on a vertex's bones, in increasing order, and a weight
 // of zero neither adds anything nor becomes the pivot. So no crack opens along a seam.
@@ -10,7 +10,6 @@
 
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/bone_blends.hpp"
-#include "runtime/kernels/skin_loop.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/kernels/vertex_math.hpp"
 #include "runtime/skin/skin_job.hpp"
@@ -109,8 +108,8 @@ HWY_INLINE LaneMatrix matrix_of(const LaneQuaternion* sum) {
 }
 
 template <class Slots>
-HWY_NOINLINE LaneMatrix blend_slots(Slots slots, const format::Row* weights, std::size_t slot_count,
-                                    Step step) {
+HWY_INLINE LaneMatrix blend_slots(Slots slots, const format::Row* weights, std::size_t slot_count,
+                                  Step step) {
   const LaneQuaternion pivot = find_pivot(slots, weights, slot_count, step);
   LaneQuaternion sum[kPartCount];
   HWY_UNROLL(20)
@@ -132,54 +131,28 @@ HWY_NOINLINE LaneMatrix blend_slots(Slots slots, const format::Row* weights, std
   return matrix_of(sum);
 }
 
-/// Walks the blocks of a run of any kind.
-struct DualQuaternionBlend {
-  const DualQuaternionBone* palette;
-  const std::uint32_t* bones;
-  const format::Row* weights;
-  std::size_t slot_count;
-  format::RunKind kind;
-  const LaneMatrix* rigid;
-
-  [[nodiscard]] HWY_INLINE LaneMatrix matrix(Step step) const {
-    if (kind == format::RunKind::kShared) {
-      return blend_slots(SharedSlots{palette, bones}, weights, slot_count, step);
+void blend_dual_quaternions(const SkinJob& job, const format::Run& run, std::size_t first,
+                            std::size_t block_count, LaneMatrix* out) {
+  static constexpr format::Row kWhole = {{1, 1, 1, 1, 1, 1, 1, 1}};
+  const auto* palette = static_cast<const DualQuaternionBone*>(job.palette);
+  for (std::size_t i = 0; i < block_count * kStepsPerBlock; ++i) {
+    const auto [bones, weights] = BlockSlots(*job.mesh, run, first + i / kStepsPerBlock);
+    const Step step{i % kStepsPerBlock * kLanes, 0};
+    if (run.kind == format::RunKind::kScattered) {
+      out[i] =
+          blend_slots(ScatteredSlots{palette, bones + step.lane}, weights, run.slot_count, step);
+    } else {
+      out[i] = blend_slots(SharedSlots{palette, bones},
+                           run.kind == format::RunKind::kRigid ? &kWhole : weights, run.slot_count,
+                           step);
     }
-    if (kind == format::RunKind::kScattered) {
-      return blend_slots(ScatteredSlots{palette, bones + step.lane}, weights, slot_count, step);
-    }
-    return *rigid;
   }
-  HWY_INLINE void advance(std::size_t blocks) {
-    weights += kind == format::RunKind::kRigid ? 0 : slot_count * blocks;
-    bones += kind == format::RunKind::kScattered ? slot_count * format::kBlockSize * blocks : 0;
-  }
-};
-
-struct DualQuaternionMethod {
-  const SkinJob& job;
-
-  HWY_INLINE void skin_run(const format::Run& run, const Source& source,
-                           Writer<OutputShape>& out) const {
-    static constexpr format::Row kWhole = {{1, 1, 1, 1, 1, 1, 1, 1}};
-    const auto* palette = static_cast<const DualQuaternionBone*>(job.palette);
-    const std::uint32_t* bones = job.mesh->bones.data() + run.first_bone;
-    const format::Row* weights = job.mesh->weights.data() + run.first_weight;
-    LaneMatrix rigid;
-    if (run.kind == format::RunKind::kRigid) {
-      rigid = blend_slots(SharedSlots{palette, bones}, &kWhole, 1, {});
-    }
-    skin_blocks(DualQuaternionBlend{palette, bones, weights, run.slot_count, run.kind, &rigid},
-                source, run.block_count, out);
-  }
-};
+}
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): dual_quaternion/skin.cpp declares and calls it.
-void skin_dual_quaternion(const SkinJob& job) noexcept {
-  skin_runs<DualQuaternionMethod>(job, shape_of(job));
-}
+// NOLINTNEXTLINE(misc-use-internal-linkage): skin/dual_skin.cpp declares and calls it.
+void skin_dual_quaternion(const SkinJob& job) noexcept { skin_with(job, blend_dual_quaternions); }
 
 }  // namespace osteon::OSTEON_ISA
 HWY_AFTER_NAMESPACE();

@@ -1,13 +1,14 @@
-// Morphs and skins runs of blocks. Each common kind of output has loops of its own.
-#include <bit>
+// Picks the loop for a job's output, and feeds it the mesh's runs, morphed and if need be blended.
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <span>
 #include <type_traits>
 
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/bone_blends.hpp"
 #include "runtime/kernels/entry_points.hpp"
+#include "runtime/kernels/morph.hpp"
 #include "runtime/kernels/skin_loop.hpp"
 #include "runtime/kernels/vectors.hpp"
 #include "runtime/skin/skin_job.hpp"
@@ -23,168 +24,176 @@ HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 namespace {
 
-using format::kBlockSize;
-using format::Row;
 using format::Run;
 using format::RunKind;
+using Loop = std::size_t (*)(const ReadyRuns& ready, WriterState& state);
 
-void add_patch(const SkinJob& job, const format::Patch& patch, float weight, MorphedRun& morphed) {
-  const std::size_t attribute_count = HWY_MIN(job.attribute_count, patch.attribute_count);
-  const hn::CappedTag<float, kBlockSize> tag;
-  const Row* deltas = &job.mesh->deltas[patch.first_delta];
-  for (unsigned blocks = patch.blocks; blocks != 0; blocks &= blocks - 1) {
-    const auto block = static_cast<std::size_t>(std::countr_zero(blocks));
-    for (std::size_t attribute = 0; attribute < attribute_count; ++attribute) {
-      const float* delta = deltas[3 * attribute].lanes;
-      float* value = morphed.rows[attribute][block * kWidths[attribute]].lanes;
-      HWY_UNROLL(6)
-      for (std::size_t i = 0; i < 3 * kBlockSize; i += hn::MaxLanes(tag)) {
-        const auto sum =
-            mul_add(hn::LoadU(tag, delta + i), hn::Set(tag, weight), hn::LoadU(tag, value + i));
-        hn::StoreU(sum, tag, value + i);
-      }
-    }
-    deltas += 3 * patch.attribute_count;
+constexpr bool kIsFallback = HWY_TARGET == HWY_EMU128 || HWY_TARGET == HWY_SSE4;
+
+/// Loops take kilobytes, so an output has its own only where it is common and gains much.
+constexpr bool has_loop(std::size_t attribute_count, VertexLayout layout, bool exact) {
+  const bool is_packed = layout == VertexLayout::kArrays || layout == VertexLayout::kInterleaved;
+  const bool is_apart = layout == VertexLayout::kArrays || layout == VertexLayout::kAny;
+  const bool is_game_vertex = attribute_count == 3 && exact &&
+                              (layout == VertexLayout::kWhole || layout == VertexLayout::kUvGap);
+  if (kIsFallback || (attribute_count == 1 && (exact || !is_apart))) {
+    return false;
+  }
+  if (is_packed || is_game_vertex) {
+    return true;
+  }
+  return !kPairsBlocks && layout != VertexLayout::kUvGap &&
+         (layout != VertexLayout::kAny || attribute_count < 3);
+}
+
+/// Null if there is none.
+template <std::size_t kAttributes, VertexLayout kLayout, bool kExact>
+constexpr Loop own_loop() {
+  if constexpr (has_loop(kAttributes, kLayout, kExact)) {
+    return skin_runs<std::conditional_t<kExact, ExactWriter<kAttributes, kLayout>,
+                                        FastWriter<kAttributes, kLayout>>>;
+  } else if constexpr (kLayout == VertexLayout::kUvGap) {
+    return own_loop<kAttributes, VertexLayout::kSpaced, kExact>();
+  } else {
+    return nullptr;
   }
 }
 
-template <std::size_t kAttributes, bool kExact, bool kInterleaved, bool kPacked>
-struct FixedShape {
-  // NOLINTBEGIN(readability-identifier-naming): these stand in for OutputShape's members.
-  static constexpr std::size_t attribute_count = kAttributes;
-  static constexpr bool exact = kExact;
-  static constexpr bool interleaved = kInterleaved;
-  static constexpr bool packed = kPacked;
-  // NOLINTEND(readability-identifier-naming)
-  bool streaming;
-};
-
-/// The one loop for rare kinds of run and of output.
-HWY_NOINLINE void skin_any(const AnyBlend& blend, const Source& source, std::size_t block_count,
-                           Writer<OutputShape>& out) {
-  Writer<OutputShape> in_registers = out;
-  skin_blocks(blend, source, block_count, in_registers);
-  out = in_registers;
-}
-
-/// Passes copies, so that the caller's loops can keep the originals in registers.
-template <class Shape>
-HWY_INLINE void skin_any(const AnyBlend& blend, Source source, std::size_t block_count,
-                         Writer<Shape>& out) {
-  Writer<OutputShape> any{{Shape::attribute_count, Shape::exact, Shape::interleaved, Shape::packed,
-                           out.shape.streaming},
-                          {out.outputs[0], out.outputs[1], out.outputs[2]}};
-  skin_any(blend, source, block_count, any);
-  HWY_UNROLL(3)
-  for (std::size_t i = 0; i < 3; ++i) {
-    out.outputs[i].first = any.outputs[i].first;
-  }
-}
-
-struct LinearMethod {
-  explicit LinearMethod(const SkinJob& job)
-      : palette(static_cast<const Mat3x4*>(job.palette)),
-        all_bones(job.mesh->bones.data()),
-        all_weights(job.mesh->weights.data()) {}
-
-  template <class Shape>
-  HWY_INLINE void skin_run(const Run& run, const Source& source, Writer<Shape>& out) const {
-    const std::uint32_t* bones = all_bones + run.first_bone;
-    const Row* weights = all_weights + run.first_weight;
-    if constexpr (!std::is_same_v<Shape, OutputShape>) {
-      // Whether blending is enough of the work to pay for one more copy of the loop.
-      constexpr bool kUnrollsPairs = kLanes >= kBlockSize && Shape::packed && !Shape::exact;
-      if (run.kind == RunKind::kRigid) {
-        skin_blocks(RigidBlend{splat(palette[bones[0]])}, source, run.block_count, out);
-        return;
-      }
-      if (HWY_LIKELY(run.kind == RunKind::kShared)) {
-        if (kUnrollsPairs && run.slot_count == 2) {
-          skin_blocks(PairBlend{&palette[bones[0]], &palette[bones[1]], weights}, source,
-                      run.block_count, out);
-        } else {
-          skin_blocks(SharedBlend{palette, bones, weights, run.slot_count}, source, run.block_count,
-                      out);
-        }
-        return;
-      }
-    }
-    skin_any({palette, bones, weights, run.slot_count, run.kind}, source, run.block_count, out);
-  }
-
-  const Mat3x4* palette;
-  const std::uint32_t* all_bones;
-  const Row* all_weights;
-};
-
-/// Loops take kilobytes, so a shape gets its own only where that makes it much faster.
 template <std::size_t kAttributes, bool kExact>
-void choose_loop(const SkinJob& job, const OutputShape& shape) {
-#if HWY_TARGET == HWY_EMU128 || HWY_TARGET == HWY_SSE4
-  // Arithmetic takes the time here, so strided stores serve every layout about as well.
-  if constexpr (!kExact && kAttributes < 3) {
-    if (!kHasVectorStores || !shape.streaming) {
-      skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, false, false>{});
+Loop own_loop(VertexLayout layout) {
+  static constexpr Loop kLoops[] = {own_loop<kAttributes, VertexLayout::kArrays, kExact>(),
+                                    own_loop<kAttributes, VertexLayout::kInterleaved, kExact>(),
+                                    own_loop<kAttributes, VertexLayout::kWhole, kExact>(),
+                                    own_loop<kAttributes, VertexLayout::kUvGap, kExact>(),
+                                    own_loop<kAttributes, VertexLayout::kSpaced, kExact>(),
+                                    own_loop<kAttributes, VertexLayout::kAny, kExact>()};
+  return kLoops[static_cast<std::size_t>(layout)];
+}
+
+Loop own_loop(const SkinJob& job) {
+  if (job.attribute_count == 1) {
+    return own_loop<1, false>(job.layout);
+  }
+  if (job.attribute_count == 2) {
+    return job.exact ? own_loop<2, true>(job.layout) : own_loop<2, false>(job.layout);
+  }
+  return job.exact ? own_loop<3, true>(job.layout) : own_loop<3, false>(job.layout);
+}
+
+void blend_scattered(const SkinJob& job, const Run& run, std::size_t first, std::size_t block_count,
+                     LaneMatrix* out) {
+  const auto* palette = static_cast<const Mat3x4*>(job.palette);
+  for (std::size_t block = 0; block < block_count; block += kPairsBlocks ? 2 : 1) {
+    const auto [bones, weights] = BlockSlots(*job.mesh, run, first + block);
+    const std::size_t extra = kPairsBlocks && block + 1 < block_count ? 1 : 0;
+    for (std::size_t lane = 0; lane < format::kBlockSize; lane += kLanes) {
+      *out++ = scattered_matrix(palette, bones, weights, run.slot_count, {lane, extra});
+    }
+  }
+}
+
+/// Gives runs to a loop, in the order of their vertices.
+class Feeder {
+ public:
+  Feeder(const SkinJob& job, Loop loop)
+      : job_(job),
+        loop_(loop),
+        state_{job.start, job.attribute_count, job.exact, job.layout, 0, stage_[0], stage_[1]} {
+    for (StagedStep& step : stage_[0]) {
+      for (Vector& component : step) {
+        component = splat(1);
+      }
+    }
+  }
+
+  /// As `skin_runs`, under a palette of matrices.
+  std::size_t feed(std::span<const Run> runs, const Source& source) {
+    const auto [bones, weights] = BlockSlots(*job_.mesh, runs[0], 0);
+    const auto* palette = static_cast<const Mat3x4*>(job_.palette);
+    return loop_({runs, job_.channels != nullptr, source, palette, bones, weights, nullptr},
+                 state_);
+  }
+
+  HWY_NOINLINE void feed(const Run& run, const Source& source, Blender blender) {
+    constexpr std::uint32_t kBlocks = 8;
+    LaneMatrix blended[kBlocks * format::kBlockSize / kLanes];
+    if (run.kind == RunKind::kRigid) {
+      blender(job_, run, 0, 1, blended);
+      Mat3x4 bone;
+      HWY_UNROLL(1)
+      for (std::size_t i = 0; i < 12; ++i) {
+        bone.rows[i / 4][i % 4] = hn::GetLane(blended[0].at[i]);
+      }
+      feed_rigid(bone, run.block_count, source);
       return;
     }
-  }
-  skin_runs<LinearMethod>(job, shape);
-#else
-  constexpr bool kSeveral = kAttributes > 1;
-  if (shape.packed && shape.interleaved) {
-    skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, kSeveral, true>{shape.streaming});
-  } else if (shape.packed) {
-    skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, false, true>{shape.streaming});
-  } else {
-#if HWY_TARGET == HWY_AVX3
-    avx2::skin(job);  // A store for each vertex is no faster from a wider register.
-#else
-    if (shape.interleaved || !kSeveral) {
-      skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, kSeveral, false>{});
-    } else if constexpr (kAttributes == 2) {
-      skin_runs<LinearMethod>(job, FixedShape<kAttributes, kExact, false, false>{});
-    } else {
-      skin_runs<LinearMethod>(job, shape);
+    for (std::uint32_t first = 0; first < run.block_count; first += kBlocks) {
+      const Run part = {
+          RunKind::kShared, 0, 0, std::min(kBlocks, run.block_count - first), 0, 0, 0, 0};
+      blender(job_, run, first, part.block_count, blended);
+      loop_({{&part, 1},
+             false,
+             source.from_block(first, job_.attribute_count),
+             nullptr,
+             nullptr,
+             nullptr,
+             blended},
+            state_);
     }
-#endif
   }
-#endif
-}
+
+  /// An ExactWriter holds back a block, which one more pushes out.
+  void finish() {
+    if (state_.staged_count != 0) {
+      feed_rigid({}, 1, source_of(*job_.mesh));
+    }
+  }
+
+ private:
+  HWY_NOINLINE void feed_rigid(const Mat3x4& bone, std::uint32_t block_count,
+                               const Source& source) {
+    const Run run = {RunKind::kRigid, 1, 0, block_count, 0, 0, 0, 0};
+    const std::uint32_t index = 0;
+    loop_({{&run, 1}, false, source, &bone, &index, nullptr, nullptr}, state_);
+  }
+
+  const SkinJob& job_;
+  Loop loop_;
+  StagedStep stage_[2][kStepsPerBlock];
+  WriterState state_;
+};
 
 }  // namespace
 
-HWY_NOINLINE bool morph(const SkinJob& job, const Run& run, MorphedRun& morphed) {
-  if (job.channels == nullptr) {
-    return false;
+HWY_NOINLINE void skin_with(const SkinJob& job, Blender blender) noexcept {
+  const Loop loop = own_loop(job);
+#if HWY_TARGET == HWY_AVX3
+  if (loop == nullptr) {
+    avx2::skin(job);  // A store for each vertex is no faster from a wider register.
+    return;
   }
-  const format::Mesh& mesh = *job.mesh;
-  const Source source = source_of(mesh).from_block(run.first_block, job.attribute_count);
-  bool is_filled = false;
-  for (const format::Patch& patch : mesh.patches.span().subspan(run.first_patch, run.patch_count)) {
-    const float weight = job.channels[mesh.target_channels[patch.target]];
-    if (weight == 0) {
-      continue;
+  Feeder feeder(job, loop);
+#else
+  Feeder feeder(job, loop != nullptr ? loop : skin_runs<AnyWriter>);
+#endif
+  Morpher morpher(job);
+  for (std::span<const Run> runs = job.runs; !runs.empty();) {
+    const Run& run = runs[0];
+    const Source* morphed = run.patch_count != 0 ? morpher.morph(run) : nullptr;
+    const Source source =
+        morphed != nullptr ? *morphed
+                           : source_of(*job.mesh).from_block(run.first_block, job.attribute_count);
+    if (blender != nullptr || run.kind == RunKind::kScattered) {
+      feeder.feed(run, source, blender != nullptr ? blender : blend_scattered);
+      runs = runs.subspan(1);
+    } else {
+      runs = runs.subspan(feeder.feed(morphed != nullptr ? runs.first(1) : runs, source));
     }
-    for (std::size_t attribute = 0; !is_filled && attribute < job.attribute_count; ++attribute) {
-      std::memcpy(morphed.rows[attribute], source.rows[attribute],
-                  run.block_count * kWidths[attribute] * sizeof(Row));
-    }
-    is_filled = true;
-    add_patch(job, patch, weight, morphed);
   }
-  return is_filled;
+  feeder.finish();
 }
 
-void skin(const SkinJob& job) noexcept {
-  const OutputShape shape = shape_of(job);
-  if (job.attribute_count == 1) {
-    choose_loop<1, false>(job, shape);
-  } else if (job.attribute_count == 2) {
-    job.exact ? choose_loop<2, true>(job, shape) : choose_loop<2, false>(job, shape);
-  } else {
-    job.exact ? choose_loop<3, true>(job, shape) : choose_loop<3, false>(job, shape);
-  }
-}
+void skin(const SkinJob& job) noexcept { skin_with(job, nullptr); }
 
 }  // namespace osteon::OSTEON_ISA
 HWY_AFTER_NAMESPACE();

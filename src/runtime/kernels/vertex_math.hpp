@@ -6,17 +6,23 @@
 
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/kernels/vectors.hpp"
+#include "runtime/skin/skin_job.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 
 /// A register that is wider than a block holds two blocks of a run.
 inline constexpr bool kPairsBlocks = kLanes > format::kBlockSize;
+inline constexpr std::size_t kStepsPerBlock = kPairsBlocks ? 1 : format::kBlockSize / kLanes;
 
 /// The vertices that one register holds.
 struct Step {
   std::size_t lane;   ///< The first of them in its block.
   std::size_t extra;  ///< 1 if the next block fills the upper half. With 0, that half is a copy.
+
+  [[nodiscard]] HWY_INLINE std::size_t vertex_count() const {
+    return kPairsBlocks ? format::kBlockSize * (1 + extra) : kLanes;
+  }
 
   /// Loads from `row`, in an array with `rows_per_block`.
   template <class Tag = Floats>
@@ -31,6 +37,27 @@ struct Step {
     }
   }
 };
+
+/// Each attribute's rows, from some block on.
+struct Source {
+  const format::Row* rows[3];
+
+  [[nodiscard]] HWY_INLINE Source from_block(std::size_t block, std::size_t attribute_count) const {
+    return {{rows[0] + block * kWidths[0],
+             attribute_count > 1 ? rows[1] + block * kWidths[1] : nullptr,
+             attribute_count > 2 ? rows[2] + block * kWidths[2] : nullptr}};
+  }
+
+  HWY_INLINE void load_xyz(std::size_t attribute, Step step, Vector* out) const {
+    out[0] = step.load(rows[attribute], kWidths[attribute]);
+    out[1] = step.load(rows[attribute] + 1, kWidths[attribute]);
+    out[2] = step.load(rows[attribute] + 2, kWidths[attribute]);
+  }
+};
+
+HWY_INLINE Source source_of(const format::Mesh& mesh) {
+  return {{mesh.positions.data(), mesh.normals.data(), mesh.tangents.data()}};
+}
 
 /// An affine matrix for each lane, row by row.
 struct LaneMatrix {
@@ -47,13 +74,10 @@ HWY_INLINE void cross(const Vector* a, const Vector* b, Vector* out) {
   out[2] = neg_mul_add(a[1], b[0], a[0] * b[1]);
 }
 
-/// Makes `v` unit length and flips it where `sign` is -0. A zero vector stays zero.
-HWY_INLINE void normalize(Vector* v, Vector sign) {
-  const Vector squared = hn::Max(dot(v, v), splat(std::numeric_limits<float>::min()));
-  const Vector factor = hn::Xor(inverse_sqrt(squared), sign);
-  v[0] = v[0] * factor;
-  v[1] = v[1] * factor;
-  v[2] = v[2] * factor;
+/// What makes `v` unit length. It is finite for a zero vector, which so stays zero.
+HWY_INLINE Vector inverse_length(const Vector* v) {
+  const Vector least = splat(std::numeric_limits<float>::min());
+  return inverse_sqrt(mul_add(v[2], v[2], mul_add(v[1], v[1], mul_add(v[0], v[0], least))));
 }
 
 HWY_INLINE void transform_point(const LaneMatrix& matrix, const Vector* point, Vector* out) {
@@ -72,7 +96,7 @@ HWY_INLINE void transform_direction(const LaneMatrix& matrix, const Vector* dire
   out[2] = dot(matrix.at + 8, direction);
 }
 
-/// Applies the inverse transpose and normalises. Returns -0 where `matrix` mirrors, and else +0.
+/// Applies the inverse transpose, but for length. Returns -0 where `matrix` mirrors, and else +0.
 /// The cofactors are the inverse transpose times the determinant, and exist for any matrix.
 HWY_INLINE Vector transform_normal(const LaneMatrix& matrix, const Vector* normal, Vector* out) {
   LaneMatrix cofactors;
@@ -81,8 +105,9 @@ HWY_INLINE Vector transform_normal(const LaneMatrix& matrix, const Vector* norma
   cross(matrix.at, matrix.at + 4, cofactors.at + 8);
   const Vector determinant = dot(matrix.at, cofactors.at);
   const Vector sign = hn::IfThenElseZero(hn::Lt(determinant, hn::Zero(kFloats)), splat(-0.0F));
-  transform_direction(cofactors, normal, out);
-  normalize(out, sign);
+  out[0] = hn::Xor(dot(cofactors.at, normal), sign);
+  out[1] = hn::Xor(dot(cofactors.at + 4, normal), sign);
+  out[2] = hn::Xor(dot(cofactors.at + 8, normal), sign);
   return sign;
 }
 

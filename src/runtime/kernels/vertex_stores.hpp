@@ -1,6 +1,7 @@
 // Turns components, each with one vertex a lane, into vertices in memory.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -38,7 +39,8 @@ HWY_INLINE void interleave_pairs(const Vector* pairs, Vector* quads,
 }
 
 /// Afterwards each 128-bit part of `quads`, read register by register, is four packed vertices.
-template <std::size_t kCount>
+/// With `kEndsPaired`, the last two components are already interleaved within those parts.
+template <std::size_t kCount, bool kEndsPaired = false>
 HWY_INLINE void interleave(const Vector* components, Vector* quads) {
   Vector pairs[kCount];
   if constexpr (kCount == 3) {
@@ -53,6 +55,10 @@ HWY_INLINE void interleave(const Vector* components, Vector* quads) {
     for (std::size_t i = 0; i < kHalf; ++i) {
       pairs[i] = hn::InterleaveLower(kFloats, components[2 * i], components[2 * i + 1]);
       pairs[kHalf + i] = hn::InterleaveUpper(kFloats, components[2 * i], components[2 * i + 1]);
+    }
+    if constexpr (kEndsPaired) {
+      pairs[kHalf - 1] = components[kCount - 2];
+      pairs[kCount - 1] = components[kCount - 1];
     }
     interleave_pairs(pairs, quads, std::make_index_sequence<kHalf>());
     interleave_pairs(pairs + kHalf, quads + kHalf, std::make_index_sequence<kHalf>());
@@ -101,19 +107,24 @@ struct Spread {
 };
 
 /// Afterwards `packed`, read register by register, is the vertices with no gaps.
-template <std::size_t kCount>
+template <std::size_t kCount, bool kEndsPaired = false>
 HWY_INLINE void pack(const Vector* components, Vector* packed) {
-  if constexpr (kCount == 4) {
-    Vector quads[4];
-    interleave<4>(components, quads);
-    const __m512 low[] = {_mm512_shuffle_f32x4(quads[0].raw, quads[1].raw, 0x44),
-                          _mm512_shuffle_f32x4(quads[2].raw, quads[3].raw, 0x44)};
-    const __m512 high[] = {_mm512_shuffle_f32x4(quads[0].raw, quads[1].raw, 0xee),
-                           _mm512_shuffle_f32x4(quads[2].raw, quads[3].raw, 0xee)};
-    packed[0].raw = _mm512_shuffle_f32x4(low[0], low[1], 0x88);
-    packed[1].raw = _mm512_shuffle_f32x4(low[0], low[1], 0xdd);
-    packed[2].raw = _mm512_shuffle_f32x4(high[0], high[1], 0x88);
-    packed[3].raw = _mm512_shuffle_f32x4(high[0], high[1], 0xdd);
+  if constexpr (kCount % 4 == 0) {
+    constexpr std::size_t kFours = kCount / 4;
+    Vector quads[kCount];
+    interleave<kCount, kEndsPaired>(components, quads);
+    HWY_UNROLL(3)
+    for (std::size_t i = 0; i < kFours; ++i) {
+      const Vector* four = quads + 4 * i;
+      const __m512 low[] = {_mm512_shuffle_f32x4(four[0].raw, four[1].raw, 0x44),
+                            _mm512_shuffle_f32x4(four[2].raw, four[3].raw, 0x44)};
+      const __m512 high[] = {_mm512_shuffle_f32x4(four[0].raw, four[1].raw, 0xee),
+                             _mm512_shuffle_f32x4(four[2].raw, four[3].raw, 0xee)};
+      packed[i].raw = _mm512_shuffle_f32x4(low[0], low[1], 0x88);
+      packed[kFours + i].raw = _mm512_shuffle_f32x4(low[0], low[1], 0xdd);
+      packed[2 * kFours + i].raw = _mm512_shuffle_f32x4(high[0], high[1], 0x88);
+      packed[3 * kFours + i].raw = _mm512_shuffle_f32x4(high[0], high[1], 0xdd);
+    }
   } else {
     static constexpr Spread<kCount> kSpread;
     constexpr std::size_t kWidth = Spread<kCount>::kWidth;
@@ -153,11 +164,11 @@ HWY_INLINE Vector in_memory_order(const Vector* quads, std::size_t index) {
 }
 
 /// Afterwards `packed`, read register by register, is the vertices with no gaps.
-template <std::size_t kCount>
+template <std::size_t kCount, bool kEndsPaired = false>
 HWY_INLINE void pack(const Vector* components, Vector* packed) {
   Vector quads[kCount];
-  interleave<kCount>(components, quads);
-  HWY_UNROLL(10)
+  interleave<kCount, kEndsPaired>(components, quads);
+  HWY_UNROLL(12)
   for (std::size_t i = 0; i < kCount; ++i) {
     packed[i] = in_memory_order<kCount>(quads, i);
   }
@@ -172,7 +183,7 @@ HWY_INLINE void store_floats(const Vector* packed, std::byte* out, bool streamin
   constexpr std::size_t kWhole = kFloatCount / kLanes;
   constexpr bool kEndsInHalf = kFloatCount % kLanes != 0;
   if (HWY_LIKELY(!streaming)) {
-    HWY_UNROLL(10)
+    HWY_UNROLL(12)
     for (std::size_t i = 0; i < kWhole; ++i) {
       store(packed[i], floats_at(out) + i * kLanes);
     }
@@ -182,12 +193,23 @@ HWY_INLINE void store_floats(const Vector* packed, std::byte* out, bool streamin
     }
   } else if (kLanes > 4 && !kEndsInHalf &&
              reinterpret_cast<std::uintptr_t>(out) % sizeof(Vector) == 0) {
-    HWY_UNROLL(10)
+    HWY_UNROLL(12)
     for (std::size_t i = 0; i < kWhole; ++i) {
       hn::Stream(packed[i], kFloats, floats_at(out) + i * kLanes);
     }
+  } else if constexpr (kLanes == 16) {
+    // As many loads as the shuffles that they replace, in far less code.
+    alignas(sizeof(Vector)) float floats[kFloatCount + kLanes];
+    HWY_UNROLL(6)
+    for (std::size_t i = 0; i < kFloatCount; i += kLanes) {
+      store(packed[i / kLanes], floats + i);
+    }
+    HWY_UNROLL(2)
+    for (std::size_t i = 0; i < kFloatCount; i += 4) {
+      hn::Stream(hn::Load(kQuads, floats + i), kQuads, floats_at(out) + i);
+    }
   } else {
-    HWY_UNROLL(40)
+    HWY_UNROLL(24)
     for (std::size_t i = 0; i < kFloatCount; i += 4) {
       hn::Stream(quad_of(packed[i / kLanes], i % kLanes / 4), kQuads, floats_at(out) + i);
     }
@@ -195,34 +217,92 @@ HWY_INLINE void store_floats(const Vector* packed, std::byte* out, bool streamin
 }
 
 /// Stores `vertex_count` vertices with no gaps: a register of them or, of sixteen, half.
-template <std::size_t kCount>
+template <std::size_t kCount, bool kEndsPaired = false>
 HWY_INLINE void store_packed(const Vector* components, std::size_t vertex_count, std::byte* out,
                              bool streaming) {
   Vector packed[kCount];
-  pack<kCount>(components, packed);
-  if (vertex_count == kLanes) {
+  pack<kCount, kEndsPaired>(components, packed);
+  if constexpr (kLanes == 16 && kCount % 2 == 0) {
+    store_floats<kCount * kLanes / 2>(packed, out, streaming);
+    if (vertex_count == kLanes) {
+      store_floats<kCount * kLanes / 2>(packed + kCount / 2, out + sizeof(packed) / 2, streaming);
+    }
+  } else if (vertex_count == kLanes) {
     store_floats<kCount * kLanes>(packed, out, streaming);
   } else if constexpr (kLanes == 16) {
     store_floats<kCount * kLanes / 2>(packed, out, streaming);
   }
 }
 
-/// Stores four, two or one of the components, and then the rest.
+#if HWY_TARGET == HWY_AVX3
+
+/// Stores `vertex_count` vertices that each end in a gap of two floats, which masks leave alone.
+template <std::size_t kCount>
+HWY_INLINE void store_masked(const Vector* components, std::size_t vertex_count, std::byte* out) {
+  constexpr std::size_t kStride = kCount + 2;
+  Vector padded[kStride];
+  HWY_UNROLL(12)
+  for (std::size_t i = 0; i < kStride; ++i) {
+    padded[i] = components[i < kCount ? i : i - 2];
+  }
+  Vector packed[kStride];
+  pack<kStride, true>(padded, packed);
+  static constexpr auto kMasks = [] {
+    std::array<std::uint16_t, kStride> masks{};
+    for (std::size_t i = 0; i < kStride * kLanes; ++i) {
+      masks[i / kLanes] |= static_cast<std::uint16_t>(i % kStride < kCount ? 1U << i % kLanes : 0);
+    }
+    return masks;
+  }();
+  HWY_UNROLL(12)
+  for (std::size_t i = 0; i < kStride; ++i) {
+    if (i < kStride / 2 || vertex_count == kLanes) {
+      _mm512_mask_storeu_ps(floats_at(out) + i * kLanes, kMasks[i], packed[i].raw);
+    }
+  }
+}
+
+#endif
+
+/// Stores `kCount` floats of `quad`, from `first` on.
+template <std::size_t kCount>
+HWY_INLINE void store_part(Quad quad, std::size_t first, std::byte* out) {
+#if HWY_TARGET == HWY_AVX2
+  if (kCount == 2 && first == 2) {
+    _mm_storeh_pi(reinterpret_cast<__m64*>(out), quad.raw);  // g++ would add a shuffle.
+    return;
+  }
+#endif
+  float values[4];
+  hn::StoreU(quad, kQuads, values);
+  std::memcpy(out, values + first, kCount * sizeof(float));
+}
+
+/// Stores eight, four, two or one of the components of each vertex, and then the rest.
 template <std::size_t kCount>
 HWY_INLINE void store_strided(const Vector* components, std::byte* out, std::size_t stride) {
-  constexpr std::size_t kPiece = kCount == 3 ? 2 : HWY_MIN(kCount, 4);
+  constexpr std::size_t kPiece = kCount >= kLanes ? kLanes : kCount >= 4 ? 4 : HWY_MIN(kCount, 2);
   Vector quads[kPiece];
   if constexpr (kPiece == 1) {
     quads[0] = components[0];
+  } else if constexpr (kPiece == kLanes) {
+    pack<kPiece>(components, quads);
   } else {
     interleave<kPiece>(components, quads);
   }
   HWY_UNROLL(8)
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    const std::size_t first = lane % 4 * kPiece;
-    float values[4];
-    hn::StoreU(quad_of(quads[first / 4], lane / 4), kQuads, values);
-    std::memcpy(out + lane * stride, values + first % 4, kPiece * sizeof(float));
+    if constexpr (kPiece == kLanes) {
+      store(quads[lane], floats_at(out + lane * stride));
+    } else if constexpr (kPiece == 2) {
+      const hn::Half<Quads> half;
+      const Quad pairs = quad_of(quads[lane % 4 / 2], lane / 4);
+      hn::StoreU(lane % 2 == 0 ? hn::LowerHalf(half, pairs) : hn::UpperHalf(half, pairs), half,
+                 floats_at(out + lane * stride));
+    } else {
+      const std::size_t first = lane % 4 * kPiece;
+      store_part<kPiece>(quad_of(quads[first / 4], lane / 4), first % 4, out + lane * stride);
+    }
   }
   if constexpr (kCount > kPiece) {
     store_strided<kCount - kPiece>(components + kPiece, out + kPiece * sizeof(float), stride);

@@ -46,13 +46,48 @@ Destination destination(const Strided<T>& attribute) {
   return {static_cast<std::byte*>(attribute.first), attribute.stride_bytes};
 }
 
-/// Copies the vertices of the short block from `from` to their place in `to`.
+std::uintptr_t address(const Destination& out) {
+  return reinterpret_cast<std::uintptr_t>(out.first);
+}
+
+/// Whether `out` starts that many floats into each vertex of `positions`.
+bool lies_within(const Destination& positions, std::size_t floats, const Destination& out) {
+  return out.stride == positions.stride &&
+         address(out) == address(positions) + floats * sizeof(float);
+}
+
+VertexLayout layout_of(const SkinOutput& output) {
+  const Destination positions = destination(output.positions);
+  const std::size_t count = attribute_count(output);
+  if (count == 1 || !lies_within(positions, kStarts[1], destination(output.normals)) ||
+      (count == 3 && !lies_within(positions, kStarts[2], destination(output.tangents)))) {
+    const bool are_arrays = positions.stride == sizeof(Vec3) &&
+                            (count < 2 || output.normals.stride_bytes == sizeof(Vec3)) &&
+                            (count < 3 || output.tangents.stride_bytes == sizeof(Vec4));
+    return are_arrays ? VertexLayout::kArrays : VertexLayout::kAny;
+  }
+  const std::size_t space = positions.stride - kStarts[count] * sizeof(float);
+  if (space == sizeof(Vec2)) {
+    const bool is_filled = lies_within(positions, kStarts[count], destination(output.uvs));
+    return is_filled ? VertexLayout::kWhole : VertexLayout::kUvGap;
+  }
+  return space == 0 ? VertexLayout::kInterleaved : VertexLayout::kSpaced;
+}
+
+bool can_stream(const SkinOutput& output, VertexLayout layout) {
+  std::uintptr_t starts = address(destination(output.positions));
+  if (layout == VertexLayout::kArrays) {
+    starts |= address(destination(output.normals)) | address(destination(output.tangents));
+  }
+  return layout <= VertexLayout::kWhole && starts % 16 == 0;
+}
+
+/// Copies `count` values to the vertices from `first` on, if that output is wanted.
 template <class T>
-void copy_short_block(const format::Mesh& mesh, const Destination& from, const Destination& to) {
-  const std::size_t count = mesh.vertex_count % format::kBlockSize;
-  std::byte* out = to.first + (mesh.vertex_count - count) * to.stride;
-  for (std::size_t lane = 0; lane < count; ++lane) {
-    std::memcpy(out + lane * to.stride, from.first + lane * sizeof(T), sizeof(T));
+void copy_values(const void* values, std::size_t count, Destination to, std::size_t first) {
+  for (std::size_t i = 0; to.first != nullptr && i < count; ++i) {
+    std::memcpy(to.first + (first + i) * to.stride,
+                static_cast<const std::byte*>(values) + i * sizeof(T), sizeof(T));
   }
 }
 
@@ -62,19 +97,17 @@ void skin_short_block(SkinKernel kernel, const SkinJob& whole) {
   alignas(64) std::byte values[3][format::kBlockSize * sizeof(Vec4)];
   SkinJob job = whole;
   job.runs = mesh.runs.span().last(1);
-  job.streaming = false;
-  job.outputs[0] = {values[0], sizeof(Vec3)};
-  job.outputs[1] = {values[1], sizeof(Vec3)};
-  job.outputs[2] = {values[2], sizeof(Vec4)};
+  job.start = {{{values[0], sizeof(Vec3)}, {values[1], sizeof(Vec3)}, {values[2], sizeof(Vec4)}},
+               nullptr,
+               false};
+  job.layout = VertexLayout::kArrays;
   kernel(job);
 
-  copy_short_block<Vec3>(mesh, job.outputs[0], whole.outputs[0]);
-  if (job.attribute_count > 1) {
-    copy_short_block<Vec3>(mesh, job.outputs[1], whole.outputs[1]);
-  }
-  if (job.attribute_count > 2) {
-    copy_short_block<Vec4>(mesh, job.outputs[2], whole.outputs[2]);
-  }
+  const std::size_t count = mesh.vertex_count % format::kBlockSize;
+  const std::size_t first = mesh.vertex_count - count;
+  copy_values<Vec3>(values[0], count, whole.start.outputs[0], first);
+  copy_values<Vec3>(values[1], count, whole.start.outputs[1], first);
+  copy_values<Vec4>(values[2], count, whole.start.outputs[2], first);
 }
 
 }  // namespace
@@ -126,24 +159,27 @@ Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
     return status;
   }
   const bool has_short_block = data.vertex_count % format::kBlockSize != 0;
+  const VertexLayout layout = layout_of(output);
   const SkinJob job = {
       .mesh = &data,
       .runs = data.runs.span().first(data.runs.count - (has_short_block ? 1 : 0)),
       .palette = palette.bones,
       .channels = channels.empty() ? nullptr : channels.data(),
-      .outputs = {destination(output.positions), destination(output.normals),
-                  destination(output.tangents)},
+      .start = {.outputs = {destination(output.positions), destination(output.normals),
+                            destination(output.tangents)},
+                .uvs = data.uvs.data(),
+                .streaming = output.streaming && can_stream(output, layout)},
+      .layout = layout,
       .attribute_count = attribute_count(output),
-      .exact = output.normal_mode == NormalMode::kExact,
-      .streaming = output.streaming,
+      .exact = output.normal_mode == NormalMode::kExact && is_wanted(output.normals),
   };
 #ifdef OSTEON_HAS_SSE4
   // The short block is not streamed, and a store that misses the cache holds up all later ones.
   // GCC would drop a call to a function that only prefetches.
   const std::size_t end = data.vertex_count;
-  for (std::size_t vertex = end - end % format::kBlockSize; job.streaming && vertex < end;
+  for (std::size_t vertex = end - end % format::kBlockSize; job.start.streaming && vertex < end;
        ++vertex) {
-    for (const auto [first, stride] : std::span(job.outputs, job.attribute_count)) {
+    for (const auto [first, stride] : std::span(job.start.outputs, job.attribute_count)) {
       _mm_prefetch(reinterpret_cast<const char*>(first + vertex * stride), _MM_HINT_T0);
     }
   }
@@ -152,9 +188,12 @@ Status run_skin_kernel(SkinKernel kernel, const Mesh& mesh, AnyPalette palette,
   if (has_short_block) {
     skin_short_block(kernel, job);
   }
-  const Destination uvs = destination(output.uvs);
-  for (std::size_t vertex = 0; uvs.first != nullptr && vertex < data.vertex_count; ++vertex) {
-    std::memcpy(uvs.first + vertex * uvs.stride, &data.uvs[vertex], sizeof(Vec2));
+  if (is_wanted(output.uvs)) {
+    const std::size_t in_short_block = data.vertex_count % format::kBlockSize;
+    const std::size_t written =
+        layout == VertexLayout::kWhole ? data.vertex_count - in_short_block : 0;
+    copy_values<Vec2>(data.uvs.data() + written, data.vertex_count - written,
+                      destination(output.uvs), written);
   }
   return {};
 }
