@@ -12,6 +12,8 @@ target_link_libraries(osteon_bench_harness
 
 osteon_add_executable(osteon-bench
   cases/animators.cpp
+  cases/face_model.cpp
+  cases/faces.cpp
   cases/machine.cpp
   cases/retargeting.cpp
   cases/solvers.cpp

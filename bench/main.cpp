@@ -20,6 +20,7 @@ Times osteon on MODEL, which by default is the sample character. The groups of c
   --gpu                  Skinning with OpenGL and Vulkan, beside the device's copy bandwidth.
   --animators            1,000 animators of the sample character, beside their pose work.
   --ik                   Each IK solver and a spring chain, on the sample character.
+  --face                 A generated face with 252 active morphs, beside only reading their deltas.
   --machine              The processor's arithmetic rate and the memory's write rate. Needs AVX2.
 
 With no group, --benchmark_filter picks among them all. --check only checks that outputs agree,
@@ -42,11 +43,13 @@ void run_groups(Arguments& arguments, Suite& suite) {
   bool gpu = arguments.take_flag("--gpu");
   bool animators = arguments.take_flag("--animators");
   bool solvers = arguments.take_flag("--ik");
+  bool face = arguments.take_flag("--face");
   bool machine = arguments.take_flag("--machine");
-  if (!(stages || crowds || baking || gpu || animators || solvers || machine) && source.empty()) {
+  if (!(stages || crowds || baking || gpu || animators || solvers || face || machine) &&
+      source.empty()) {
     stages = true;
     gpu = animators = solvers = Suite::has_filter() || suite.check_only();
-    crowds = baking = machine = Suite::has_filter();
+    crowds = baking = face = machine = Suite::has_filter();
   }
   const std::vector<std::string> paths = arguments.take_paths();
   if (paths.size() > 1) {
@@ -84,6 +87,9 @@ void run_groups(Arguments& arguments, Suite& suite) {
   }
   if (solvers) {
     add_solver_cases(suite);
+  }
+  if (face) {
+    add_face_cases(suite);
   }
   if (machine) {
     add_machine_cases(suite);

@@ -45,6 +45,9 @@ void add_animator_cases(Suite& suite);
 /// Each IK solver and a spring chain on the sample character, beside a pass over all its matrices.
 void add_solver_cases(Suite& suite);
 
+/// Morphing and skinning a generated face, beside only reading the deltas that have a weight.
+void add_face_cases(Suite& suite);
+
 /// The rates that bound every stage on one thread: arithmetic, and writing to main memory.
 /// There are none on a processor without AVX2 and FMA.
 void add_machine_cases(Suite& suite);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <span>
 #include <tuple>
@@ -28,14 +29,17 @@ void sort_groups(std::vector<Group>& groups) {
   });
 }
 
-std::vector<Group> group_by_bones(const VertexWeights& weights, const std::vector<bool>& morphed) {
+/// A target's deltas are stored for whole blocks, so this leaves fewer zeros to store and to read.
+/// Vertices that no target moves come last.
+void sort_by_targets(const VertexTargets& targets, std::vector<std::uint32_t>& vertices) {
+  std::ranges::stable_sort(
+      vertices, [&](std::uint32_t a, std::uint32_t b) { return targets[b] < targets[a]; });
+}
+
+std::vector<Group> group_by_bones(const VertexWeights& weights) {
   std::map<BoneSet, std::vector<std::uint32_t>> members;
-  for (const bool is_morphed : {true, false}) {
-    for (std::uint32_t vertex = 0; vertex < weights.vertex_count(); ++vertex) {
-      if (morphed[vertex] == is_morphed) {
-        members[weights.bones_of({&vertex, 1})].push_back(vertex);
-      }
-    }
+  for (std::uint32_t vertex = 0; vertex < weights.vertex_count(); ++vertex) {
+    members[weights.bones_of({&vertex, 1})].push_back(vertex);
   }
   std::vector<Group> groups;
   groups.reserve(members.size());
@@ -43,6 +47,30 @@ std::vector<Group> group_by_bones(const VertexWeights& weights, const std::vecto
     groups.push_back({bones, std::move(group)});
   }
   return groups;
+}
+
+/// Takes whole pools out of `groups`.
+std::vector<std::uint32_t> take_pools(const VertexTargets& targets, std::vector<Group>& groups) {
+  constexpr std::size_t kManyTargets = 16;
+  std::vector<std::uint32_t> pooled;
+  for (const Group& group : groups) {
+    if (group.vertices.size() < kPoolSize) {
+      std::ranges::copy_if(group.vertices, std::back_inserter(pooled), [&](std::uint32_t vertex) {
+        return targets[vertex].size() >= kManyTargets;
+      });
+    }
+  }
+  sort_by_targets(targets, pooled);
+  pooled.resize(pooled.size() / kPoolSize * kPoolSize);
+
+  std::vector<bool> is_pooled(targets.size());
+  for (const std::uint32_t vertex : pooled) {
+    is_pooled[vertex] = true;
+  }
+  for (Group& group : groups) {
+    std::erase_if(group.vertices, [&](std::uint32_t vertex) { return is_pooled[vertex]; });
+  }
+  return pooled;
 }
 
 void move_last_vertices(std::size_t count, Group& from, Group& to) {
@@ -138,11 +166,13 @@ class LeftoverPacker {
 
 }  // namespace
 
-std::vector<std::uint32_t> block_order(const VertexWeights& weights,
-                                       const std::vector<bool>& morphed) {
-  std::vector<Group> groups = group_by_bones(weights, morphed);
+BlockOrder block_order(const VertexWeights& weights, const VertexTargets& targets) {
+  std::vector<Group> groups = group_by_bones(weights);
+  std::vector<std::uint32_t> order = take_pools(targets, groups);
+  const std::size_t pool_count = order.size() / kPoolSize;
   std::vector<Group> leftovers;
   for (Group& group : groups) {
+    sort_by_targets(targets, group.vertices);
     if (const std::size_t spare = group.vertices.size() % kBlockSize; spare != 0) {
       leftovers.push_back({group.bones, {}});
       move_last_vertices(spare, group, leftovers.back());
@@ -155,12 +185,11 @@ std::vector<std::uint32_t> block_order(const VertexWeights& weights,
 
   // Sorting by bone count also makes the kernel's branches predictable.
   sort_groups(groups);
-  std::vector<std::uint32_t> order;
   order.reserve(weights.vertex_count());
   for (const Group& group : groups) {
     order.insert(order.end(), group.vertices.begin(), group.vertices.end());
   }
-  return order;
+  return {std::move(order), pool_count};
 }
 
 }  // namespace osteon

@@ -215,22 +215,24 @@ std::vector<std::byte> bake_mesh(const RawMesh& mesh,
                                  bool keep_vertex_order) {
   const VertexWeights weights(mesh, palette_index_of_bone);
   std::vector<Delta> deltas = deltas_of(mesh);
-  std::vector<bool> morphed(weights.vertex_count());
+  VertexTargets targets(weights.vertex_count());
   for (const Delta& delta : deltas) {
-    morphed[delta.vertex] = true;
+    targets[delta.vertex].push_back(delta.target);
   }
 
-  std::vector<std::uint32_t> order(weights.vertex_count());
+  BlockOrder blocks;
   if (keep_vertex_order) {
-    std::iota(order.begin(), order.end(), 0U);
+    blocks.vertices.resize(weights.vertex_count());
+    std::iota(blocks.vertices.begin(), blocks.vertices.end(), 0U);
   } else {
-    order = block_order(weights, morphed);
+    blocks = block_order(weights, targets);
   }
+  const Order order = blocks.vertices;
   std::vector<std::uint32_t> place_of(order.size());
   for (std::uint32_t place = 0; place < order.size(); ++place) {
     place_of[order[place]] = place;
   }
-  MeshRuns runs = build_runs(weights, order, morphed);
+  MeshRuns runs = build_runs(weights, blocks, targets);
 
   MeshBlob blob;
   format::Mesh& header = blob.header;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 
 namespace osteon {
 namespace {
@@ -20,10 +21,11 @@ struct Shape {
 };
 
 Shape shape_of(std::span<const std::uint32_t> block, const VertexWeights& weights,
-               const std::vector<bool>& morphed) {
+               const VertexTargets& targets) {
   Shape shape = {
       .bones = weights.bones_of(block),
-      .is_morphed = std::ranges::any_of(block, [&](std::uint32_t v) { return morphed[v]; }),
+      .is_morphed =
+          std::ranges::any_of(block, [&](std::uint32_t v) { return !targets[v].empty(); }),
       .is_short = block.size() < kBlockSize,
   };
   // A scattered slot takes about as long as two shared ones, and the transposition as two more.
@@ -70,14 +72,20 @@ void add_scattered_block(std::span<const std::uint32_t> block, const VertexWeigh
 
 }  // namespace
 
-MeshRuns build_runs(const VertexWeights& weights, std::span<const std::uint32_t> order,
-                    const std::vector<bool>& morphed) {
+MeshRuns build_runs(const VertexWeights& weights, const BlockOrder& order,
+                    const VertexTargets& targets) {
+  const std::span<const std::uint32_t> vertices = order.vertices;
   MeshRuns out;
+  Shape shape;
   Shape run_shape;
-  for (std::size_t first = 0; first < order.size(); first += kBlockSize) {
+  for (std::size_t first = 0; first < vertices.size(); first += kBlockSize) {
     const auto block =
-        order.subspan(first, std::min<std::size_t>(kBlockSize, order.size() - first));
-    const Shape shape = shape_of(block, weights, morphed);
+        vertices.subspan(first, std::min<std::size_t>(kBlockSize, vertices.size() - first));
+    if (first >= order.pool_count * kPoolSize) {
+      shape = shape_of(block, weights, targets);
+    } else if (first % kPoolSize == 0) {
+      shape = shape_of(vertices.subspan(first, kPoolSize), weights, targets);
+    }
     if (shape != run_shape ||
         (shape.is_morphed && out.runs.back().block_count == format::kMaxMorphedBlocks)) {
       run_shape = shape;

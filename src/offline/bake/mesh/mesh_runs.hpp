@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
+#include "offline/bake/mesh/block_order.hpp"
 #include "offline/bake/mesh/vertex_weights.hpp"
 #include "runtime/format/mesh_format.hpp"
 
@@ -16,8 +16,8 @@ struct MeshRuns {
 };
 
 /// Cuts the vertices, taken in `order`, into blocks, and joins the blocks that are skinned alike.
-/// Blocks with a vertex that `morphed` marks get runs of their own, short enough for patches.
-MeshRuns build_runs(const VertexWeights& weights, std::span<const std::uint32_t> order,
-                    const std::vector<bool>& morphed);
+/// Blocks with a vertex that a target moves get runs of their own, short enough for patches.
+MeshRuns build_runs(const VertexWeights& weights, const BlockOrder& order,
+                    const VertexTargets& targets);
 
 }  // namespace osteon
