@@ -8,15 +8,26 @@ import math
 import sys
 
 LABELS = {
-    "sample": "Sample a clip",
-    "sample_crowd": "Sample, 1,000 characters",
-    "blend": "Blend two layers",
-    "palette": "Matrices and palette",
-    "crowd_pose": "Pose 1,000 characters",
-    "skin": "Skin a character",
+    "game_frame": "A game's frame, 300 characters",
+    "game_frame_streamed": "The same, streaming whole vertices",
     "crowd_frame": "Pose and skin 1,000",
+    "crowd_pose": "Pose 1,000",
+    "crowd_ik": "Pose 1,000, with IK in a hook",
+    "crowd_ik_ops": "Pose 1,000, with IK as operations",
+    "animators": "Pose 1,000, one animator at a time",
+    "sample": "Sample a clip",
+    "sample_crowd": "Sample a clip for 1,000",
+    "blend": "Blend two layers",
+    "layers": "Blend three layers, and add one",
+    "palette": "Matrices and palette",
+    "two_bone": "Two-bone IK",
+    "look_at": "Look-at IK",
+    "skin": "Skin a character",
+    "skin_exact": "The same, with exact normals",
+    "skin_vertex": "Skin to a 48-byte vertex",
+    "open": "Open a file (ozz checks nothing)",
 }
-WIDTH, LEFT, RIGHT, TOP, ROW = 720, 200, 56, 52, 32
+WIDTH, LEFT, RIGHT, TOP, ROW = 780, 280, 56, 52, 30
 INK, GRID, OSTEON, OZZ = "#1f2328", "#d8dee4", "#2f6fde", "#8c959f"
 
 
@@ -50,7 +61,7 @@ def chart(ratios: dict[str, float]) -> str:
     for row, (key, ratio) in enumerate(ratios.items()):
         y = TOP + row * ROW
         parts += [
-            text(LEFT - 10, y + 20, LABELS.get(key, key), "end"),
+            text(LEFT - 10, y + 20, LABELS.get(key, key), "end", "normal" if row else "bold"),
             box(LEFT, y + 4, ratio * unit, 16, OSTEON),
             box(LEFT, y + 21, unit, 5, OZZ),
             box(LEFT + ratio * unit, y + 4, 48, 16, "#ffffff"),

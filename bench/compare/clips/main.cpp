@@ -171,7 +171,8 @@ class Comparison {
 void compare(Arguments& arguments, Suite& suite) {
   const SourceOptions options{take_positive(arguments, "--sample-rate", 30),
                               take_positive(arguments, "--max-error", 0.1) / 1e3,
-                              take_positive(arguments, "--source-scale", 1)};
+                              take_positive(arguments, "--source-scale", 1),
+                              suite.check_only() ? 0.0 : 1500};
   const Simd simd = arguments.take_simd();
   const std::vector<std::string> paths = arguments.take_paths();
   if (paths.size() != 1) {

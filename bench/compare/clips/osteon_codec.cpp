@@ -11,9 +11,19 @@ class OsteonCodec final : public Codec {
  public:
   OsteonCodec(const Source& source, Encoding encoding, Simd simd)
       : simd_(simd), pose_(value_or_throw(Pose::create(source.skeleton))) {
-    open(bake(source.raw, {.max_error = source.options.max_error_metres,
-                           .sample_rate_hz = source.options.rate_hz,
-                           .encoding = encoding}));
+    // Compact clips read their file's rest pose, which a game's many clips share. So a model with
+    // few frames has its clips several times in the file that is copied.
+    double frames = 0;
+    for (const RawClip& clip : source.raw.clips) {
+      frames += clip.duration_seconds * source.options.rate_hz;
+    }
+    RawCharacter raw = source.raw;
+    for (int times = 1; times * frames < source.options.frames_a_file; ++times) {
+      raw.clips.insert(raw.clips.end(), source.raw.clips.begin(), source.raw.clips.end());
+    }
+    open(bake(raw, {.max_error = source.options.max_error_metres,
+                    .sample_rate_hz = source.options.rate_hz,
+                    .encoding = encoding}));
   }
 
   [[nodiscard]] std::size_t bytes(std::size_t clip) const override {

@@ -14,6 +14,7 @@ struct SourceOptions {
   double rate_hz = 30;
   double max_error_metres = 1e-4;
   double scale = 1;
+  double frames_a_file = 0;  ///< The least, in each of the files that make a library.
 };
 
 struct Source {
