@@ -70,6 +70,26 @@ bool move_crowd(const osteon::Asset& asset, const osteon::Clip& walk, const oste
   return status.ok();
 }
 
+bool watch_a_lamp(const osteon::Asset& asset, const osteon::Clip& walk) {
+  constexpr std::size_t kCount = 16;
+  const osteon::Skeleton skeleton = asset.skeleton();
+  osteon::Crowd crowd = osteon::Crowd::create(asset, {.capacity = kCount}).value();
+  std::vector<osteon::CrowdMember> members(kCount);
+  std::vector<std::array<PoseOp, 2>> ops(kCount);
+  std::vector<osteon::Mat3x4> palettes(kCount * asset.bone_count());
+
+  const osteon::LookAtLink links[] = {{skeleton.find_joint("Neck"), 0.4F},
+                                      {skeleton.find_joint("Head")}};
+  std::vector<osteon::LookAtIk> gazes(kCount);
+  for (std::size_t i = 0; i < kCount; ++i) {
+    const osteon::Vec3 lamp{8 - static_cast<float>(i), 2, 5};  // In this member's model space.
+    gazes[i] = {.links = links, .target = lamp};
+    ops[i] = {PoseOp::sample(walk, 0.25F), PoseOp::look_at(gazes[i])};
+    members[i] = {.ops = ops[i]};
+  }
+  return crowd.update(members, {.palettes = palettes}).ok();
+}
+
 }  // namespace
 
 int main() {
@@ -79,6 +99,6 @@ int main() {
   const osteon::Clip run = asset.find_clip("run").value();
   const osteon::Clip wave = asset.find_clip("wave").value();
   const bool ok = blend_poses(asset, walk, run) && wave_while_walking(asset, walk, wave) &&
-                  move_crowd(asset, walk, run);
+                  move_crowd(asset, walk, run) && watch_a_lamp(asset, walk);
   return ok ? 0 : 1;
 }

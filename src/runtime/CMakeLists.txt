@@ -68,6 +68,7 @@ set(osteon_kernel_sources
   kernels/dual_quaternion.cpp
   kernels/hierarchy.cpp
   kernels/ik.cpp
+  kernels/ik_batch.cpp
   kernels/morph.cpp
   kernels/sample.cpp
   kernels/sample_compact.cpp
@@ -75,7 +76,8 @@ set(osteon_kernel_sources
   kernels/table.cpp
 )
 # Objects of their own, which a static link can leave out.
-set_source_files_properties(skin/dual_skin.cpp kernels/dual_quaternion.cpp kernels/ik.cpp
+set_source_files_properties(skin/dual_skin.cpp kernels/dual_quaternion.cpp
+  ik/ops.cpp kernels/ik.cpp kernels/ik_batch.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only Highway's headers are used, so the runtime links to nothing.
@@ -152,6 +154,10 @@ if(processors MATCHES "x86_64|AMD64|amd64|x64")
     $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-O2>)
   set_property(SOURCE kernels/sample_compact.cpp APPEND PROPERTY COMPILE_OPTIONS
     $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-Os>)
+  # One character's IK is long chains of steps. On x86, g++ interleaves them only if it is asked.
+  set(is_avx2 $<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_avx2>)
+  set_property(SOURCE kernels/ik.cpp APPEND PROPERTY COMPILE_OPTIONS
+    "$<$<AND:${is_avx2},$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-fschedule-insns;-fsched-pressure>")
   osteon_add_kernels(sse4 kSse4 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_SSE4)
   osteon_add_kernels(avx2 kAvx2 HWY_COMPILE_ONLY_STATIC HWY_BASELINE_TARGETS=HWY_AVX2)
   if(NOT MSVC)  # Highway supports neither this nor NEON under MSVC.

@@ -1,6 +1,7 @@
 // Plays seeded scenarios on every instruction set, and compares a hash of each one's results with
 // data/hashes.txt. Only a build with OSTEON_DETERMINISTIC passes.
 #include <algorithm>
+#include <array>
 #include <cinttypes>
 #include <fstream>
 #include <iterator>
@@ -145,6 +146,29 @@ class Trial {
       hash_.add(pose_);
       hash_.add_all(model_);
     }
+    ik_in_a_crowd(limb, gaze);
+  }
+
+  void ik_in_a_crowd(const Limb& limb, std::span<const LookAtLink> links) {
+    constexpr std::size_t kMembers = 11;
+    Crowd crowd = Crowd::create(asset_, {kMembers, {}, {}, simd_}).value();
+    TwoBoneIk legs[kMembers];
+    LookAtIk gazes[kMembers];
+    std::array<PoseOp, 3> ops[kMembers];
+    CrowdMember members[kMembers];
+    std::vector<Mat3x4> palettes(kMembers * palette_.size());
+    for (int frame = 0; frame < kFrames / 10; ++frame) {
+      for (std::size_t index = 0; index < kMembers; ++index) {
+        legs[index] = {limb, dice_.vector(0.6F), dice_.vector(1), dice_.weight(), dice_.one_in(2)};
+        gazes[index] = {.links = links, .target = dice_.vector(2), .weight = dice_.weight()};
+        const Clip clip = any_clip();
+        ops[index] = {PoseOp::sample(clip, dice_.weight()), PoseOp::two_bone(legs[index]),
+                      PoseOp::look_at(gazes[index])};
+        members[index] = {std::span(ops[index]).first(1 + dice_.below(3))};
+      }
+      insist(crowd.update(members, {palettes}));
+      hash_.add_all(palettes);
+    }
   }
 
   void springs() {
@@ -281,7 +305,7 @@ class Trial {
   Pose pose_ = Pose::create(skeleton_).value();
   std::vector<Mat3x4> model_ = std::vector<Mat3x4>(skeleton_.joint_count());
   std::vector<Mat3x4> palette_ = std::vector<Mat3x4>(asset_.skin().joints.size());
-  PosedSkeleton posed_{skeleton_, pose_, model_};
+  PosedSkeleton posed_{skeleton_, pose_, model_, simd_};
 };
 
 struct Scenario {

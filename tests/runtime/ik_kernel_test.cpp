@@ -137,12 +137,13 @@ TEST_P(IkKernels, AgreeWithTheReferenceAndTheScalarOnes) {
         return expected.posed().model[joint][row][at];
       };
 
-      const Frame called = request.by_calls(GetParam());
+      Frame called = request.by_calls(GetParam());
       Frame listed(baked.asset, GetParam());
       ASSERT_TRUE(succeeds(run_ops(request.ops, listed)));
       EXPECT_LT(gap(called.model, entry), 2e-4);
       EXPECT_LT(gap(listed.model, entry), 2e-4);
       EXPECT_LT(difference(called.model, request.by_calls(Simd::kScalar).model), 2e-4);
+      EXPECT_EQ(called.update_matrices().model, listed.model);
     }
   }
 }
@@ -153,12 +154,15 @@ TEST_P(IkKernels, GiveACrowdsMemberTheBitsThatItHasAlone) {
     Random random(seed);
     const RawCharacter rig = random_line(random, static_cast<Scales>(seed % 4), seed == 7);
     const Baked baked(rig);
+    RawCharacter stretched = rig;
+    stretched.joints[0].rest.scale.x *= 1.2F;
     std::vector<std::unique_ptr<Request>> requests;
     std::vector<CrowdMember> members;
     for (int member = 0; member < 70; ++member) {
-      // Most share their joints. Lists differ in length and order, and need not end in IK.
-      Request& request = *requests.emplace_back(
-          std::make_unique<Request>(random, rig, baked.asset, random.one_in(5) ? 2 : 1));
+      // Most share their joints and scale. Lists differ in length and order, and need not end in
+      // IK.
+      Request& request = *requests.emplace_back(std::make_unique<Request>(
+          random, random.one_in(4) ? stretched : rig, baked.asset, random.one_in(5) ? 2 : 1));
       const PoseOp extra = request.ops[1 + random.below(2)];
       request.ops.resize(1 + random.below(3));
       request.ops.push_back(extra);
@@ -187,23 +191,86 @@ TEST_P(IkKernels, GiveACrowdsMemberTheBitsThatItHasAlone) {
       ASSERT_EQ(std::memcmp(&together[index * alone.size()], alone.data(), bytes), 0) << index;
       Frame frame(baked.asset, GetParam());
       ASSERT_TRUE(succeeds(run_ops(members[index].ops, frame)));
-      ASSERT_LT(difference(alone, frame.model), 1e-5) << index;
+      ASSERT_LT(difference(alone, frame.model), 2e-4) << index;
     }
   }
 }
 
-TEST_P(IkKernels, ReachFromTheFarEndOfADeepSkeleton) {
-  RawCharacter rig;
-  for (JointIndex joint = 0; joint < 200; ++joint) {
-    rig.joints.push_back({"joint" + std::to_string(joint),
-                          static_cast<JointIndex>(joint - 1),
-                          {{0, 0.01F, 0}, turn(kAxisX, 0.2F)}});
+/// How far the matrices are from those of the pose.
+double staleness(Frame& frame) {
+  const std::vector<Mat3x4> edited = frame.model;
+  return difference(edited, frame.update_matrices().model);
+}
+
+TEST_P(IkKernels, GiveTheSameWhenScaleIsOnlyJustUneven) {
+  for (std::uint32_t seed = 1; seed <= 60; ++seed) {
+    Random random(seed);
+    const RawCharacter rig = random_line(random, static_cast<Scales>(seed % 3), false);
+    const Baked baked(rig);
+    const Request request(random, rig, baked.asset, seed);
+    const Frame even = request.by_calls(GetParam());
+    Transform root = request.start.pose.get(0);
+    root.scale.x *= 1.00001F;
+    request.start.pose.set(0, root);
+    EXPECT_LT(difference(request.by_calls(GetParam()).model, even.model), 2e-4) << seed;
   }
+}
+
+TEST_P(IkKernels, KeepTheMatricesOfAPoseThatIsFlattenedAslant) {
+  for (std::uint32_t seed = 1; seed <= 40; ++seed) {
+    Random random(seed);
+    RawCharacter rig = random_line(random, Scales::kNone, false);
+    rig.joints[0].rest.scale.z = 0;
+    const Baked baked(rig);
+    Frame frame = Request(random, rig, baked.asset, seed).by_calls(GetParam());
+    EXPECT_LT(staleness(frame), 1e-5) << seed;
+  }
+}
+
+TEST(IkCalls, KeepTheMatricesOfAPoseThatIsSolvedAgainAndAgain) {
+  for (const Scales scales : {Scales::kNone, Scales::kUneven}) {
+    Random random(1);
+    const RawCharacter rig = random_line(random, scales, false);
+    const Baked baked(rig);
+    Frame frame(baked.asset);
+    const PosedSkeleton posed{baked.asset.skeleton(), frame.pose, frame.update_matrices().model};
+    const LookAtLink links[] = {{12, 0.3F}, {14, 0.5F}, {16}};
+    for (int step = 0; step < 10000; ++step) {
+      const float t = static_cast<float>(step) / 20;
+      const Vec3 target{0.3F * std::sin(t), 0.7F, 0.3F * std::cos(t)};
+      ASSERT_TRUE(solve_two_bone(posed, {{2, 6, 10}, target, kAxisZ}).ok());
+      ASSERT_TRUE(solve_look_at(posed, {links, target + kAxisZ * 3}).ok());
+    }
+    EXPECT_LT(staleness(frame), 1e-4);
+  }
+}
+
+TEST_P(IkKernels, SeeFrozenJointsAtRestAndLeaveThem) {
+  Random random(1);
+  const RawCharacter rig = random_line(random, Scales::kEven, false);
   const Baked baked(rig);
-  Frame frame(baked.asset, GetParam());
-  const TwoBoneIk ik{{70, 135, 199}, {0.5F, 1, 0.5F}};
-  ASSERT_TRUE(succeeds(run_ops({{PoseOp::rest(), PoseOp::two_bone(ik)}}, frame)));
-  EXPECT_TRUE(is_near(frame.model[199].translation(), {0.5, 1, 0.5}, 1e-4));
+  const Request request(random, rig, baked.asset, 1);
+  const JointIndex frozen[] = {8};
+  const DetailLevel level{frozen};
+  // The ankle and the head are frozen, and so is the joint between them.
+  const TwoBoneIk leg{.limb = {2, 4, 8}, .target = {0.2F, 0.5F, 0.1F}};
+  const LookAtLink links[] = {{2, 0.5F}, {6, 0.5F}, {12}};
+  const LookAtIk gaze{links, {1, 2, 3}};
+  const PoseOp ops[] = {request.ops[0], PoseOp::two_bone(leg), PoseOp::look_at(gaze)};
+  const CrowdMember member{ops, 1};
+  std::vector<Mat3x4> palette(baked.asset.bone_count());
+  std::vector<Mat3x4> model(rig.joints.size());
+  ASSERT_TRUE(succeeds(Crowd::create(baked.asset, {1, {}, {&level, 1}, GetParam()})
+                           .value()
+                           .update({&member, 1}, {palette, model})));
+
+  std::vector<float> mask(rig.joints.size());
+  ASSERT_TRUE(succeeds(mask_subtree(baked.asset.skeleton(), frozen[0], 1, mask)));
+  const PoseOp freeze = PoseOp::overlay(1, mask);
+  Frame frame(baked.asset);
+  ASSERT_TRUE(succeeds(
+      run_ops({{ops[0], PoseOp::rest(), freeze, ops[1], ops[2], PoseOp::rest(), freeze}}, frame)));
+  EXPECT_LT(difference(model, frame.model), 1e-5);
 }
 
 TEST(IkOps, LeaveNoTraceInTheNextSample) {

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "osteon/math.hpp"
+#include "osteon/pose_op.hpp"
 #include "osteon/skeleton.hpp"
 
 namespace osteon {
@@ -28,6 +29,8 @@ struct LevelPlan {
 };
 
 struct Batch {
+  Skeleton skeleton;
+  Simd simd = Simd::kScalar;  ///< That of the Kernels.
   std::span<const JointIndex> parents;
   const LevelPlan* plan = nullptr;
   /// The characters' poses, `pose_floats` apart.
@@ -37,6 +40,11 @@ struct Batch {
   float* scratch = nullptr;
   Mat3x4* palettes[kBatchSize] = {};
   Mat3x4* models[kBatchSize] = {};  ///< All null if model matrices are not wanted.
+  /// The IK operations that end each character's list.
+  std::span<const PoseOp> ik_ops[kBatchSize] = {};
+  /// Runs those of one register's characters on their matrices in `scratch`. Each character gets
+  /// the same bits whatever the others do. Null if there are none.
+  void (*solve_ik)(const Batch& batch, std::size_t first_lane) noexcept = nullptr;
 };
 
 }  // namespace osteon

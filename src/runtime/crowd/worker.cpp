@@ -142,41 +142,32 @@ class Worker {
     finish(index, pose);
   }
 
-  /// Runs each member's list into its pose. The IK that ends them is solved together.
-  void run_lists(const Queue& queue) const noexcept {
-    IkWork work[kBatchSize];
-    std::size_t count = 0;
-    for (std::size_t lane = 0; lane < queue.size; ++lane) {
-      const std::span<const PoseOp> ops = update_.members[queue.members[lane]].ops;
-      const std::size_t tail = IkOp::tail_of(ops);
-      float* pose = state_.poses.data() + lane * pose_floats_;
-      machine_.run(ops.first(tail), pose);
-      if (tail < ops.size()) {
-        work[count++] = {ops.subspan(tail), pose};
-      }
-    }
-    if (count > 0) {
-      IkOp::of(work[0].ops.front()).run(skeleton_, crowd_.kernels->simd, {work, count});
-    }
-  }
-
   void flush(std::size_t level) noexcept {
     Queue& queue = queues_[level];
     if (queue.size == 0) {
       return;
     }
     float* poses = state_.poses.data();
-    Batch batch{.parents = skeleton_.parents(),
+    Batch batch{.skeleton = skeleton_,
+                .simd = crowd_.kernels->simd,
+                .parents = skeleton_.parents(),
                 .plan = &crowd_.levels[level],
                 .poses = poses,
                 .pose_floats = pose_floats_,
                 .scratch = state_.matrices.data()->rows[0]};
-    run_lists(queue);
     for (std::size_t lane = 0; lane < kBatchSize; ++lane) {
       // Spare lanes repeat the first member, and write its result again.
       const std::size_t index = queue.members[lane < queue.size ? lane : 0];
-      if (lane >= queue.size) {
+      const std::span<const PoseOp> ops = update_.members[index].ops;
+      const std::size_t tail = IkOp::tail_of(ops);
+      if (lane < queue.size) {
+        machine_.run(ops.first(tail), poses + lane * pose_floats_);
+      } else {
         std::copy_n(poses, pose_floats_, poses + lane * pose_floats_);
+      }
+      if (tail < ops.size()) {
+        batch.ik_ops[lane] = ops.subspan(tail);
+        batch.solve_ik = IkOp::of(ops.back()).solve_batch;
       }
       batch.palettes[lane] = palette_of(index);
       batch.models[lane] = model_of(index);

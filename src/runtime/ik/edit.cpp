@@ -5,7 +5,6 @@
 #include "runtime/core/access.hpp"
 #include "runtime/format/rig_format.hpp"
 #include "runtime/ik/ik_kernels.hpp"
-#include "runtime/ik/subtree.hpp"
 #include "runtime/pose/pose_floats.hpp"
 
 namespace osteon {
@@ -40,18 +39,7 @@ void update_path(const PosedSkeleton& posed, JointIndex top, JointIndex bottom) 
 }
 
 void update_subtree(const PosedSkeleton& posed, JointIndex top) noexcept {
-  const format::Skeleton& data = Access::data(posed.skeleton);
-  for_each_run(data.parents.span(), top, [&](std::size_t first, std::size_t end) {
-    if (data.inherits_normally != 0) {
-      ik_kernels(posed.simd)
-          .update_joints(data.parents.span().first(end), first, Access::values(posed.pose),
-                         posed.model.data());
-      return;
-    }
-    for (std::size_t joint = first; joint < end; ++joint) {
-      update_joint(posed, static_cast<JointIndex>(joint));
-    }
-  });
+  ik_kernels(posed.simd).update_subtree(posed, top);
 }
 
 void fade_and_update(const PosedSkeleton& posed, std::span<const JointIndex> joints,
@@ -69,13 +57,6 @@ float chain_length(const PosedSkeleton& posed, std::span<const JointIndex> joint
     total += length(position(posed, joints[index]) - position(posed, joints[index - 1]));
   }
   return total;
-}
-
-IkReach measure_reach(const PosedSkeleton& posed, std::span<const JointIndex> joints,
-                      const Vec3& target) noexcept {
-  const float distance = length(target - position(posed, joints.back()));
-  const float rounding = 1e-6F * length(target);
-  return {distance, distance <= 1e-4F * chain_length(posed, joints) + rounding};
 }
 
 }  // namespace ik

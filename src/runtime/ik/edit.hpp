@@ -81,7 +81,13 @@ void fade_and_update(const PosedSkeleton& posed, std::span<const JointIndex> joi
 
 /// The model-space length of the bones between successive joints.
 float chain_length(const PosedSkeleton& posed, std::span<const JointIndex> joints) noexcept;
-IkReach measure_reach(const PosedSkeleton& posed, std::span<const JointIndex> joints,
-                      const Vec3& target) noexcept;
+inline IkReach measure_reach(const PosedSkeleton& posed, std::span<const JointIndex> joints,
+                             const Vec3& target) noexcept {
+  const Vec3 end = position(posed, joints.back());
+  const float gap = distance(target, end);
+  // The bones are at least as long as the way from top to end, which is quicker to measure.
+  return {gap, gap <= 1e-4F * distance(end, position(posed, joints.front())) ||
+                   gap <= 1e-4F * chain_length(posed, joints) + 1e-6F * length(target)};
+}
 
 }  // namespace osteon::ik

@@ -1,12 +1,15 @@
-// IK as pose operations. Poses whose next operations match are solved together.
-#include <algorithm>
-
+// IK as pose operations.
 #include "runtime/crowd/batch.hpp"
 #include "runtime/ik/edit.hpp"
 #include "runtime/ik/ik_kernels.hpp"
+#include "runtime/kernels/optional.hpp"
 #include "runtime/pose/ik_op.hpp"
 
 namespace osteon {
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): kernels/ik_batch.cpp defines those of the build.
+OSTEON_DECLARE_KERNEL(void solve_ik_batch(const Batch& batch, std::size_t first_lane) noexcept)
+
 namespace {
 
 template <class Settings>
@@ -14,67 +17,26 @@ Status check_op(const Skeleton& skeleton, const void* settings) noexcept {
   return ik::check(skeleton, *static_cast<const Settings*>(settings));
 }
 
-void run_ops(const Skeleton& skeleton, Simd simd, std::span<IkWork> work) noexcept;
-
-template <class Settings>
-constexpr IkOp kOp{check_op<Settings>, run_ops};
-
-bool has_same_joints(const TwoBoneIk& a, const TwoBoneIk& b) noexcept {
-  return a.limb.upper == b.limb.upper && a.limb.middle == b.limb.middle && a.limb.end == b.limb.end;
-}
-
-bool has_same_joints(const LookAtIk& a, const LookAtIk& b) noexcept {
-  return std::equal(a.links.begin(), a.links.end(), b.links.begin(), b.links.end(),
-                    [](const LookAtLink& x, const LookAtLink& y) { return x.joint == y.joint; });
-}
-
-/// Takes the next operation from each pose where it is like `lead`, and solves them.
-template <class Settings>
-void run_alike(const Skeleton& skeleton, IkKernels::Lanes kernel, const PoseOp& lead,
-               std::span<IkWork> work) noexcept {
-  const auto settings_of = [](const PoseOp& op) {
-    return static_cast<const Settings*>(IkOp::settings_of(op));
-  };
-  IkLane lanes[kBatchSize];
-  std::size_t count = 0;
-  for (IkWork& each : work) {
-    if (each.ops.empty() || &IkOp::of(each.ops.front()) != &kOp<Settings>) {
-      continue;
-    }
-    if (const Settings* own = settings_of(each.ops.front());
-        has_same_joints(*own, *settings_of(lead))) {
-      each.ops = each.ops.subspan(1);
-      if (own->weight > 0) {
-        lanes[count++] = {each.pose, own};
-      }
-    }
-  }
-  kernel(skeleton, {lanes, count});
-}
-
-void run_ops(const Skeleton& skeleton, Simd simd, std::span<IkWork> work) noexcept {
-  const IkKernels& kernels = ik_kernels(simd);
-  for (;;) {
-    // The longest list leads, so that a shorter one which ends the same way can join it.
-    const std::span<const PoseOp> longest =
-        std::max_element(work.begin(), work.end(), [](const IkWork& a, const IkWork& b) {
-          return a.ops.size() < b.ops.size();
-        })->ops;
-    if (longest.empty()) {
-      return;
-    }
-    if (&IkOp::of(longest.front()) == &kOp<TwoBoneIk>) {
-      run_alike<TwoBoneIk>(skeleton, kernels.two_bone_lanes, longest.front(), work);
-    } else {
-      run_alike<LookAtIk>(skeleton, kernels.look_at_lanes, longest.front(), work);
-    }
+template <class Settings, auto kKernel>
+void solve_op(const PosedSkeleton& posed, const void* settings) noexcept {
+  if (const auto& ik = *static_cast<const Settings*>(settings); ik.weight > 0) {
+    (ik_kernels(posed.simd).*kKernel)(posed, ik);
   }
 }
+
+void solve_batch_ops(const Batch& batch, std::size_t first_lane) noexcept {
+  OSTEON_PICK_KERNEL(batch.simd, solve_ik_batch)(batch, first_lane);
+}
+
+constexpr IkOp kTwoBoneOp{IkOp::Solver::kTwoBone, check_op<TwoBoneIk>,
+                          solve_op<TwoBoneIk, &IkKernels::two_bone>, solve_batch_ops};
+constexpr IkOp kLookAtOp{IkOp::Solver::kLookAt, check_op<LookAtIk>,
+                         solve_op<LookAtIk, &IkKernels::look_at>, solve_batch_ops};
 
 }  // namespace
 
-PoseOp PoseOp::two_bone(const TwoBoneIk& ik) noexcept { return kOp<TwoBoneIk>.with(&ik); }
+PoseOp PoseOp::two_bone(const TwoBoneIk& ik) noexcept { return kTwoBoneOp.with(&ik); }
 
-PoseOp PoseOp::look_at(const LookAtIk& ik) noexcept { return kOp<LookAtIk>.with(&ik); }
+PoseOp PoseOp::look_at(const LookAtIk& ik) noexcept { return kLookAtOp.with(&ik); }
 
 }  // namespace osteon

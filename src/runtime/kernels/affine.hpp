@@ -13,6 +13,8 @@ struct LaneMatrices {
   Vector rows[3][4];
 };
 
+inline constexpr std::size_t kMatrixFloats = 12 * kLanes;
+
 /// Rotation and translation, from the ten rows of a pose's block that start at `block`.
 HWY_INLINE LaneMatrices rigid_matrices(const float* block) {
   const auto row = [block](std::size_t index)
@@ -77,6 +79,16 @@ HWY_INLINE RowMatrix load_matrix(const Mat3x4& matrix) {
   }
   rows.last = hn::LoadU(kQuads, matrix.rows[2]);
   return rows;
+}
+
+/// Each register repeats one row.
+template <class V>
+HWY_INLINE RowMatrix from_rows(V first, V second, V last) {
+  if constexpr (kLanes == 4) {
+    return {{first, second}, last};
+  } else {
+    return {{hn::ConcatUpperLower(hn::DFromV<V>(), second, first)}, low_quad(last)};
+  }
 }
 
 HWY_INLINE void store_matrix(const RowMatrix& rows, Mat3x4& matrix) {

@@ -15,8 +15,6 @@ namespace {
 using layout::kBlockRows;
 using layout::kRowFloats;
 
-constexpr std::size_t kMatrixFloats = 12 * kLanes;
-
 /// Four floats of one character, and in a wide register those of the fourth character on.
 template <class Tag = Floats>
 HWY_INLINE Vector load_characters(const float* values, std::size_t pose_floats) {
@@ -174,6 +172,9 @@ void write_products(const float* model, std::span<const Product> products,
 void pose_batch(const Batch& batch) noexcept {
   for (std::size_t first = 0; first < kBatchSize; first += kLanes) {
     find_model_matrices(batch, batch.poses + first * batch.pose_floats);
+    if (batch.solve_ik != nullptr) {
+      batch.solve_ik(batch, first);
+    }
     write_products(batch.scratch, batch.plan->palette, batch.palettes + first);
     if (batch.models[0] != nullptr) {
       write_products(batch.scratch, batch.plan->model, batch.models + first);

@@ -1,11 +1,11 @@
-// Look-at IK, on any Rig of ik_rigs.hpp. All that is below a joint turns rigidly with it, so
+// Look-at IK, on any Rig of ik_rig.hpp. All that is below a joint turns rigidly with it, so
 // instead of moving the head after each link, this moves the target the other way.
 #pragma once
 
 #include <numbers>
 
 #include "osteon/ik.hpp"
-#include "runtime/kernels/turns.hpp"
+#include "runtime/kernels/pivots.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
@@ -30,56 +30,72 @@ HWY_INLINE Turn<P> full_turn(const P& eye, const P& sight, const P& up, const P&
       inverse_length(hn::Max(target_square, aside_square));
   const P to = target * inverse_length(target_square);
 
-  const Vector x = dot(from, to) - dot(from, up) * dot(to, up);
+  const P level = reject(to, up);
+  const Vector x = dot(from, level);
   const Vector y = dot(from, cross(to, up));
-  const Vector closeness = hn::Sqrt(mul_add(x, x, y * y)) + x;
-  const Turn<P> yaw =
-      part_of(Turn<P>{up * y, hn::Max(closeness, splat(1e-6F))}, unless_opposite(closeness));
-  return turn_between(rotate(yaw, from), to) * yaw;
+  const Vector lengths = hn::Sqrt(mul_add(x, x, y * y));
+  const Vector fade = unless_opposite(lengths + x);
+  Turn<P> yaw{up * y, hn::Max(lengths + x, splat(1e-6F))};
+  // A whole yaw leaves the line of sight over or under the target.
+  P yawed = add_scaled(up * dot(from, up), level,
+                       lengths * (splat(1) / hn::Max(dot(level, level), splat(kTinySquare))));
+  if (const Condition fades = fade < splat(1); any(fades)) {
+    yaw = part_of(yaw, fade);
+    yawed = select(fades, rotate(yaw, from), yawed);
+  }
+  return turn_between(yawed, to) * yaw;
 }
 
-template <class Rig, class P = typename Rig::P>
-HWY_INLINE void solve_look_at(const Rig& rig, const Space& space) {
+/// The characters that `solve` may be given an EvenPivot for.
+HWY_INLINE Condition has_even_pivots(const auto& rig, const LookAtIk& lead) {
+  Condition even = hn::FirstN(kFloats, kLanes);
+  for (const LookAtLink& link : lead.links) {
+    even = hn::And(even, is_even(rig.pivot_rows(link.joint)));
+  }
+  return even;
+}
+
+/// `lead` names the joints.
+template <class Kind, class Rig, class P = typename Rig::P>
+HWY_NOINLINE void solve(const Rig& rig, const LookAtIk& lead) {
+  const Space space = rig.skeleton().space();
   const auto point_or = [&](Vec3 LookAtIk::* own, Axis axis) HWY_ATTR {
-    const Vec3 fallback = unit_vector(axis);
-    return rig.point(
-        [&](const LookAtIk& ik) -> const Vec3& { return ik.*own != Vec3{} ? ik.*own : fallback; });
+    const P given = rig.point(own);
+    return select(dot(given, given) > splat(0), given, splat_point<P>(unit_vector(axis)));
   };
-  const std::span<const LookAtLink> links = rig.first().links;
-  auto joint = rig.joint(links.front().joint);
-  const auto head = rig.joint(links.back().joint, joint);
-  const P sight = head.axes() * point_or(&LookAtIk::forward, space.forward());
-  const P eye = head.axes() * rig.point(&LookAtIk::eye);
+  const std::span<const LookAtLink> links = lead.links;
+  const Axes<P> head_axes = rig.axes(links.back().joint);
+  const P head = rig.position(links.back().joint);
+  const P sight = unit(head_axes * point_or(&LookAtIk::forward, space.forward()));
+  const P eye = head_axes * rig.point(&LookAtIk::eye);
   P target = rig.point(&LookAtIk::target);
-  P up = point_or(&LookAtIk::up, space.up);
-  const P ahead = unit(sight);
-  const P wanted = unit(target - head.position());
+  P up = unit(point_or(&LookAtIk::up, space.up));
+  const P wanted = unit(target - head);
   const Vector weight =
       rig.number(&LookAtIk::weight) *
-      unless_opposite(mul_add(dot(ahead, ahead), dot(wanted, wanted), dot(ahead, wanted)));
+      unless_opposite(mul_add(dot(sight, sight), dot(wanted, wanted), dot(sight, wanted)));
 
-  // A pivot may depend on the rotations above it, so none is written until all are known.
-  Turn<P> rotations[kMaxIkJoints];
-  for (std::size_t index = 0;; joint = rig.joint(links[index].joint, joint)) {
-    const Pivot<P> pivot = joint.pivot();
-    const P own_target = pivot.from_model(target - joint.position());
-    const P own_up = pivot.from_model(up);
-    const Turn<P> full = full_turn(pivot.from_model(head.position() - joint.position() + eye),
-                                   unit(pivot.from_model(sight)), unit(own_up), own_target);
+  Turn<P> turns[kMaxIkJoints];
+  for (std::size_t index = 0; index < links.size(); ++index) {
+    const auto pivot = Kind::from_rows(rig.pivot_rows(links[index].joint));
+    const P origin = rig.position(links[index].joint);
+    const P own_target = pivot.from_model(target - origin);
+    const Turn<P> full = full_turn(pivot.from_model(head - origin + eye), pivot.direction_of(sight),
+                                   pivot.direction_of(up), own_target);
     const Turn<P> turn = limit_turn(
         part_of(full, rig.number([index](const LookAtIk& ik) { return ik.links[index].share; })),
         rig.number([index](const LookAtIk& ik) { return ik.links[index].max_radians; }));
-    rotations[index] = turned(joint.rotation(), part_of(turn, weight));
-    if (++index == links.size()) {
-      break;
+    turns[index] = part_of(turn, weight);
+    if (index + 1 < links.size()) {
+      target = target + pivot.to_model(shift(reversed(turn), own_target));
+      up = up + pivot.to_model(shift(reversed(turn), pivot.from_model(up)));
     }
-    target = target + pivot.to_model * shift(reversed(turn), own_target);
-    up = up + pivot.to_model * shift(reversed(turn), own_up);
   }
-  for (std::size_t index = 0; index < links.size(); ++index) {
-    rig.set_rotation(links[index].joint, rotations[index]);
+  // From the bottom up, each pivot is still as it was.
+  for (std::size_t index = links.size(); index-- > 0;) {
+    rig.turn(links[index].joint, Kind::from_rows(rig.pivot_rows(links[index].joint)), turns[index],
+             weight > splat(0));
   }
-  rig.update_below(links.front().joint);
 }
 
 }  // namespace osteon::OSTEON_ISA

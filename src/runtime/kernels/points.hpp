@@ -36,9 +36,16 @@ struct LanePoint {
   Vector x, y, z;
 
   static HWY_INLINE LanePoint of(Vector x, Vector y, Vector z) { return {x, y, z}; }
+  /// From four floats, of which the last means nothing.
+  static HWY_INLINE LanePoint load(const float* xyzw) {
+    return {splat(xyzw[0]), splat(xyzw[1]), splat(xyzw[2])};
+  }
 };
 
 HWY_INLINE LanePoint components(const LanePoint& p) { return p; }
+HWY_INLINE LanePoint magnitudes(const LanePoint& p) {
+  return {hn::Abs(p.x), hn::Abs(p.y), hn::Abs(p.z)};
+}
 HWY_INLINE LanePoint operator+(const LanePoint& a, const LanePoint& b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
@@ -73,11 +80,13 @@ struct Point {
   static HWY_INLINE Point of(Vector x, Vector y, Vector z) {
     return {hn::InterleaveLower(kFloats, hn::InterleaveLower(kFloats, x, z), y)};
   }
+  static HWY_INLINE Point load(const float* xyzw) { return {hn::LoadDup128(kFloats, xyzw)}; }
 };
 
 HWY_INLINE LanePoint components(Point p) {
   return {hn::Broadcast<0>(p.xyz), hn::Broadcast<1>(p.xyz), hn::Broadcast<2>(p.xyz)};
 }
+HWY_INLINE Point magnitudes(Point p) { return {hn::Abs(p.xyz)}; }
 HWY_INLINE Point operator+(Point a, Point b) { return {a.xyz + b.xyz}; }
 HWY_INLINE Point operator-(Point a, Point b) { return {a.xyz - b.xyz}; }
 HWY_INLINE Point operator*(Point p, Vector factor) { return {p.xyz * factor}; }
@@ -91,20 +100,32 @@ HWY_INLINE Vector dot(Point a, Point b) {
   const LanePoint products = components(Point{a.xyz * b.xyz});
   return products.x + products.y + products.z;
 }
+/// Moves each component down by one. The fourth lane gets a copy of one.
+HWY_INLINE Vector yzx(Vector xyz) {
+#if HWY_TARGET == HWY_EMU128
+  const auto [x, y, z] = components(Point{xyz});
+  return Point::of(y, z, x).xyz;
+#else
+  alignas(16) static constexpr std::uint8_t kOrder[16] = {4, 5, 6, 7, 8, 9, 10, 11,
+                                                          0, 1, 2, 3, 4, 5, 6,  7};
+  const hn::Repartition<std::uint8_t, Floats> bytes;
+  return hn::BitCast(kFloats,
+                     hn::TableLookupBytes(hn::BitCast(bytes, xyz), hn::LoadDup128(bytes, kOrder)));
+#endif
+}
 HWY_INLINE Point cross(Point a, Point b) {
-  const auto yzx = [](Vector xyz) HWY_ATTR {
-    alignas(16) static constexpr std::uint8_t kOrder[16] = {4, 5, 6, 7, 8, 9, 10, 11,
-                                                            0, 1, 2, 3, 4, 5, 6,  7};
-    const hn::Repartition<std::uint8_t, Floats> bytes;
-    return hn::BitCast(
-        kFloats, hn::TableLookupBytes(hn::BitCast(bytes, xyz), hn::LoadDup128(bytes, kOrder)));
-  };
   return {yzx(neg_mul_add(yzx(a.xyz), b.xyz, a.xyz * yzx(b.xyz)))};
 }
 HWY_INLINE Axes<Point> transposed(Axes<Point> m) {
   Vector unused = m.z.xyz;
   transpose(m.x.xyz, m.y.xyz, m.z.xyz, unused);
   return m;
+}
+
+/// The rows of a matrix's axes, for every character.
+template <class P>
+HWY_INLINE Axes<P> rows_of(const Mat3x4& matrix) {
+  return {P::load(matrix.rows[0]), P::load(matrix.rows[1]), P::load(matrix.rows[2])};
 }
 
 /// The same vector for every character.

@@ -2,7 +2,6 @@
 // character's result depends on which way the others sent it.
 #pragma once
 
-#include <limits>
 #include <numbers>
 
 #include "runtime/kernels/points.hpp"
@@ -49,6 +48,12 @@ HWY_INLINE P perpendicular(const P& p) {
 }
 
 template <class P>
+HWY_INLINE Axes<P> identity() {
+  static constexpr Mat3x4 kUnturned;
+  return rows_of<P>(kUnturned);
+}
+
+template <class P>
 HWY_INLINE P operator*(const Axes<P>& m, const P& p) {
   const auto [x, y, z] = components(p);
   return add_scaled(add_scaled(m.x * x, m.y, y), m.z, z);
@@ -58,26 +63,6 @@ template <class P>
 HWY_INLINE Vector determinant(const Axes<P>& m) {
   return dot(m.x, cross(m.y, m.z));
 }
-
-/// The space in which a joint's rotation acts: see `ik::pivot_space`.
-template <class P>
-struct Pivot {
-  Axes<P> to_model;
-  Axes<P> adjugate;
-  Vector inverse_volume;  ///< Zero if the space is flat, and then no turn does anything.
-
-  static HWY_INLINE Pivot from_rows(const Axes<P>& rows) {
-    const Axes<P> adjugate{cross(rows.y, rows.z), cross(rows.z, rows.x), cross(rows.x, rows.y)};
-    const Vector volume = dot(rows.x, adjugate.x);
-    const Condition is_solid = hn::Abs(volume) >= splat(std::numeric_limits<float>::min());
-    return {transposed(rows), adjugate,
-            splat(1) / select(is_solid, volume, splat(std::numeric_limits<float>::infinity()))};
-  }
-
-  [[nodiscard]] HWY_INLINE P from_model(const P& offset) const {
-    return adjugate * offset * inverse_volume;
-  }
-};
 
 /// A rotation as a quaternion of any length, which saves normalising after each step.
 template <class P>
@@ -136,7 +121,7 @@ HWY_INLINE Turn<P> turn_between(const P& from, const P& to) {
 template <class P>
 HWY_INLINE Turn<P> turn_about(const P& axis, const P& from, const P& to) {
   const Vector x = dot(from, to);
-  const Vector y = dot(from, cross(to, axis));
+  const Vector y = dot(cross(axis, from), to);
   const Vector scale = inverse_length(mul_add(x, x, y * y));
   const Vector sine = y * scale;
   const Vector rest = mul_add(hn::Abs(x), scale, splat(1));
@@ -177,20 +162,20 @@ HWY_INLINE Vector sine_of(Vector radians) {
 /// `turn`, cut short if its angle is more than `max_radians`.
 template <class P>
 HWY_INLINE Turn<P> limit_turn(const Turn<P>& turn, Vector max_radians) {
+  if (all(max_radians >= splat(std::numbers::pi_v<float>))) {
+    return turn;
+  }
   const Vector quarter = splat(std::numbers::pi_v<float> / 2);
   const Vector half = hn::Min(max_radians * splat(0.5F), quarter);
   const Vector cotangent = sine_of(quarter - half) / hn::Max(sine_of(half), splat(1e-12F));
   return {turn.v, hn::CopySignToAbs(hn::Max(hn::Abs(turn.w), length(turn.v) * cotangent), turn.w)};
 }
 
-/// A joint's rotation after a turn in its pivot space. One that is zero or overflowed does nothing.
+/// False for a turn that is zero or has overflowed.
 template <class P>
-HWY_INLINE Turn<P> turned(const Turn<P>& rotation, const Turn<P>& turn) {
-  const Turn<P> product = turn * rotation;
-  const Vector square = squared_length(product);
-  const Vector scale = inverse_length(square);
-  return select(hn::And(square > splat(kTinySquare), square < splat(1 / kTinySquare)),
-                Turn<P>{product.v * scale, product.w * scale}, rotation);
+HWY_INLINE Condition is_sound(const Turn<P>& turn) {
+  const Vector square = squared_length(turn);
+  return hn::And(square > splat(1e-30F), square < splat(1e30F));
 }
 
 }  // namespace osteon::OSTEON_ISA

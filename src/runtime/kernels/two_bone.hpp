@@ -1,14 +1,23 @@
-// Two-bone IK in closed form, on any Rig of ik_rigs.hpp. It works in the upper joint's pivot space,
-// where the limb is rigid whatever scale or mirroring is above it.
+// Two-bone IK in closed form, on any Rig of ik_rig.hpp.
 #pragma once
 
 #include "osteon/ik.hpp"
 #include "osteon/vector_math.hpp"
+#include "runtime/core/access.hpp"
 #include "runtime/format/rig_format.hpp"
-#include "runtime/kernels/turns.hpp"
+#include "runtime/kernels/pivots.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
+
+/// A limb as the pose has it, in the space of its upper pivot. Points are offsets from that joint.
+template <class P>
+struct Bones {
+  P upper, lower;
+  P ahead;  ///< The unit vector along the upper bone, or if that has no length, the lower.
+  P target;
+  P pole;  ///< Zero if there is none.
+};
 
 /// The rest pose's axis of bending, in the upper joint's space, or zero if it is straight.
 HWY_INLINE Vec3 rest_hinge(const format::Skeleton& skeleton, const Limb& limb) {
@@ -26,17 +35,36 @@ HWY_INLINE Vec3 rest_hinge(const format::Skeleton& skeleton, const Limb& limb) {
   }
   const Vec3 axis = osteon::cross(upper, lower);
   const float straight = 1e-6F * osteon::dot(upper, upper) * osteon::dot(lower, lower);
-  return osteon::dot(axis, axis) > straight ? axis : Vec3{};
+  if (HWY_UNLIKELY(!(osteon::dot(axis, axis) > straight))) {
+    return {};
+  }
+  return axis;
 }
 
 /// The unit vector, at right angles to the upper bone, towards which the lower one bends.
-template <class P>
-HWY_INLINE P bending_side(const P& hinge, const P& upper, const P& pole) {
-  P side = cross(hinge, upper);
+template <class Rig, class Kind, class P>
+HWY_INLINE P bending_side(const Rig& rig, const Limb& limb, const Kind& pivot,
+                          const Bones<P>& bones) {
+  const auto& [upper, lower, ahead, target, pole] = bones;
+  P own = rig.point([](const TwoBoneIk& ik) -> const Vec3& { return ik.limb.hinge_axis; });
+  const Condition is_given = dot(own, own) > splat(0);
+  if (!all(is_given)) {
+    own = select(is_given, own, splat_point<P>(rest_hinge(Access::data(rig.skeleton()), limb)));
+  }
+  // An axis of rotation changes sign in a mirror.
+  const Axes<P> axes = rig.axes(limb.upper);
+  const Vector sign =
+      select(determinant(axes) * pivot.handedness() < splat(0), splat(-1), splat(1));
+  // The rest pose outweighs a slight bend, which in a nearly straight limb may point anywhere.
+  const Vector pose_part = hn::IfThenZeroElse(
+      is_given, inverse_length(dot(upper, upper)) * inverse_length(dot(lower, lower)));
+  const P hinge = add_scaled(cross(upper, lower) * pose_part, unit(pivot.from_model(axes * own)),
+                             select(is_given, sign, sign * splat(0.1F)));
+  P side = cross(hinge, ahead);
   if (const Condition is_lost = dot(side, side) <= splat(1e-8F); HWY_UNLIKELY(any(is_lost))) {
-    const P away = cross(cross(pole, upper), upper);
+    const P away = cross(cross(unit(pole), ahead), ahead);
     const P other =
-        select(dot(away, away) > splat(1e-8F), away, cross(perpendicular(upper), upper));
+        select(dot(away, away) > splat(1e-8F), away, cross(perpendicular(ahead), ahead));
     side = select(is_lost, other, side);
   }
   return unit(side);
@@ -69,87 +97,78 @@ HWY_INLINE P bent_direction(const P& ahead, const P& side, Vector upper, Vector 
                     hn::Sqrt(open) * hn::Sqrt(shut) * scale);
 }
 
-/// Turns the upper and middle joints, and returns the end's axes from before.
-template <class Rig, class P = typename Rig::P>
-HWY_INLINE Axes<P> bend_limb(const Rig& rig, const Limb& limb) {
-  constexpr int kMaxRounds = 12;
-  const auto hip = rig.joint(limb.upper);
-  const auto knee = rig.joint(limb.middle, hip);
-  const auto ankle = rig.joint(limb.end, knee);
-  const Pivot<P> pivot = hip.pivot();
-  const Pivot<P> knee_pivot = knee.pivot();
-  const P origin = hip.position();
-  const P shin = ankle.position() - knee.position();
-  const P upper = pivot.from_model(knee.position() - origin);
-  const P lower = pivot.from_model(shin);
-  const P target = pivot.from_model(rig.point(&TwoBoneIk::target) - origin);
-  const Vector upper_length = length(upper);
-  const P ahead = unit_or(upper, unit(lower));
-  const P zero = splat_point<P>({});
-
-  const Condition has_pole = rig.where([](const TwoBoneIk& ik) { return ik.pole.has_value(); });
-  P pole = zero;
-  if (any(has_pole)) {
-    const P given = rig.point([](const TwoBoneIk& ik) { return ik.pole.value_or(Vec3{}); });
-    pole = select(has_pole, unit(pivot.from_model(given - origin)), zero);
-  }
-
-  // An axis of rotation changes sign in a mirror. The rest pose outweighs a slight bend, which in a
-  // nearly straight limb may point anywhere.
-  const Vec3 rest = rest_hinge(rig.skeleton(), limb);
-  const auto is_given = [](const TwoBoneIk& ik) { return ik.limb.hinge_axis != Vec3{}; };
-  const P own = rig.point(
-      [&](const TwoBoneIk& ik) -> const Vec3& { return is_given(ik) ? ik.limb.hinge_axis : rest; });
-  const Axes<P> hip_axes = hip.axes();
-  const Vector handedness =
-      select(determinant(hip_axes) * pivot.inverse_volume < splat(0), splat(-1), splat(1));
-  const P carried = unit(pivot.from_model(hip_axes * own)) * handedness;
-  const P side = bending_side(select(rig.where(is_given), carried,
-                                     add_scaled(cross(ahead, unit(lower)), carried, splat(0.1F))),
-                              ahead, pole);
+/// The upper joint's turn, once bending has put the end at `end`. It turns about the hinge, and
+/// then tips the limb's plane: to face the pole, or else by the least that takes the pose's
+/// direction to the target, which keeps the knee's side. A limb that cannot bend ignores its pole.
+template <class P>
+HWY_INLINE Turn<P> swing_of(const Bones<P>& bones, const P& side, const P& end,
+                            Condition can_bend) {
+  const auto& [upper, lower, ahead, target, pole] = bones;
   const P hinge = cross(ahead, side);
+  const P direction = unit(target);
+  const P facing = cross(reject(pole, direction), direction);
+  const Condition faces = hn::And(can_bend, dot(facing, facing) > dot(pole, pole) * splat(1e-10F));
+  P from = hinge;
+  P to = unit(facing);
+  if (!all(faces)) {
+    const P posed = upper + lower;
+    const P in_plane = add_scaled(ahead * dot(posed, ahead), side, dot(posed, side));
+    from = select(faces, from, unit_or(select(can_bend, in_plane, posed), ahead));
+    to = select(faces, to, direction);
+  }
+  const Turn<P> tip = turn_between(from, to);
+  return tip * turn_about(hinge, end, rotate(reversed(tip), direction));
+}
+
+/// Turns the upper and middle joints. `Kind` is Pivot or EvenPivot.
+template <class Kind, class Rig, class P = typename Rig::P>
+HWY_INLINE void bend_limb(const Rig& rig, const Limb& limb) {
+  constexpr int kMaxRounds = 12;
+  const Kind hip = Kind::from_rows(rig.pivot_rows(limb.upper));
+  const P origin = rig.position(limb.upper);
+  const P shin = rig.position(limb.end) - rig.position(limb.middle);
+  const P upper = hip.from_model(rig.position(limb.middle) - origin);
+  const P lower = hip.from_model(shin);
+  const P pole =
+      rig.point([](const TwoBoneIk& ik) -> const Vec3& { return ik.pole ? *ik.pole : ik.target; });
+  const Condition has_pole = rig.where([](const TwoBoneIk& ik) { return ik.pole.has_value(); });
+  const Bones<P> bones{upper, lower, unit_or(upper, unit(lower)),
+                       hip.from_model(rig.point(&TwoBoneIk::target) - origin),
+                       hip.from_model(select(has_pole, pole, origin) - origin)};
+  const P side = bending_side(rig, limb, hip, bones);
 
   // One round is exact unless uneven scale in the limb changes the lower bone as it turns.
-  const Condition bends = hn::And(upper_length > splat(0), knee_pivot.inverse_volume != splat(0));
+  const Kind knee = Kind::from_rows(rig.pivot_rows(limb.middle));
+  const Vector upper_length = length(upper);
+  const Condition can_bend = knee.handedness() != splat(0);
+  const Condition bends = hn::And(can_bend, upper_length > splat(0));
   const Vector softness = rig.number(&TwoBoneIk::softness);
-  const Vector distance = length(target);
-  const P knee_from = knee_pivot.from_model(shin);
   Vector lower_length = length(lower);
-  P bent = zero;
-  P knee_to = zero;
+  P bent = lower;
   for (int round = 0; round < kMaxRounds; ++round) {
     const Vector reach = upper_length + lower_length;
-    bent =
-        bent_direction(ahead, side, upper_length, lower_length, soften(distance, reach, softness));
-    knee_to = knee_pivot.from_model(pivot.to_model * bent);
-    const Vector found = length(knee_from) * inverse_length(dot(knee_to, knee_to));
-    const Condition is_off = hn::And(bends, hn::Abs(found - lower_length) > reach * splat(1e-5F));
-    if (HWY_LIKELY(!any(is_off))) {
+    bent = bent_direction(bones.ahead, side, upper_length, lower_length,
+                          soften(length(bones.target), reach, softness));
+    if constexpr (Kind::kIsEven) {
       break;
+    } else {
+      const Vector found = length(knee.from_model(shin)) /
+                           hn::Max(length(knee.from_model(hip.to_model(bent))), splat(1e-18F));
+      const Condition is_off = hn::And(bends, hn::Abs(found - lower_length) > reach * splat(1e-5F));
+      if (!any(is_off)) {
+        break;
+      }
+      lower_length = select(is_off, found, lower_length);
     }
-    lower_length = select(is_off, found, lower_length);
-  }
-  const Turn<P> none{zero, splat(1)};
-  const Turn<P> bend = select(bends, turn_between(unit(knee_from), unit(knee_to)), none);
-
-  // Going back to the pose's direction first keeps the knee's side, however far it has bent.
-  const P end = upper + lower;
-  const P posed =
-      unit_or(select(bends, add_scaled(ahead * dot(end, ahead), side, dot(end, side)), end), ahead);
-  const Turn<P> back =
-      select(bends, turn_about(hinge, add_scaled(upper, bent, lower_length), posed), none);
-  const P direction = unit(target);
-  const Turn<P> aim = turn_between(posed, direction);
-  Turn<P> swing = aim * back;
-  const P facing = cross(pole, direction);
-  if (const Condition rolls = dot(facing, facing) > splat(1e-10F); any(rolls)) {
-    swing = select(rolls, turn_about(direction, rotate(aim, hinge), facing) * swing, swing);
   }
 
+  const P end = select(bends, add_scaled(upper, bent, lower_length), upper + lower);
+  const Turn<P> swing = swing_of(bones, side, end, can_bend);
+  const Turn<P> bend =
+      turn_between(unit(knee.from_model(shin)), knee.direction_of(hip.to_model(bent)));
   const Vector weight = rig.number(&TwoBoneIk::weight);
-  rig.set_rotation(limb.upper, turned(hip.rotation(), part_of(swing, weight)));
-  rig.set_rotation(limb.middle, turned(knee.rotation(), part_of(bend, weight)));
-  return ankle.axes();
+  rig.turn(limb.middle, knee, part_of(bend, weight), bends);
+  rig.turn(limb.upper, hip, part_of(swing, weight), weight > splat(0));
 }
 
 /// Turns the hand or foot of a bent limb, for the characters that ask.
@@ -158,8 +177,7 @@ HWY_NOINLINE void turn_end(const Rig& rig, JointIndex end, const Axes<P>& before
   const Condition keeps = rig.where(&TwoBoneIk::keep_end_rotation);
   const Condition is_given =
       rig.where([](const TwoBoneIk& ik) { return ik.end_rotation.has_value(); });
-  const auto joint = rig.joint(end);
-  const Axes<P> now = joint.axes();
+  const Axes<P> now = rig.axes(end);
   P y = select(keeps, before.y, now.y);
   P z = select(keeps, before.z, now.z);
   if (any(is_given)) {
@@ -175,21 +193,31 @@ HWY_NOINLINE void turn_end(const Rig& rig, JointIndex end, const Axes<P>& before
     y = select(is_given, rotate(turn, y), y);
     z = select(is_given, rotate(turn, z), z);
   }
-  const Pivot<P> pivot = joint.pivot();
+  const auto pivot = Pivot<P>::from_rows(rig.pivot_rows(end));
   const Turn<P> turn = turn_onto(pivot.from_model(now.y), pivot.from_model(now.z),
                                  pivot.from_model(y), pivot.from_model(z));
-  rig.set_rotation(
-      end, select(hn::Or(keeps, is_given), turned(joint.rotation(), turn), joint.rotation()));
+  rig.turn(end, pivot, turn, hn::Or(keeps, is_given));
 }
 
-template <class Rig>
-HWY_INLINE void solve_two_bone(const Rig& rig) {
-  const Limb limb = rig.first().limb;
-  const auto before = bend_limb(rig, limb);
-  rig.update_below(limb.upper);
-  if (any(rig.where([](const TwoBoneIk& ik) { return ik.keep_end_rotation || ik.end_rotation; }))) {
+/// The characters that `solve` may be given an EvenPivot for.
+HWY_INLINE Condition has_even_pivots(const auto& rig, const TwoBoneIk& lead) {
+  return hn::And(is_even(rig.pivot_rows(lead.limb.upper)),
+                 is_even(rig.pivot_rows(lead.limb.middle)));
+}
+
+/// `lead` names the joints.
+template <class Kind, class Rig>
+HWY_NOINLINE void solve(const Rig& rig, const TwoBoneIk& lead) {
+  const Limb limb = lead.limb;
+  const bool turns_end =
+      rig.is_any([](const TwoBoneIk& ik) { return ik.keep_end_rotation || ik.end_rotation; });
+  Axes<typename Rig::P> before = identity<typename Rig::P>();
+  if (turns_end) {
+    before = rig.axes(limb.end);
+  }
+  bend_limb<Kind>(rig, limb);
+  if (turns_end) {
     turn_end(rig, limb.end, before);
-    rig.update_below(limb.end);
   }
 }
 

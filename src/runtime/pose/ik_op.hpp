@@ -9,19 +9,17 @@
 
 namespace osteon {
 
-/// IK operations that are still to be run on a pose.
-struct IkWork {
-  std::span<const PoseOp> ops;
-  float* pose;
-};
+struct Batch;
 
-/// One kind of IK operation.
+/// One kind of IK operation. `settings` is the caller's struct, such as a TwoBoneIk.
 struct IkOp {
-  /// `settings` is the caller's struct, such as a TwoBoneIk.
+  enum class Solver : std::uint8_t { kTwoBone, kLookAt };
+
+  Solver solver;
   Status (*check)(const Skeleton& skeleton, const void* settings) noexcept;
-  /// Runs the operations, of any kind, on up to `kBatchSize` poses. Each pose gets the same bits
-  /// whatever the others are.
-  void (*run)(const Skeleton& skeleton, Simd simd, std::span<IkWork> work) noexcept;
+  void (*solve)(const PosedSkeleton& posed, const void* settings) noexcept;
+  /// For `Batch::solve_ik`. It is the same for every kind.
+  void (*solve_batch)(const Batch& batch, std::size_t first_lane) noexcept;
 
   [[nodiscard]] PoseOp with(const void* settings) const noexcept {
     return {PoseOp::Kind::kIk, settings, reinterpret_cast<std::uintptr_t>(this), 0};

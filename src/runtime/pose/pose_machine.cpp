@@ -173,8 +173,8 @@ float* PoseMachine::model_scratch() const noexcept {
   return scratch_ + (kMaxPoseStack + 1) * pose_floats_ + kSpareFloats;
 }
 
-void PoseMachine::run_rare(const PoseOp& op, const float** stack, std::size_t& depth,
-                           float* result) const noexcept {
+void PoseMachine::run_rare(const PoseOp& op, bool follows_ik, const float** stack,
+                           std::size_t& depth, float* result) const noexcept {
   using Kind = PoseOp::Kind;
   if (op.kind_ == Kind::kStore) {
     for (std::size_t level = 0; level + 1 < depth; ++level) {
@@ -196,14 +196,18 @@ void PoseMachine::run_rare(const PoseOp& op, const float** stack, std::size_t& d
     PoseMachine(from.source, *kernels_, reinterpret_cast<float*>(from.scratch.data()))
         .run(from.ops, Access::values(from.pose));
     static_cast<void>(retarget(from.map, from.pose, Access::view(skeleton_, pose)));
-  } else if (op.kind_ == Kind::kIk) {
-    IkWork work{{&op, 1}, copy(base, pose)};
-    IkOp::of(op).run(skeleton_, kernels_->simd, {&work, 1});
-  } else if (op.kind_ == Kind::kSolve) {
-    const auto& solver = *static_cast<const PoseSolver*>(op.data_);
+  } else if (op.kind_ == Kind::kSolve || op.kind_ == Kind::kIk) {
     const std::span model(reinterpret_cast<Mat3x4*>(model_scratch()), shape_.joints);
-    kernels_->local_to_model(Access::data(skeleton_), copy(base, pose), model.data());
-    solver.solve(solver.context, {skeleton_, Access::view(skeleton_, pose), model, kernels_->simd});
+    if (!follows_ik) {
+      kernels_->local_to_model(Access::data(skeleton_), copy(base, pose), model.data());
+    }
+    const PosedSkeleton posed{skeleton_, Access::view(skeleton_, pose), model, kernels_->simd};
+    if (op.kind_ == Kind::kIk) {
+      IkOp::of(op).solve(posed, op.data_);
+    } else {
+      const auto& solver = *static_cast<const PoseSolver*>(op.data_);
+      solver.solve(solver.context, posed);
+    }
   } else {
     const PoseLayer layer{
         stack[depth], op.amount_,
@@ -254,7 +258,7 @@ void PoseMachine::run(std::span<const PoseOp> ops, float* result) const noexcept
     } else if (op.kind_ == Kind::kGuide) {
       guide = static_cast<const float*>(op.data_);
     } else {
-      run_rare(op, stack, depth, result);
+      run_rare(op, &op != ops.data() && (&op - 1)->kind_ == Kind::kIk, stack, depth, result);
     }
   }
   copy(stack[0], result);

@@ -32,7 +32,8 @@ class PoseMachine {
   Status check_retargeting(const Retargeting& from) const noexcept;
   /// Room for a matrix a joint.
   [[nodiscard]] float* model_scratch() const noexcept;
-  void run_rare(const PoseOp& op, const float** stack, std::size_t& depth,
+  /// An IK operation leaves the matrices in `model_scratch` up to date for the next.
+  void run_rare(const PoseOp& op, bool follows_ik, const float** stack, std::size_t& depth,
                 float* result) const noexcept;
   Status check_operands(const PoseOp& op, const float* result) const noexcept;
 
