@@ -26,19 +26,21 @@ class Work {
   virtual Outputs outputs(std::size_t character) = 0;
 };
 
-/// Loops over `Derived::frame`, so that no indirect call adds to the shortest times.
-template <class Derived>
-class Frames : public Work {
+/// Loops over `Doer::frame`, so that no indirect call adds to the shortest times.
+template <class Doer>
+class Frames final : public Work {
  public:
-  void run(int frames) final {
+  Frames(const auto& rig, const Task& task) : doer_(rig, task) {}
+
+  void run(int frames) override {
     for (int frame = 0; frame < frames; ++frame) {
-      static_cast<Derived*>(this)->frame();
+      doer_.frame();
     }
   }
+  Outputs outputs(std::size_t character) override { return doer_.outputs(character); }
 
  private:
-  friend Derived;
-  Frames() = default;
+  Doer doer_;
 };
 
 /// A library with the scene loaded.

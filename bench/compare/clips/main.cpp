@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <random>
 
@@ -43,7 +44,7 @@ double take_positive(Arguments& arguments, std::string_view option, double other
   }
   char* end = nullptr;
   const double value = std::strtod(text.c_str(), &end);
-  if (*end != 0 || !(value > 0 && value < 1e4)) {
+  if (*end != 0 || std::isnan(value) || value <= 0 || value >= 1e4) {
     throw UsageError(fmt::format("{} needs a number between 0 and 10000", option));
   }
   return value;

@@ -18,7 +18,7 @@ struct Palettes {
   std::vector<Mat3x4> all;
 };
 
-class CrowdFrame final : public Frames<CrowdFrame> {
+class CrowdFrame {
  public:
   CrowdFrame(const Rig& rig, const Task& task)
       : rig_(rig),
@@ -73,7 +73,7 @@ class CrowdFrame final : public Frames<CrowdFrame> {
     throw_if_failed(crowd_.update(members_, output_));
   }
 
-  Outputs outputs(std::size_t character) override {
+  Outputs outputs(std::size_t character) {
     return skinned_ ? Outputs{.vertices = skinned_->vertices(character)}
                     : palettes_.outputs(character);
   }
@@ -111,7 +111,7 @@ class CrowdFrame final : public Frames<CrowdFrame> {
   CrowdOutput output_;
 };
 
-struct Animators final : Frames<Animators> {
+struct Animators {
   Animators(const Rig& from, const Task& task)
       : rig(from), palettes(rig.scene.game_asset, task.characters) {
     for (const Playhead& playhead : scattered_playheads(task.characters, rig.scene.durations)) {
@@ -132,7 +132,7 @@ struct Animators final : Frames<Animators> {
     }
   }
 
-  Outputs outputs(std::size_t character) override { return palettes.outputs(character); }
+  Outputs outputs(std::size_t character) { return palettes.outputs(character); }
 
   const Rig& rig;
   Palettes palettes;
@@ -144,11 +144,11 @@ struct Animators final : Frames<Animators> {
 }  // namespace
 
 std::unique_ptr<Work> start_animators(const Rig& rig, const Task& task) {
-  return std::make_unique<Animators>(rig, task);
+  return std::make_unique<Frames<Animators>>(rig, task);
 }
 
 std::unique_ptr<Work> start_crowd(const Rig& rig, const Task& task) {
-  return std::make_unique<CrowdFrame>(rig, task);
+  return std::make_unique<Frames<CrowdFrame>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_osteon

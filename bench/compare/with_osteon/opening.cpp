@@ -3,12 +3,12 @@
 namespace osteon::bench::with_osteon {
 namespace {
 
-struct Open final : Frames<Open> {
+struct Open {
   Open(const Rig& from, const Task& /*task*/) : rig(from), asset(rig.scene.asset) {}
 
   void frame() { asset = value_or_throw(Asset::open(rig.scene.game_file.bytes())); }
 
-  Outputs outputs(std::size_t /*character*/) override {
+  Outputs outputs(std::size_t /*character*/) {
     const Pose pose = value_or_throw(Pose::create(asset.skeleton()));
     throw_if_failed(sample(asset.clip(1), rig.scene.still.seconds[1], pose));
     Outputs opened{rig.model_of(pose)};
@@ -27,7 +27,7 @@ struct Open final : Frames<Open> {
 }  // namespace
 
 std::unique_ptr<Work> start_open(const Rig& rig, const Task& task) {
-  return std::make_unique<Open>(rig, task);
+  return std::make_unique<Frames<Open>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_osteon

@@ -3,7 +3,7 @@
 namespace osteon::bench::with_osteon {
 namespace {
 
-struct Sample final : Frames<Sample> {
+struct Sample {
   Sample(const Rig& from, const Task& task)
       : rig(from), playheads(scattered_playheads(task.characters, rig.scene.durations)) {
     for (std::size_t character = 0; character < task.characters; ++character) {
@@ -18,7 +18,7 @@ struct Sample final : Frames<Sample> {
     }
   }
 
-  Outputs outputs(std::size_t character) override { return {rig.model_of(poses[character])}; }
+  Outputs outputs(std::size_t character) { return {rig.model_of(poses[character])}; }
 
   const Rig& rig;
   std::vector<Playhead> playheads;
@@ -34,7 +34,7 @@ struct Mix {
   Pose pose = value_or_throw(Pose::create(rig.skeleton));
 };
 
-struct Blend final : Frames<Blend>, Mix {
+struct Blend : Mix {
   Blend(const Rig& from, const Task& /*task*/) : Mix{from} {}
 
   void frame() {
@@ -42,10 +42,10 @@ struct Blend final : Frames<Blend>, Mix {
     throw_if_failed(blend(layers, pose, rig.simd));
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return {rig.model_of(pose)}; }
+  Outputs outputs(std::size_t /*character*/) { return {rig.model_of(pose)}; }
 };
 
-struct Layers final : Frames<Layers>, Mix {
+struct Layers : Mix {
   Layers(const Rig& from, const Task& /*task*/) : Mix{from} {
     throw_if_failed(subtract(rig.sampled(0, 0), delta));
   }
@@ -57,14 +57,14 @@ struct Layers final : Frames<Layers>, Mix {
     throw_if_failed(add({delta, kAdditiveWeight}, pose, rig.simd));
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return {rig.model_of(pose)}; }
+  Outputs outputs(std::size_t /*character*/) { return {rig.model_of(pose)}; }
 
   Mask mask = rig.scene.body().upper_mask;
   Pose upper = rig.sampled(1, 0);
   Pose delta = rig.sampled(0, kAdditiveSeconds);
 };
 
-struct Palette final : Frames<Palette>, Mix {
+struct Palette : Mix {
   Palette(const Rig& from, const Task& /*task*/) : Mix{from} {}
 
   void frame() {
@@ -72,7 +72,7 @@ struct Palette final : Frames<Palette>, Mix {
     throw_if_failed(build_palette(bones, model, palette, rig.simd));
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return {.palette = palette}; }
+  Outputs outputs(std::size_t /*character*/) { return {.palette = palette}; }
 
   Skin bones = rig.scene.asset.skin();
   std::vector<Mat3x4> model{rig.skeleton.joint_count()};
@@ -82,19 +82,19 @@ struct Palette final : Frames<Palette>, Mix {
 }  // namespace
 
 std::unique_ptr<Work> start_sample(const Rig& rig, const Task& task) {
-  return std::make_unique<Sample>(rig, task);
+  return std::make_unique<Frames<Sample>>(rig, task);
 }
 
 std::unique_ptr<Work> start_blend(const Rig& rig, const Task& task) {
-  return std::make_unique<Blend>(rig, task);
+  return std::make_unique<Frames<Blend>>(rig, task);
 }
 
 std::unique_ptr<Work> start_layers(const Rig& rig, const Task& task) {
-  return std::make_unique<Layers>(rig, task);
+  return std::make_unique<Frames<Layers>>(rig, task);
 }
 
 std::unique_ptr<Work> start_palette(const Rig& rig, const Task& task) {
-  return std::make_unique<Palette>(rig, task);
+  return std::make_unique<Frames<Palette>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_osteon

@@ -3,7 +3,7 @@
 namespace osteon::bench::with_osteon {
 namespace {
 
-struct SkinOne final : Frames<SkinOne> {
+struct SkinOne {
   SkinOne(const Rig& rig, const Task& task)
       : simd(rig.simd), skinned(rig.scene, task), palette(skinned.asset.bone_count()) {
     const Pose pose = rig.sampled(0, rig.scene.still.seconds[0]);
@@ -16,7 +16,7 @@ struct SkinOne final : Frames<SkinOne> {
     }
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return {.vertices = skinned.vertices(0)}; }
+  Outputs outputs(std::size_t /*character*/) { return {.vertices = skinned.vertices(0)}; }
 
   Simd simd;
   Skinned skinned;
@@ -62,7 +62,7 @@ std::vector<GameVertex> Skinned::vertices(std::size_t character) {
 }
 
 std::unique_ptr<Work> start_skin(const Rig& rig, const Task& task) {
-  return std::make_unique<SkinOne>(rig, task);
+  return std::make_unique<Frames<SkinOne>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_osteon

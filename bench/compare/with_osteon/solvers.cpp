@@ -5,7 +5,7 @@
 namespace osteon::bench::with_osteon {
 namespace {
 
-struct Solver final : Frames<Solver> {
+struct Solver {
   Solver(const Rig& from, const Task& task) : rig(from), is_leg(task.job == Job::kTwoBone) {}
 
   void frame() {
@@ -19,7 +19,7 @@ struct Solver final : Frames<Solver> {
                            : solve_look_at(posed, gaze_ik(body, body.goals[goal])));
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return {model}; }
+  Outputs outputs(std::size_t /*character*/) { return {model}; }
 
   const Rig& rig;
   bool is_leg;
@@ -34,7 +34,7 @@ struct Solver final : Frames<Solver> {
 }  // namespace
 
 std::unique_ptr<Work> start_solver(const Rig& rig, const Task& task) {
-  return std::make_unique<Solver>(rig, task);
+  return std::make_unique<Frames<Solver>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_osteon

@@ -31,7 +31,7 @@ struct Characters {
   Matrices model = rig.new_model();
 };
 
-struct CrowdFrame final : Frames<CrowdFrame>, Characters {
+struct CrowdFrame : Characters {
   CrowdFrame(const Rig& from, const Task& task)
       : Characters(from, task), has_ik(task.ik != Ik::kNone) {
     if (task.upper_body) {
@@ -76,7 +76,7 @@ struct CrowdFrame final : Frames<CrowdFrame>, Characters {
     rig.blend(layers, {}, pose);
   }
 
-  Outputs outputs(std::size_t character) override {
+  Outputs outputs(std::size_t character) {
     return skinned ? Outputs{.vertices = skinned->vertices(character)}
                    : Outputs{.palette = from_ozz(palette(character))};
   }
@@ -90,7 +90,7 @@ struct CrowdFrame final : Frames<CrowdFrame>, Characters {
 };
 
 /// ozz has no animator. This is the least that keeps two clips in step: one phase a character.
-struct Animators final : Frames<Animators>, Characters {
+struct Animators : Characters {
   Animators(const Rig& from, const Task& task) : Characters(from, task), phases(task.characters) {
     for (std::size_t character = 0; character < phases.size(); ++character) {
       advance(character, playheads[character].seconds[0]);
@@ -116,9 +116,7 @@ struct Animators final : Frames<Animators>, Characters {
     }
   }
 
-  Outputs outputs(std::size_t character) override {
-    return {.palette = from_ozz(palette(character))};
-  }
+  Outputs outputs(std::size_t character) { return {.palette = from_ozz(palette(character))}; }
 
   std::vector<double> phases;
 };
@@ -126,11 +124,11 @@ struct Animators final : Frames<Animators>, Characters {
 }  // namespace
 
 std::unique_ptr<Work> start_animators(const Rig& rig, const Task& task) {
-  return std::make_unique<Animators>(rig, task);
+  return std::make_unique<Frames<Animators>>(rig, task);
 }
 
 std::unique_ptr<Work> start_crowd(const Rig& rig, const Task& task) {
-  return std::make_unique<CrowdFrame>(rig, task);
+  return std::make_unique<Frames<CrowdFrame>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_ozz

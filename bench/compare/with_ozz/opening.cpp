@@ -7,7 +7,7 @@ namespace osteon::bench::with_ozz {
 namespace {
 
 /// ozz has no mesh of its own, so a mesh is stored as plain arrays, and read with one copy each.
-class Open final : public Frames<Open> {
+class Open {
  public:
   Open(const Rig& rig, const Task& /*task*/)
       : rig_(rig), parts_(split_meshes(rig.scene.game_asset, sizeof(GameVertex))) {
@@ -50,7 +50,7 @@ class Open final : public Frames<Open> {
     }
   }
 
-  Outputs outputs(std::size_t /*character*/) override {
+  Outputs outputs(std::size_t /*character*/) {
     require(skeleton_.num_joints() == rig_.skeleton->num_joints(), "load a skeleton");
     LocalPose pose = rig_.new_pose();
     Context context(skeleton_.num_joints());
@@ -78,7 +78,7 @@ class Open final : public Frames<Open> {
 }  // namespace
 
 std::unique_ptr<Work> start_open(const Rig& rig, const Task& task) {
-  return std::make_unique<Open>(rig, task);
+  return std::make_unique<Frames<Open>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_ozz

@@ -3,7 +3,7 @@
 namespace osteon::bench::with_ozz {
 namespace {
 
-struct Sample final : Frames<Sample> {
+struct Sample {
   Sample(const Rig& from, const Task& task)
       : rig(from),
         playheads(scattered_playheads(task.characters, rig.scene.durations)),
@@ -16,7 +16,7 @@ struct Sample final : Frames<Sample> {
     }
   }
 
-  Outputs outputs(std::size_t character) override { return rig.outputs(poses[character]); }
+  Outputs outputs(std::size_t character) { return rig.outputs(poses[character]); }
 
   const Rig& rig;
   std::vector<Playhead> playheads;
@@ -33,7 +33,7 @@ struct Mix {
   LocalPose pose = rig.new_pose();
 };
 
-struct Blend final : Frames<Blend>, Mix {
+struct Blend : Mix {
   Blend(const Rig& from, const Task& /*task*/) : Mix{from} {}
 
   void frame() {
@@ -41,10 +41,10 @@ struct Blend final : Frames<Blend>, Mix {
     rig.blend(layers, {}, pose);
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return rig.outputs(pose); }
+  Outputs outputs(std::size_t /*character*/) { return rig.outputs(pose); }
 };
 
-struct Layers final : Frames<Layers>, Mix {
+struct Layers : Mix {
   Layers(const Rig& from, const Task& /*task*/) : Mix{from} {
     const LocalPose reference = rig.sampled(0, 0);
     for (std::size_t index = 0; index < delta.size(); ++index) {
@@ -62,14 +62,14 @@ struct Layers final : Frames<Layers>, Mix {
     rig.blend(layers, additive, pose);
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return rig.outputs(pose); }
+  Outputs outputs(std::size_t /*character*/) { return rig.outputs(pose); }
 
   JointWeights mask = rig.body_weights(0, 1);
   LocalPose upper = rig.sampled(1, 0);
   LocalPose delta = rig.sampled(0, kAdditiveSeconds);
 };
 
-struct Palette final : Frames<Palette>, Mix {
+struct Palette : Mix {
   Palette(const Rig& from, const Task& /*task*/) : Mix{from} {}
 
   void frame() {
@@ -77,7 +77,7 @@ struct Palette final : Frames<Palette>, Mix {
     rig.fill_palette(model, palette.data());
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return {.palette = from_ozz(palette)}; }
+  Outputs outputs(std::size_t /*character*/) { return {.palette = from_ozz(palette)}; }
 
   Matrices model = rig.new_model();
   Matrices palette = Matrices(rig.offsets.size());
@@ -86,19 +86,19 @@ struct Palette final : Frames<Palette>, Mix {
 }  // namespace
 
 std::unique_ptr<Work> start_sample(const Rig& rig, const Task& task) {
-  return std::make_unique<Sample>(rig, task);
+  return std::make_unique<Frames<Sample>>(rig, task);
 }
 
 std::unique_ptr<Work> start_blend(const Rig& rig, const Task& task) {
-  return std::make_unique<Blend>(rig, task);
+  return std::make_unique<Frames<Blend>>(rig, task);
 }
 
 std::unique_ptr<Work> start_layers(const Rig& rig, const Task& task) {
-  return std::make_unique<Layers>(rig, task);
+  return std::make_unique<Frames<Layers>>(rig, task);
 }
 
 std::unique_ptr<Work> start_palette(const Rig& rig, const Task& task) {
-  return std::make_unique<Palette>(rig, task);
+  return std::make_unique<Frames<Palette>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_ozz

@@ -63,7 +63,7 @@ void skin_range(const Part& part, std::size_t first, std::size_t count,
   require(job.Run(), "skin");
 }
 
-struct SkinOne final : Frames<SkinOne> {
+struct SkinOne {
   SkinOne(const Rig& rig, const Task& task)
       : skinned(rig.scene, task), palette(rig.offsets.size()) {
     Matrices model = rig.new_model();
@@ -73,7 +73,7 @@ struct SkinOne final : Frames<SkinOne> {
 
   void frame() { skinned.skin(make_span(palette), 0); }
 
-  Outputs outputs(std::size_t /*character*/) override { return {.vertices = skinned.vertices(0)}; }
+  Outputs outputs(std::size_t /*character*/) { return {.vertices = skinned.vertices(0)}; }
 
   Skinned skinned;
   Matrices palette;
@@ -166,7 +166,7 @@ std::vector<GameVertex> Skinned::vertices(std::size_t character) {
 }
 
 std::unique_ptr<Work> start_skin(const Rig& rig, const Task& task) {
-  return std::make_unique<SkinOne>(rig, task);
+  return std::make_unique<Frames<SkinOne>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_ozz

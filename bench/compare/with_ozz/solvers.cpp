@@ -32,7 +32,7 @@ Float4x4 to_joint_space(const Float4x4& joint) {
   return inverse;
 }
 
-struct Solver final : Frames<Solver> {
+struct Solver {
   Solver(const Rig& from, const Task& task) : rig(from), is_leg(task.job == Job::kTwoBone) {
     rig.fill_model(first_pose, first_model);
   }
@@ -50,7 +50,7 @@ struct Solver final : Frames<Solver> {
     }
   }
 
-  Outputs outputs(std::size_t /*character*/) override { return {rig.in_asset_order(model)}; }
+  Outputs outputs(std::size_t /*character*/) { return {rig.in_asset_order(model)}; }
 
   const Rig& rig;
   bool is_leg;
@@ -112,7 +112,7 @@ void solve_gaze(const Rig& rig, const Goals& goals, LocalPose& pose, Matrices& m
 }
 
 std::unique_ptr<Work> start_solver(const Rig& rig, const Task& task) {
-  return std::make_unique<Solver>(rig, task);
+  return std::make_unique<Frames<Solver>>(rig, task);
 }
 
 }  // namespace osteon::bench::with_ozz
