@@ -228,7 +228,7 @@ TEST_P(EitherMethod, CopiesTheFirstUvSetToAnyPlace) {
   });
 }
 
-/// Many targets and bones, as a face has. More targets move a run than the kernel finds at once.
+/// Many targets and bones, as a face has. More targets move a run than the kernel adds at once.
 RawCharacter face_character(std::uint32_t seed) {
   Random random(seed);
   RawCharacter character = random_rig(random, {.joints = 2 + 15 * seed});

@@ -1,126 +1,146 @@
+// Reading the deltas takes the time. So a block takes those of many patches at once: its sums stay
+// in registers, and the processor fetches several patches from memory side by side.
 #include "runtime/kernels/morph.hpp"
 
-#include <hwy/cache_control.h>
-
-#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstddef>
-#include <cstring>
+#include <cstdint>
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 namespace {
 
-using format::kBlockSize;
-using format::Patch;
-using format::Row;
+/// Some of a run's patches that have a weight, in order.
+struct ActivePatches {
+  static constexpr std::size_t kMost = 32;
 
-constexpr std::ptrdiff_t kRowsAhead = 192;
+  struct Entry {
+    const format::Row* deltas;  ///< Those of the next block that it moves.
+    float weight;
+    std::uint16_t blocks;
+    std::uint16_t attribute_count;
+  };
+  Entry entries[kMost];
+  std::uint32_t of_block[format::kMaxMorphedBlocks];  ///< Bit i is set if entry i moves the block.
+};
 
-HWY_INLINE std::ptrdiff_t row_count(const Patch& patch) {
-  return std::ptrdiff_t{3} * patch.attribute_count * std::popcount(patch.blocks);
+constexpr auto kBlockBits = [] {
+  std::array<std::uint32_t, format::kMaxMorphedBlocks> bits{};
+  for (std::size_t block = 0; block < bits.size(); ++block) {
+    bits[block] = 1U << block;
+  }
+  return bits;
+}();
+
+/// Takes patches from `next` on, and returns whether any has a weight.
+HWY_INLINE bool find_active(const SkinJob& job, const format::Patch*& next,
+                            const format::Patch* end, ActivePatches& active) {
+  const ChannelIndex* channel_of = job.mesh->target_channels.data();
+  const format::Row* deltas = job.mesh->deltas.data();
+  const float* channels = job.channels;
+  std::size_t count = 0;
+  // Weights follow no pattern, so this does not branch on them.
+  for (; next != end && count < ActivePatches::kMost; ++next) {
+    const float weight = channels[channel_of[next->target]];
+    active.entries[count] = {deltas + next->first_delta, weight, next->blocks,
+                             next->attribute_count};
+    count += weight != 0 ? 1 : 0;
+  }
+  const hn::RebindToUnsigned<Floats> tag;
+  for (std::uint32_t first = 0; first < format::kMaxMorphedBlocks; first += kLanes) {
+    auto sets = hn::Zero(tag);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto moves = hn::TestBit(hn::Set(tag, active.entries[i].blocks),
+                                     hn::LoadU(tag, kBlockBits.data() + first));
+      sets = hn::Or(sets, hn::IfThenElseZero(moves, hn::Set(tag, 1U << i)));
+    }
+    hn::StoreU(sets, tag, active.of_block + first);
+  }
+  return count != 0;
 }
 
-HWY_INLINE void add_rows(const Row* deltas, float weight, Row* values) {
-  const hn::CappedTag<float, kBlockSize> tag;
-  HWY_UNROLL(6)
-  for (std::size_t i = 0; i < 3 * kBlockSize; i += hn::MaxLanes(tag)) {
-    float* value = values[i / kBlockSize].lanes + i % kBlockSize;
-    const auto delta = hn::LoadU(tag, deltas[i / kBlockSize].lanes + i % kBlockSize);
-    hn::StoreU(mul_add(delta, hn::Set(tag, weight), hn::LoadU(tag, value)), tag, value);
+/// The x, y and z rows of one attribute of a block.
+class RowSums {
+ public:
+  HWY_INLINE void load(const format::Row* rows) {
+    HWY_UNROLL(6)
+    for (std::size_t i = 0; i < kCount; ++i) {
+      sums_[i] = hn::LoadU(Tag(), part(rows, i));
+    }
+  }
+  HWY_INLINE void add(const format::Row* deltas, float weight) {
+    HWY_UNROLL(6)
+    for (std::size_t i = 0; i < kCount; ++i) {
+      sums_[i] = mul_add(hn::LoadU(Tag(), part(deltas, i)), hn::Set(Tag(), weight), sums_[i]);
+    }
+  }
+  HWY_INLINE void store(format::Row* rows) const {
+    HWY_UNROLL(6)
+    for (std::size_t i = 0; i < kCount; ++i) {
+      hn::StoreU(sums_[i], Tag(), part(rows, i));
+    }
+  }
+
+ private:
+  using Tag = hn::CappedTag<float, format::kBlockSize>;
+  static constexpr std::size_t kCount = 3 * kStepsPerBlock;
+
+  template <class Row>
+  static HWY_INLINE auto part(Row* rows, std::size_t index) -> decltype(&rows->lanes[0]) {
+    return rows[index / kStepsPerBlock].lanes + index % kStepsPerBlock * kLanes;
+  }
+
+  hn::Vec<Tag> sums_[kCount]{};
+};
+
+HWY_INLINE void morph_block(std::size_t block, std::size_t attribute_count, const Source& from,
+                            ActivePatches& active, MorphedRun& to) {
+  RowSums sums[3];
+  HWY_UNROLL(3)
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (i < attribute_count) {
+      sums[i].load(from.rows[i] + block * kWidths[i]);
+    }
+  }
+  for (std::uint32_t set = active.of_block[block]; set != 0; set &= set - 1) {
+    ActivePatches::Entry& entry = active.entries[std::countr_zero(set)];
+    const format::Row* deltas = entry.deltas;
+    entry.deltas += 3 * std::size_t{entry.attribute_count};
+    sums[0].add(deltas, entry.weight);
+    if (attribute_count > 1 && entry.attribute_count > 1) {
+      sums[1].add(deltas + 3, entry.weight);
+      if (attribute_count > 2 && entry.attribute_count > 2) {
+        sums[2].add(deltas + 6, entry.weight);
+      }
+    }
+  }
+  HWY_UNROLL(3)
+  for (std::size_t i = 0; i < 3; ++i) {
+    sums[i].store(to.rows[i] + block * kWidths[i]);
+  }
+  if (attribute_count > 2) {
+    to.rows[2][block * kWidths[2] + 3] = from.rows[2][block * kWidths[2] + 3];
   }
 }
 
 }  // namespace
 
-Morpher::Morpher(const SkinJob& job)
-    : job_(job), unseen_(nullptr), end_(nullptr), morphed_{{rows_[0], rows_[1], rows_[2]}} {
-  if (job.channels != nullptr && !job.runs.empty()) {
-    unseen_ = job.mesh->patches.data() + job.runs.front().first_patch;
-    end_ = job.mesh->patches.data() + job.runs.back().first_patch + job.runs.back().patch_count;
-  }
-}
-
-/// Keeps the queue half full or more. Weights follow no pattern, so this does not branch on them.
-HWY_INLINE void Morpher::find_active() {
-  const ChannelIndex* channel_of = job_.mesh->target_channels.data();
-  const float* channels = job_.channels;
-  while (found_ - added_ < kQueueSize / 2 && unseen_ != end_) {
-    const Patch* last = unseen_ + std::min<std::ptrdiff_t>(kQueueSize / 2, end_ - unseen_);
-    std::size_t found = found_;
-    for (const Patch* patch = unseen_; patch != last; ++patch) {
-      const float weight = channels[channel_of[patch->target]];
-      queue_[found % kQueueSize] = {patch, weight};
-      found += weight != 0 ? 1 : 0;
+bool morph(const SkinJob& job, const format::Run& run, MorphedRun& morphed, Source& source) {
+  const format::Patch* next = job.mesh->patches.data() + run.first_patch;
+  const format::Patch* end = next + run.patch_count;
+  const std::size_t attribute_count = job.attribute_count;
+  bool is_morphed = false;
+  ActivePatches active;
+  while (next != end && find_active(job, next, end, active)) {
+    const Source from = source;
+    for (std::size_t block = 0; block < run.block_count; ++block) {
+      morph_block(block, attribute_count, from, active, morphed);
     }
-    found_ = found;
-    unseen_ = last;
+    source = {{morphed.rows[0], morphed.rows[1], morphed.rows[2]}};
+    is_morphed = true;
   }
-}
-
-/// A few cache lines at a time, since a processor drops the prefetches of a burst.
-HWY_INLINE void Morpher::prefetch(Lead& lead) const {
-  constexpr std::ptrdiff_t kRows = 6;
-  while (lead.rows_ahead < kRowsAhead) {
-    if (lead.rows_left == 0) {
-      if (lead.patches == found_) {
-        return;
-      }
-      const Patch& patch = *queue_[lead.patches++ % kQueueSize].patch;
-      lead.row = job_.mesh->deltas.data() + patch.first_delta;
-      lead.rows_left = row_count(patch);
-      hwy::Prefetch(lead.row + lead.rows_left - 1);  // Rows need not start on a line.
-    }
-    const std::ptrdiff_t rows = std::min(kRows, lead.rows_left);
-    hwy::Prefetch(lead.row);
-    hwy::Prefetch(lead.row + 2);
-    hwy::Prefetch(lead.row + 4);
-    lead.row += rows;
-    lead.rows_left -= rows;
-    lead.rows_ahead += rows;
-  }
-}
-
-HWY_INLINE void Morpher::add(const Active& active) {
-  const auto [patch, weight] = active;
-  const std::ptrdiff_t rows = 3 * patch->attribute_count;
-  const std::size_t wanted = std::min<std::size_t>(job_.attribute_count, patch->attribute_count);
-  const Row* deltas = job_.mesh->deltas.data() + patch->first_delta;
-  Lead lead = lead_;
-  for (unsigned blocks = patch->blocks; blocks != 0; blocks &= blocks - 1) {
-    lead.rows_ahead -= rows;
-    prefetch(lead);
-    const auto block = static_cast<std::size_t>(std::countr_zero(blocks));
-    add_rows(deltas, weight, rows_[0] + block * kWidths[0]);
-    if (wanted > 1) {
-      add_rows(deltas + 3, weight, rows_[1] + block * kWidths[1]);
-    }
-    if (wanted > 2) {
-      add_rows(deltas + 6, weight, rows_[2] + block * kWidths[2]);
-    }
-    deltas += rows;
-  }
-  lead_ = lead;
-}
-
-const Source* Morpher::morph(const format::Run& run) {
-  const Patch* run_end = job_.mesh->patches.data() + run.first_patch + run.patch_count;
-  const auto has_next = [&]() HWY_ATTR {
-    find_active();
-    return added_ != found_ && queue_[added_ % kQueueSize].patch < run_end;
-  };
-  if (!has_next()) {
-    return nullptr;
-  }
-  const Source source = source_of(*job_.mesh).from_block(run.first_block, job_.attribute_count);
-  for (std::size_t attribute = 0; attribute < job_.attribute_count; ++attribute) {
-    std::memcpy(rows_[attribute], source.rows[attribute],
-                run.block_count * kWidths[attribute] * sizeof(Row));
-  }
-  do {
-    add(queue_[added_++ % kQueueSize]);
-  } while (has_next());
-  return &morphed_;
+  return is_morphed;
 }
 
 }  // namespace osteon::OSTEON_ISA

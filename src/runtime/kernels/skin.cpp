@@ -176,18 +176,17 @@ HWY_NOINLINE void skin_with(const SkinJob& job, Blender blender) noexcept {
 #else
   Feeder feeder(job, loop != nullptr ? loop : skin_runs<AnyWriter>);
 #endif
-  Morpher morpher(job);
+  MorphedRun morphed;
   for (std::span<const Run> runs = job.runs; !runs.empty();) {
     const Run& run = runs[0];
-    const Source* morphed = run.patch_count != 0 ? morpher.morph(run) : nullptr;
-    const Source source =
-        morphed != nullptr ? *morphed
-                           : source_of(*job.mesh).from_block(run.first_block, job.attribute_count);
+    Source source = source_of(*job.mesh).from_block(run.first_block, job.attribute_count);
+    const bool is_morphed =
+        run.patch_count != 0 && job.channels != nullptr && morph(job, run, morphed, source);
     if (blender != nullptr || run.kind == RunKind::kScattered) {
       feeder.feed(run, source, blender != nullptr ? blender : blend_scattered);
       runs = runs.subspan(1);
     } else {
-      runs = runs.subspan(feeder.feed(morphed != nullptr ? runs.first(1) : runs, source));
+      runs = runs.subspan(feeder.feed(is_morphed ? runs.first(1) : runs, source));
     }
   }
   feeder.finish();

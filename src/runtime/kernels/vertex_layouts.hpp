@@ -56,13 +56,16 @@ inline constexpr std::size_t kWholeLines = (kCount + 2) * sizeof(Vector) / kCach
 /// `vertex` has room for a UV.
 template <std::size_t kCount>
 HWY_INLINE void append_whole(Vector* vertex, std::size_t count, VertexCursor& cursor) {
-  if (!cursor.streaming) {
-    prefetch_output<kWholeLines<kCount>>(cursor.outputs[0].first);
-  }
   const Vec2* uvs = std::exchange(cursor.uvs, cursor.uvs + count);
   vertex[kCount] = load_uvs(kFloats, uvs, count - format::kBlockSize);
   vertex[kCount + 1] = load_uvs(kFloats, uvs + 2, count - format::kBlockSize);
-  append_packed<kCount + 2, true>(vertex, count, cursor.streaming, cursor.outputs[0]);
+  // Branching before the shuffles lets each result be stored at once: there are too many to hold.
+  if (cursor.streaming) {
+    append_packed<kCount + 2, true>(vertex, count, true, cursor.outputs[0]);
+  } else {
+    prefetch_output<kWholeLines<kCount>>(cursor.outputs[0].first);
+    append_packed<kCount + 2, true>(vertex, count, false, cursor.outputs[0]);
+  }
 }
 
 /// With sixteen lanes, `stride` must leave a gap of the size of a UV.
