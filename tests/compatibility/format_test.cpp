@@ -5,6 +5,7 @@
 #include <string>
 
 #include "compatibility/listing.hpp"
+#include "compatibility/walker.hpp"
 #include "osteon/animator.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
@@ -195,9 +196,35 @@ TEST(FormatOne, AGraphOfNodesKeepsItsMachinesWindowsAndSolvers) {
   EXPECT_NEAR(Access::fit(RetargetMap::open(map.bytes()).value())->scale, 0.5, 1e-6);
 }
 
+TEST(FormatOne, CompactClipsPlayAsTheirSourcesDid) {
+  const Buffer file = load_frozen("compact.osteon");
+  EXPECT_EQ(format::hash(file.bytes()), 0U);
+  const Asset asset = Asset::open(file.bytes()).value();
+  const RawCharacter source = walker();
+  ASSERT_EQ(asset.clip_count(), 5U);
+  for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
+    const RawClip& clip = source.clips[index];
+    EXPECT_EQ(asset.clip(index).name(), clip.name);
+    EXPECT_EQ(asset.clip(index).encoding(), index < 4 ? Encoding::kCompact : Encoding::kFast);
+    const WorstError worst = worst_error(source, asset, index, times_at_240_hz(clip));
+    EXPECT_LE(worst.distance, 1e-4) << clip.name << ": " << worst.where;
+  }
+  Frame frame(asset);
+  EXPECT_NEAR(frame.sample(0, 0.1F).pose.channels()[0], std::sin(0.2 * std::numbers::pi), 2e-4);
+  EXPECT_EQ(frame.pose.channels()[1], 0.75F);
+
+  const format::CompactKeys& spin = Access::data(asset.clip(0)).compact;
+  EXPECT_TRUE(spin.loops == 1 && spin.wide_groups != 0 && spin.segment_count() > 1);
+  EXPECT_TRUE(spin.spline_count > 0 && spin.spline_count < spin.curve_count);
+  EXPECT_TRUE(spin.constant_rotations > 0 && spin.constant_floats > spin.constant_channels);
+  EXPECT_GT(Access::data(asset.clip(1)).compact.frame_rate, 0);
+  EXPECT_EQ(Access::data(asset.clip(2)).compact.frame_rate, 0);
+}
+
 TEST(FormatOne, EveryKindOfSectionIsInAFile) {
   std::set<std::pair<format::SectionType, std::uint16_t>> used;
-  for (const std::string name : {"everything", "map", "methods", "scene", "nodes", "fit"}) {
+  for (const std::string name :
+       {"everything", "map", "methods", "scene", "nodes", "fit", "compact"}) {
     const Buffer file = load_frozen(name + ".osteon");
     for (const format::Section& entry : format::section_table(file.bytes().data())) {
       used.emplace(entry.type, entry.version);

@@ -338,7 +338,8 @@ View open(const Buffer& file) {
 bool matches(const std::string& folder, Simd simd) {
   const Buffer files[] = {read_bytes(folder + "/normal.osteon"),
                           read_bytes(folder + "/inherit_modes.osteon"),
-                          read_bytes(folder + "/retarget_map.osteon")};
+                          read_bytes(folder + "/retarget_map.osteon"),
+                          read_bytes(folder + "/../../compatibility/format1/compact.osteon")};
   const Asset assets[] = {open<Asset>(files[0]), open<Asset>(files[1])};
   std::ifstream expected(folder + "/hashes.txt");
   bool all_match = true;
@@ -361,6 +362,9 @@ bool matches(const std::string& folder, Simd simd) {
   Hash hash;
   Trial(assets[0], simd, hash).retargeting(open<RetargetMap>(files[2]), assets[1].skeleton());
   compare("retargeting", hash);
+  Hash compact;
+  Trial(open<Asset>(files[3]), simd, compact).sampling();
+  compare("compact", compact);
   return all_match;
 }
 

@@ -1,6 +1,7 @@
 // Writes small random .osteon files into the folder `asset`, and animators' states into `restore`.
 #include <string>
 
+#include "compatibility/walker.hpp"
 #include "fuzz/animated.hpp"
 #include "osteon/animator.hpp"
 #include "osteon/bake.hpp"
@@ -20,6 +21,14 @@ int main() {
     }
     const osteon::Buffer file = osteon::bake(character, {.max_error = 0.01});
     osteon::write_file("asset/" + std::to_string(seed), file.bytes());
+  }
+
+  for (const osteon::RawClip& clip : osteon::test::walker().clips) {
+    osteon::RawCharacter walker = osteon::test::walker();
+    walker.clips = {clip};
+    osteon::write_file(
+        "asset/" + clip.name.substr(0, 4),
+        osteon::bake(walker, {.max_error = 0.01, .encoding = osteon::Encoding::kCompact}).bytes());
   }
 
   const osteon::Buffer file = osteon::bake(osteon::fuzz::animated_character(), {.max_error = 0.01});

@@ -1,5 +1,6 @@
 osteon_add_test(bake
   bake/bake_test.cpp
+  bake/compact_test.cpp
   bake/compression_test.cpp
   edit/binding_test.cpp
   edit/edit_test.cpp

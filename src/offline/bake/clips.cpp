@@ -65,10 +65,10 @@ std::vector<ClipJob> next_batch(std::span<const RawClip> clips, const BakeOption
   return batch;
 }
 
-/// Whether its keys would overflow a core's own cache in the fast encoding. The compact one is then
-/// the faster too: docs/reference/performance.md has the crossover.
+/// Whether its keys would fill half of a core's own cache in the fast encoding, which then loses
+/// much of its lead. docs/reference/performance.md has the figures.
 bool is_long_take(const RawClip& clip) {
-  constexpr std::size_t kMostCachedValues = 400'000;
+  constexpr std::size_t kMostCachedValues = 200'000;
   std::size_t values = 0;
   const auto add = [&values](const auto& track, std::size_t width) {
     values += varies(track) ? width * track.times.size() : 0;

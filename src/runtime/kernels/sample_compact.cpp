@@ -1,6 +1,7 @@
 // Decodes a clip in the compact encoding into a pose: first two keys of every curve, then the
 // moving rotations in lanes with no gaps, which are spread to their joints last.
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "runtime/core/prefetch.hpp"
@@ -60,16 +61,25 @@ struct CurveKeys {
   alignas(64) float pairs[format::kMaxCurves + 1][2];
 
   /// The values of the curves that `indices` name, one a lane.
+  template <class Tag = Floats>
   HWY_INLINE void fetch(const std::uint8_t* indices, Vector& from, Vector& to) const {
-    const auto lanes = [&](std::size_t lane) HWY_ATTR {
+    // Plain loads beat a gather. This gives two curves' first values, and then their second ones.
+    const auto two = [&](std::size_t lane) HWY_ATTR {
       const auto pair = [&](std::size_t index) HWY_ATTR {
-        return hn::BitCast(kFloats, hn::Set(kPairs, load_word(pairs[indices[index]])));
+        return hn::BitCast(kQuads,
+                           hn::Set(hn::Full128<std::uint64_t>(), load_word(pairs[indices[index]])));
       };
-      // Plain loads beat a gather.
-      return kLanes == 4 ? pair(lane) : hn::ConcatUpperLower(kFloats, pair(lane + 4), pair(lane));
+      return hn::InterleaveLower(kQuads, pair(lane), pair(lane + 1));
     };
-    const auto first = hn::BitCast(kPairs, hn::InterleaveLower(kFloats, lanes(0), lanes(1)));
-    const auto second = hn::BitCast(kPairs, hn::InterleaveLower(kFloats, lanes(2), lanes(3)));
+    const auto lanes = [&](std::size_t lane) HWY_ATTR {
+      if constexpr (hn::MaxLanes(Tag()) == 4) {
+        return hn::BitCast(kPairs, two(lane));
+      } else {
+        return hn::BitCast(kPairs, hn::Combine(Tag(), two(lane + 4), two(lane)));
+      }
+    };
+    const auto first = lanes(0);
+    const auto second = lanes(2);
     from = hn::BitCast(kFloats, hn::InterleaveLower(kPairs, first, second));
     to = hn::BitCast(kFloats, hn::InterleaveUpper(kPairs, first, second));
   }
@@ -105,25 +115,43 @@ class SplineWeights {
   Vector first_, last_;
 };
 
+/// Where the keys of one frame lie.
+struct StoredFrame {
+  HWY_INLINE StoredFrame(const CompactView& view, std::uint32_t frame) {
+    const format::CompactKeys& keys = view.keys;
+    const format::Segment& segment = segment_of(view, frame);
+    formats = view.at(view.layout.segment_data + segment.first_byte());
+    size = segment.frame_bytes;
+    codes = formats + keys.curve_count + (frame & ((1U << keys.segment_shift) - 1)) * size;
+  }
+
+  static HWY_INLINE const format::Segment& segment_of(const CompactView& view,
+                                                      std::uint32_t frame) {
+    return view.at<format::Segment>(view.layout.segments)[frame >> view.keys.segment_shift];
+  }
+
+  const std::uint8_t* formats;
+  const std::uint8_t* codes;
+  std::size_t size;
+};
+
+HWY_INLINE const std::int8_t* control_row(const CompactView& view, std::size_t control) {
+  return view.at<std::int8_t>(view.layout.controls) + control * view.keys.spline_count;
+}
+
 /// Decodes two frames of one segment, which are equal or follow one another.
 HWY_NOINLINE void decode_curves(const CompactView& view, std::uint32_t from, std::uint32_t to,
                                 bool keeps_from, CurveKeys& curves) {
   const format::CompactKeys& keys = view.keys;
   const std::size_t curve_count = keys.curve_count;
   const std::size_t spline_count = keys.spline_count;
-  const format::Segment segment =
-      view.at<format::Segment>(view.layout.segments)[to >> keys.segment_shift];
-  const std::uint8_t* formats = view.at(view.layout.segment_data + segment.first_byte());
+  const StoredFrame stored(view, from);
+  const std::uint8_t* formats = stored.formats;
+  const std::uint8_t* from_frame = stored.codes;
+  const std::uint8_t* to_frame = from_frame + (to - from) * stored.size;
   const std::uint8_t* step_bases = view.at(view.layout.step_bases);
-  const auto frame_at = [&](std::uint32_t frame) {
-    return formats + curve_count +
-           std::size_t{frame & ((1U << keys.segment_shift) - 1)} * segment.frame_bytes;
-  };
-  const std::uint8_t* from_frame = frame_at(from);
-  const std::uint8_t* to_frame = frame_at(to);
-
   const std::uint32_t control = keys.first_control(to);
-  const auto* controls = view.at<std::int8_t>(view.layout.controls) + control * spline_count;
+  const std::int8_t* controls = control_row(view, control);
   const auto weights_at = [&](std::uint32_t frame) HWY_ATTR {
     return SplineWeights(static_cast<float>(frame - control * keys.control_spacing) /
                          static_cast<float>(keys.control_spacing));
@@ -184,6 +212,19 @@ HWY_INLINE LaneQuat load_stored(const std::int16_t* first, std::size_t count) {
           to_floats(widen(first + 2 * count)), to_floats(widen(first + 3 * count))};
 }
 
+/// For each set of marked lanes, how many are marked below each lane, less 128 if it is marked.
+constexpr auto kSpreadSources = [] {
+  std::array<std::array<std::int8_t, kLanes>, 1U << kLanes> table{};
+  for (std::size_t marks = 0; marks < table.size(); ++marks) {
+    for (std::size_t lane = 0, below = 0; lane < kLanes; ++lane) {
+      if ((marks >> lane & 1) != 0) {
+        table[marks][lane] = static_cast<std::int8_t>(static_cast<int>(below++) - 128);
+      }
+    }
+  }
+  return table;
+}();
+
 /// Gives the joints that `joints` marks the rotations from `rotations_from(index)`, in turn.
 template <class Source>
 HWY_INLINE void spread(const std::uint8_t* joints, std::size_t joint_count,
@@ -195,93 +236,146 @@ HWY_INLINE void spread(const std::uint8_t* joints, std::size_t joint_count,
     }
     HWY_UNROLL(1)
     for (std::size_t lane = 0; lane < kRowFloats; lane += kLanes) {
-      // A byte of 1 for each marked lane, and then how many are marked up to it.
-      const std::uint64_t bits = (joints[block] >> lane & ((1U << kLanes) - 1)) * kEachByte;
-      const std::uint64_t marks = ((bits & 0x8040201008040201) + 0x7f * kEachByte) >> 7 & kEachByte;
-      const std::uint64_t counts = marks * kEachByte;
-      const auto is_marked = hn::RebindMask(kFloats, repeat_bytes(marks, 0) != words(0));
-      const auto sources =
-          hn::IndicesFromVec(kFloats, repeat_bytes(counts << 8, 0) & words(kLanes - 1));
-      const auto moved = [&sources](Vector row)
-                             HWY_ATTR { return hn::TableLookupLanes(row, sources); };
+      const unsigned marks = joints[block] >> lane & ((1U << kLanes) - 1);
+      const auto sources = widen(kSpreadSources[marks].data());
+      const auto indices = hn::IndicesFromVec(kFloats, sources & words(kLanes - 1));
       const LaneQuat dense = rotations_from(first);
       float* rows = pose + block * layout::kBlockFloats + lane;
-      store_quat(select(is_marked, {moved(dense.x), moved(dense.y), moved(dense.z), moved(dense.w)},
-                        load_quat(rows)),
+      const LaneQuat kept = load_quat(rows);
+      const auto merge = [&](Vector own, Vector other) HWY_ATTR {
+        return hn::IfNegativeThenElse(hn::BitCast(kFloats, sources),
+                                      hn::TableLookupLanes(own, indices), other);
+      };
+      store_quat({merge(dense.x, kept.x), merge(dense.y, kept.y), merge(dense.z, kept.z),
+                  merge(dense.w, kept.w)},
                  rows);
-      first += static_cast<std::size_t>(counts >> 56);
+      first += static_cast<std::size_t>(hwy::PopCount(marks));
     }
   }
 }
 
-HWY_INLINE void sample_rotations(const CompactView& view, const CurveKeys& curves, float fraction,
-                                 float* pose) {
-  constexpr std::size_t kDenseFloats = format::kMaxMovingRotations + 2 * kGroupSize;
-  alignas(64) float dense[4][kDenseFloats];
-  const auto load_dense = [&dense](std::size_t index) HWY_ATTR {
-    return LaneQuat{load(dense[0] + index), load(dense[1] + index), load(dense[2] + index),
-                    load(dense[3] + index)};
-  };
-  const auto store_dense = [&dense](const LaneQuat& q, std::size_t index) HWY_ATTR {
-    store(q.x, dense[0] + index);
-    store(q.y, dense[1] + index);
-    store(q.z, dense[2] + index);
-    store(q.w, dense[3] + index);
-  };
-  const std::size_t count = view.keys.moving_rotations;
-  const std::uint32_t wide_groups = view.keys.wide_groups;
-  const auto* scales = view.at<std::int16_t>(view.layout.rotation_scales);
-  const std::uint8_t* indices = view.at(view.layout.rotation_curves);
-  const SlerpPace pace(fraction);
-  std::size_t next_wide = 3 * count;
-  std::size_t index = 0;
-  for (; index < count; index += kLanes) {
-    const auto component = [&](std::size_t entry, Vector& from, Vector& to) HWY_ATTR {
-      const Vector scale = to_floats(widen(scales + entry));
-      curves.fetch(indices + entry, from, to);
-      from = from * scale;
-      to = to * scale;
-    };
-    // Lengths do not matter, so all is left in the unit of the scales.
-    const Vector one = splat(1 / format::kRotationScaleUnit);
-    LaneQuat from{one, one, one, one};
-    LaneQuat to = from;
-    component(index, from.x, to.x);
-    component(count + index, from.y, to.y);
-    component(2 * count + index, from.z, to.z);
-    if (HWY_UNLIKELY((wide_groups >> index / kGroupSize & 1U) != 0)) {
-      component(next_wide, from.w, to.w);
-      from.w = from.w + one;
-      to.w = to.w + one;
-      next_wide += kLanes;
+/// The moving rotations, with no gaps.
+class DenseRotations {
+ public:
+  /// Each step is a pass of its own, short enough for the long chains of several groups to overlap.
+  HWY_INLINE DenseRotations(const CompactView& view, const CurveKeys& curves, float fraction) {
+    const std::size_t count = view.keys.moving_rotations;
+    const SlerpPace pace(fraction);
+    std::size_t next_wide = 3 * count;
+    std::size_t end = 0;
+    for (std::size_t first = 0; first < count; first = end) {
+      const std::size_t size = std::min((count - first + kLanes - 1) / kLanes, kMostGroups);
+      end = first + size * kLanes;
+      Group groups[kMostGroups];
+      for (std::size_t index = 0; index < size; ++index) {
+        groups[index].fetch(view, curves, first + index * kLanes, next_wide);
+      }
+      for (std::size_t index = 0; index < size; ++index) {
+        groups[index].weigh(pace);
+      }
+      for (std::size_t index = 0; index < size; ++index) {
+        put(groups[index].rotation(), first + index * kLanes);
+      }
     }
-    // `to` takes the length of `from`, and its sign: a loop with a full turn ends on its first key.
-    const Vector square = dot(from, from);
-    const Vector product = dot(from, to);
-    const Vector to_cosine = flip_by(inverse_sqrt(square * dot(to, to)), product);
-    const Vector along = pace.along(mul_add(product * splat(-2), to_cosine, splat(2)));
-    store_dense(add_scaled(scaled(from, splat(1) - along), to, along * (square * to_cosine)),
-                index);
+    const Vector zero = hn::Zero(kFloats);
+    put({zero, zero, zero, zero}, end);
   }
-  const Vector zero = hn::Zero(kFloats);
-  store_dense({zero, zero, zero, zero}, index);
-  // A pass of its own, so that the long chains of several groups overlap.
-  const auto* references = view.at<std::int16_t>(view.layout.references);
-  for (index = 0; index < count; index += kLanes) {
-    store_dense(normalized(multiply(load_stored(references + index, count), load_dense(index))),
-                index);
+
+  HWY_INLINE LaneQuat operator()(std::size_t first) const {
+    return {load(rows_[0] + first), load(rows_[1] + first), load(rows_[2] + first),
+            load(rows_[3] + first)};
   }
-  spread(view.at(view.layout.moving_joints), view.clip.joint_count, load_dense, pose);
-}
+
+ private:
+  static constexpr std::size_t kMostGroups = 8;
+
+  struct Group {
+    HWY_INLINE void fetch(const CompactView& view, const CurveKeys& curves, std::size_t first,
+                          std::size_t& next_wide) {
+      const std::size_t count = view.keys.moving_rotations;
+      const auto component = [&](std::size_t entry, Vector& in_from, Vector& in_to) HWY_ATTR {
+        const Vector scale =
+            to_floats(widen(view.at<std::int16_t>(view.layout.rotation_scales) + entry));
+        curves.fetch(view.at(view.layout.rotation_curves) + entry, in_from, in_to);
+        in_from = in_from * scale;
+        in_to = in_to * scale;
+      };
+      // Lengths do not matter, so all is left in the unit of the scales.
+      const Vector one = splat(1 / format::kRotationScaleUnit);
+      component(first, from.x, to.x);
+      component(count + first, from.y, to.y);
+      component(2 * count + first, from.z, to.z);
+      from.w = to.w = one;
+      if (HWY_UNLIKELY((view.keys.wide_groups >> first / kGroupSize & 1U) != 0)) {
+        component(next_wide, from.w, to.w);
+        from.w = from.w + one;
+        to.w = to.w + one;
+        next_wide += kLanes;
+      }
+      reference = load_stored(view.at<std::int16_t>(view.layout.references) + first, count);
+      from_square = dot(from, from);
+      to_square = dot(to, to);
+      product = dot(from, to);
+      reference_square = dot(reference, reference);
+    }
+
+    /// Finds the weights that slerp, and also bring the result to unit length.
+    HWY_INLINE void weigh(const SlerpPace& pace) {
+      // The sign is for a loop with a full turn, which ends on its first key.
+      const Vector to_cosine = flip_by(inverse_sqrt(from_square * to_square), product);
+      const Vector chord = mul_add(product * splat(-2), to_cosine, splat(2));
+      const Vector along = pace.along(chord);
+      const Vector square = from_square * reference_square;
+      const Vector to_unit =
+          inverse_sqrt(neg_mul_add(neg_mul_add(along, along, along), chord * square, square));
+      from_weight = (splat(1) - along) * to_unit;
+      to_weight = along * (from_square * to_cosine) * to_unit;
+    }
+
+    [[nodiscard]] HWY_INLINE LaneQuat rotation() const {
+      return multiply(reference, add_scaled(scaled(from, from_weight), to, to_weight));
+    }
+
+    LaneQuat from, to, reference;
+    Vector from_square, to_square, product, reference_square;
+    Vector from_weight, to_weight;
+  };
+
+  HWY_INLINE void put(const LaneQuat& q, std::size_t first) {
+    store(q.x, rows_[0] + first);
+    store(q.y, rows_[1] + first);
+    store(q.z, rows_[2] + first);
+    store(q.w, rows_[3] + first);
+  }
+
+  alignas(64) float rows_[4][format::kMaxMovingRotations + kGroupSize];
+};
 
 HWY_INLINE void sample_linears(const CompactView& view, const CurveKeys& curves, float fraction,
                                float* pose) {
   const auto* terms = view.at<format::LinearTerm>(view.layout.linear_terms);
   const auto* places = view.at<std::uint16_t>(view.layout.linear_places);
   const std::uint8_t* indices = view.at(view.layout.linear_curves);
-  for (std::size_t index = 0, count = view.keys.moving_linears; index < count; ++index) {
-    const auto [from, to] = curves.pairs[indices[index]];
-    pose[places[index]] = terms[index].base + terms[index].scale * (from + (to - from) * fraction);
+  const std::size_t count = view.keys.moving_linears;
+  std::size_t index = 0;
+  for (; index + kLanes <= count; index += kLanes) {
+    Vector from;
+    Vector to;
+    curves.fetch(indices + index, from, to);
+    const Vector low = load(&terms[index].base);
+    const Vector high = load(&terms[index + kLanes / 2].base);
+    float values[kLanes];
+    store(mul_add(mul_add(to - from, splat(fraction), from), hn::ConcatOdd(kFloats, high, low),
+                  hn::ConcatEven(kFloats, high, low)),
+          values);
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      pose[places[index + lane]] = values[lane];
+    }
+  }
+  for (; index < count; ++index) {
+    const float* pair = curves.pairs[indices[index]];
+    const float value = pair[0] + (pair[1] - pair[0]) * fraction;
+    pose[places[index]] = terms[index].base + terms[index].scale * value;
   }
 }
 
@@ -327,20 +421,29 @@ HWY_INLINE void copy_constant_floats(const CompactView& view, std::size_t first,
   }
 }
 
-HWY_INLINE void copy_constants(const CompactView& view, float* pose) {
+/// Meanwhile fetches what `frame` needs.
+HWY_INLINE void copy_constant_joints(const CompactView& view, std::uint32_t frame, float* pose) {
   const auto& [clip, keys, at] = view;
-  const layout::Shape shape{clip.joint_count, clip.channel_count};
-  std::size_t first_float = keys.constant_floats - keys.constant_channels;
-  if (layout::stamp(shape, pose) != clip.constants_id) {
-    layout::set_stamp(shape, clip.constants_id, pose);
-    copy_rest(view.skeleton().rest_transforms.span(), pose);
-    const auto* rotations = view.at<std::int16_t>(at.constant_rotations);
-    const std::size_t count = keys.constant_rotations;
-    spread(
-        view.at(at.constant_joints), shape.joints,
-        [=](std::size_t index)
-            HWY_ATTR { return normalized(load_stored(rotations + index, count)); },
-        pose);
+  prefetch(&StoredFrame::segment_of(view, frame), sizeof(format::Segment));
+  prefetch(control_row(view, keys.first_control(frame + 1)), 3 * std::size_t{keys.spline_count});
+  copy_rest(view.skeleton().rest_transforms.span(), pose);
+  const StoredFrame stored(view, frame);
+  prefetch(stored.formats, keys.curve_count);
+  prefetch(stored.codes, 2 * stored.size + keys.curve_count);
+  const auto* rotations = view.at<std::int16_t>(at.constant_rotations);
+  const std::size_t count = keys.constant_rotations;
+  spread(
+      view.at(at.constant_joints), clip.joint_count,
+      [=](std::size_t index) HWY_ATTR { return normalized(load_stored(rotations + index, count)); },
+      pose);
+}
+
+HWY_INLINE void copy_constants(const CompactView& view, std::uint32_t frame, float* pose) {
+  const layout::Shape shape{view.clip.joint_count, view.clip.channel_count};
+  std::size_t first_float = view.keys.constant_floats - view.keys.constant_channels;
+  if (layout::stamp(shape, pose) != view.clip.constants_id) {
+    layout::set_stamp(shape, view.clip.constants_id, pose);
+    copy_constant_joints(view, frame, pose);
     first_float = 0;
   }
   // The stamp says nothing of channels, which callers write directly.
@@ -355,12 +458,14 @@ HWY_INLINE void copy_constants(const CompactView& view, float* pose) {
 }  // namespace
 
 void sample_compact(const format::Clip& clip, float time, float* pose) noexcept {
+  if (layout::stamp({clip.joint_count, clip.channel_count}, pose) != clip.constants_id) {
+    // The pose held another clip, so this one may well be out of the cache. A size that does not
+    // come from the header lets the tables arrive together with it.
+    constexpr std::size_t kUsualTableBytes = 1280;
+    prefetch(&clip, kUsualTableBytes);
+  }
   const CompactView view(clip);
   const format::CompactKeys& keys = clip.compact;
-  if (layout::stamp({clip.joint_count, clip.channel_count}, pose) != clip.constants_id) {
-    // The pose held another clip, so this one may well be out of the cache.
-    prefetch(view.at(sizeof(clip)), static_cast<std::size_t>(view.layout.times) - sizeof(clip));
-  }
   auto [first, fraction] = find_frame(keys.frame_count, keys.frame_rate, view.times(), time);
   const auto from = static_cast<std::uint32_t>(first);
   if (from + 2 == keys.frame_count && keys.frame_rate > 0) {
@@ -368,14 +473,15 @@ void sample_compact(const format::Clip& clip, float time, float* pose) noexcept 
   }
   const std::uint32_t to = from + 1 < keys.stored_frames() ? from + 1 : 0;
   const bool are_apart = to < from || (from ^ to) >> keys.segment_shift != 0;
+  copy_constants(view, from, pose);
   CurveKeys curves;
   decode_curves(view, from, are_apart ? from : to, false, curves);
   if (are_apart) {
     decode_curves(view, to, to, true, curves);
   }
-  copy_constants(view, pose);
-  sample_rotations(view, curves, fraction, pose);
+  const DenseRotations rotations(view, curves, fraction);
   sample_linears(view, curves, fraction, pose);
+  spread(view.at(view.layout.moving_joints), clip.joint_count, rotations, pose);
 }
 
 }  // namespace osteon::OSTEON_ISA

@@ -106,10 +106,8 @@ TEST(ErrorBound, WithASampleRateItHoldsToLinesBetweenTheSamples) {
   EXPECT_LE(worst.distance, 1e-4) << worst.where;
 }
 
-void expect_model_within_bound(const std::filesystem::path& path) {
-  SCOPED_TRACE(path);
-  const RawCharacter raw = import_model(path);
-  const Baked baked(raw);
+void expect_model_within_bound(const RawCharacter& raw, Encoding encoding) {
+  const Baked baked(raw, {.encoding = encoding});
   const double bound = default_max_error(raw);
   EXPECT_THAT(baked.warnings, testing::IsEmpty());
   for (std::uint32_t clip = 0; clip < raw.clips.size(); ++clip) {
@@ -128,7 +126,10 @@ TEST(ErrorBound, HoldsOnEveryGltfClipOfTheCorpus) {
   for (const std::filesystem::path& path :
        std::filesystem::recursive_directory_iterator(std::filesystem::path(corpus) / "gltf")) {
     if (path.extension() == ".gltf" || path.extension() == ".glb") {
-      expect_model_within_bound(path);
+      SCOPED_TRACE(path);
+      const RawCharacter raw = import_model(path);
+      expect_model_within_bound(raw, Encoding::kFast);
+      expect_model_within_bound(raw, Encoding::kCompact);
       ++models;
     }
   }

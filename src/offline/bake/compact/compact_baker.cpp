@@ -15,7 +15,6 @@ namespace {
 /// The shares of the bound that one simplification may take, such as a dropped frame or a shared
 /// curve. Errors add up along a limb, so these shrink until the clip holds the bound.
 constexpr double kKeyingShare = 0.2;
-constexpr double kFrameShare = 0.1;
 constexpr double kTrackShare = 0.6;
 constexpr double kChannelShare = 0.25;
 /// The search recurses down the skeleton.
@@ -187,7 +186,7 @@ std::optional<BakedClip> bake_clip(const Rig& rig, const RawClip& clip,
     const std::optional<Frames> frames =
         choose_frames(key_curves(curves, clip.duration_seconds, fineness * kKeyingShare * bound,
                                  rest_floats(rig.skeleton), rig.executor),
-                      clip.duration_seconds, fineness * kFrameShare * bound);
+                      clip.duration_seconds, fineness * kKeyingShare * bound);
     if (!frames) {
       return std::nullopt;
     }

@@ -57,17 +57,23 @@ double find_rate(std::span<const Knot> knots) {
   return 0;
 }
 
-/// Whether a straight stretch between the ends of `knots` passes all those inside.
+/// Whether a straight stretch between the ends of `knots` follows the curve, at those inside and
+/// halfway between them.
 bool bridges(const Curve& curve, std::span<const Knot> knots, double tolerance) {
   const auto at = [&curve](const Knot& knot) { return curve.at(knot.time, knot.side); };
   const glm::dvec4 from = at(knots.front());
   const glm::dvec4 to = at(knots.back());
   const double start = knots.front().time;
-  const double length = knots.back().time - start;
-  return std::all_of(knots.begin() + 1, knots.end() - 1, [&](const Knot& knot) {
-    const glm::dvec4 straight = curve.interpolate(from, to, (knot.time - start) / length);
-    return curve.distance(straight, at(knot)) * curve.leverage <= tolerance;
-  });
+  const auto follows = [&](const Knot& knot) {
+    const double fraction = (knot.time - start) / (knots.back().time - start);
+    return curve.distance(curve.interpolate(from, to, fraction), at(knot)) * curve.leverage <=
+           tolerance;
+  };
+  const auto strays_between = [&](const Knot& before, const Knot& after) {
+    return before.time < after.time && !follows({(before.time + after.time) / 2});
+  };
+  return std::all_of(knots.begin() + 1, knots.end() - 1, follows) &&
+         std::ranges::adjacent_find(knots, strays_between) == knots.end();
 }
 
 std::vector<Knot> needed_knots(std::span<const Knot> knots, std::span<const Curve* const> curves,
@@ -109,14 +115,19 @@ std::optional<Frames> choose_frames(const KeyedClip& keys, float duration, doubl
       curves.push_back(keyed.curve);
     }
   }
-  constexpr std::size_t kMostGrowth = 4;
-  if (frames.knots.size() * curves.size() > kMostGrowth * key_count) {
-    return std::nullopt;
+  const auto has_grown = [&](std::size_t factor) {
+    return frames.knots.size() * curves.size() > factor * key_count;
+  };
+  if (has_grown(64)) {
+    return std::nullopt;  // Thinning would take long, and hardly mend that.
   }
   // Listed times cost bytes and a search, and uneven frames suit a spline less.
   std::vector<Knot> needed = needed_knots(frames.knots, curves, tolerance);
   if (find_rate(frames.knots) == 0 || 10 * needed.size() < 8 * frames.knots.size()) {
     frames.knots = std::move(needed);
+  }
+  if (has_grown(4)) {
+    return std::nullopt;
   }
   frames.rate = find_rate(frames.knots);
   frames.loops = std::ranges::all_of(curves, [&](const Curve* curve) {
