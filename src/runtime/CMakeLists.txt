@@ -149,11 +149,9 @@ osteon_add_kernels(scalar kScalar ${plain_cpp})
 if(processors MATCHES "x86_64|AMD64|amd64|x64")
   set(slice x86_64)
   # Hardly a processor lacks SSE4, and unrolled, this fallback is a twentieth of a small game.
-  set_property(SOURCE kernels/crowd.cpp kernels/dual_quaternion.cpp kernels/morph.cpp
-    kernels/skin.cpp APPEND PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE kernels/crowd.cpp kernels/dual_quaternion.cpp kernels/hierarchy.cpp
+    kernels/morph.cpp kernels/sample.cpp kernels/sample_compact.cpp kernels/skin.cpp APPEND PROPERTY COMPILE_OPTIONS
     $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-O2>)
-  set_property(SOURCE kernels/sample_compact.cpp APPEND PROPERTY COMPILE_OPTIONS
-    $<$<AND:$<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_scalar>,${can_shrink}>:-Os>)
   # One character's IK is long chains of steps. On x86, g++ interleaves them only if it is asked.
   set(is_avx2 $<STREQUAL:$<TARGET_PROPERTY:NAME>,osteon_kernels_avx2>)
   set_property(SOURCE kernels/ik.cpp APPEND PROPERTY COMPILE_OPTIONS

@@ -198,7 +198,7 @@ TEST(FormatOne, AGraphOfNodesKeepsItsMachinesWindowsAndSolvers) {
 
 TEST(FormatOne, CompactClipsPlayAsTheirSourcesDid) {
   const Buffer file = load_frozen("compact.osteon");
-  EXPECT_EQ(format::hash(file.bytes()), 0U);
+  EXPECT_EQ(format::hash(file.bytes()), 3499965879122213903U);
   const Asset asset = Asset::open(file.bytes()).value();
   const RawCharacter source = walker();
   ASSERT_EQ(asset.clip_count(), 5U);

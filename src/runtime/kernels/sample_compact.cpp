@@ -241,13 +241,12 @@ HWY_INLINE void spread(const std::uint8_t* joints, std::size_t joint_count,
       const auto indices = hn::IndicesFromVec(kFloats, sources & words(kLanes - 1));
       const LaneQuat dense = rotations_from(first);
       float* rows = pose + block * layout::kBlockFloats + lane;
-      const LaneQuat kept = load_quat(rows);
-      const auto merge = [&](Vector own, Vector other) HWY_ATTR {
-        return hn::IfNegativeThenElse(hn::BitCast(kFloats, sources),
-                                      hn::TableLookupLanes(own, indices), other);
-      };
-      store_quat({merge(dense.x, kept.x), merge(dense.y, kept.y), merge(dense.z, kept.z),
-                  merge(dense.w, kept.w)},
+      const auto is_marked = hn::MaskFromVec(
+          hn::BitCast(kFloats, hn::BroadcastSignBit(hn::BitCast(kIntegers, sources))));
+      const auto moved = [&indices](Vector row)
+                             HWY_ATTR { return hn::TableLookupLanes(row, indices); };
+      store_quat(select(is_marked, {moved(dense.x), moved(dense.y), moved(dense.z), moved(dense.w)},
+                        load_quat(rows)),
                  rows);
       first += static_cast<std::size_t>(hwy::PopCount(marks));
     }
@@ -267,12 +266,15 @@ class DenseRotations {
       const std::size_t size = std::min((count - first + kLanes - 1) / kLanes, kMostGroups);
       end = first + size * kLanes;
       Group groups[kMostGroups];
+      HWY_UNROLL(1)
       for (std::size_t index = 0; index < size; ++index) {
         groups[index].fetch(view, curves, first + index * kLanes, next_wide);
       }
+      HWY_UNROLL(1)
       for (std::size_t index = 0; index < size; ++index) {
         groups[index].weigh(pace);
       }
+      HWY_UNROLL(1)
       for (std::size_t index = 0; index < size; ++index) {
         put(groups[index].rotation(), first + index * kLanes);
       }
@@ -372,6 +374,7 @@ HWY_INLINE void sample_linears(const CompactView& view, const CurveKeys& curves,
       pose[places[index + lane]] = values[lane];
     }
   }
+  HWY_UNROLL(1)
   for (; index < count; ++index) {
     const float* pair = curves.pairs[indices[index]];
     const float value = pair[0] + (pair[1] - pair[0]) * fraction;
