@@ -48,6 +48,10 @@ HWY_INLINE Vector to_floats(hn::Vec<Words> values) {
   return hn::ConvertTo(kFloats, hn::BitCast(kIntegers, values));
 }
 
+HWY_INLINE hn::Vec<Words> spread_sign(hn::Vec<Words> values) {
+  return hn::BitCast(kWords, hn::BroadcastSignBit(hn::BitCast(kIntegers, values)));
+}
+
 /// Each lane gets four copies of its byte of `word`, counted from byte `first`.
 HWY_INLINE hn::Vec<Words> repeat_bytes(std::uint64_t word, std::size_t first) {
   alignas(32) static constexpr std::uint32_t kSources[kGroupSize] = {
@@ -149,7 +153,7 @@ HWY_NOINLINE void decode_curves(const CompactView& view, std::uint32_t from, std
   const std::uint8_t* formats = stored.formats;
   const std::uint8_t* from_frame = stored.codes;
   const std::uint8_t* to_frame = from_frame + (to - from) * stored.size;
-  const std::uint8_t* step_bases = view.at(view.layout.step_bases);
+  const auto* step_bases = view.at<std::int8_t>(view.layout.step_bases);
   const std::uint32_t control = keys.first_control(to);
   const std::int8_t* controls = control_row(view, control);
   const auto weights_at = [&](std::uint32_t frame) HWY_ATTR {
@@ -159,6 +163,8 @@ HWY_NOINLINE void decode_curves(const CompactView& view, std::uint32_t from, std
   const SplineWeights from_weights = weights_at(from);
   const SplineWeights to_weights = weights_at(to);
 
+  // Negative in the lanes that have a spline.
+  auto past_splines = hn::Iota(kWords, 0) - words(keys.spline_count);
   std::size_t bit = 0;
   for (std::size_t group = 0; group < curve_count; group += kGroupSize) {
     // Eight residuals lie within 16 bytes, and each one's first bit is the sum of the widths below.
@@ -174,26 +180,26 @@ HWY_NOINLINE void decode_curves(const CompactView& view, std::uint32_t from, std
       const auto shift = start & words(7);
       const auto format = widen(formats + curve);
       const auto mask = (words(1) << (format & words(15))) - words(1);
-      const auto base = widen(step_bases + curve);
+      const auto base = widen(step_bases + curve);  // Negative for an unsigned curve.
       const Vector step = hn::BitCast(
           kFloats, hn::ShiftLeft<format::kStepShift>(hn::ShiftRight<4>(format) +
                                                      (base & words(format::kUnsignedCurve - 1)) +
                                                      words(format::kStepBias)));
-      const auto is_centred = (base & words(format::kUnsignedCurve)) == words(0);
-      const Vector lowest = to_floats(hn::IfThenElseZero(is_centred, mask)) * splat(-0.5F) * step;
-      Vector from_value = lowest;
-      Vector to_value = lowest;
+      const Vector span = to_floats(hn::AndNot(spread_sign(base), mask)) * step;
+      Vector from_value;
+      Vector to_value;
       if (curve < spline_count) {
-        const auto has_spline = hn::FirstN(kFloats, spline_count - curve);
-        const auto row = [&](std::size_t index) HWY_ATTR {
-          return hn::IfThenElseZero(has_spline,
-                                    to_floats(widen(controls + index * spline_count + curve)));
-        };
-        const Vector middle = row(1);
-        const Vector first = row(0) - middle;
-        const Vector last = row(2) - middle;
-        from_value = from_weights.at(first, middle + lowest, last);
-        to_value = to_weights.at(first, middle + lowest, last);
+        const auto has_spline = spread_sign(past_splines);
+        const auto row = [&](std::size_t index)
+                             HWY_ATTR { return widen(controls + index * spline_count + curve); };
+        const Vector first = to_floats((row(0) - row(1)) & has_spline);
+        const Vector last = to_floats((row(2) - row(1)) & has_spline);
+        const Vector middle = mul_add(span, splat(-0.5F), to_floats(row(1) & has_spline));
+        from_value = from_weights.at(first, middle, last);
+        to_value = to_weights.at(first, middle, last);
+        past_splines = past_splines + words(kLanes);
+      } else {
+        from_value = to_value = span * splat(-0.5F);
       }
       const auto code = [&](const std::uint8_t* frame) HWY_ATTR {
         const auto bytes = hn::TableLookupBytesOr0(hn::LoadDup128(kOctets, frame + window),
@@ -241,8 +247,7 @@ HWY_INLINE void spread(const std::uint8_t* joints, std::size_t joint_count,
       const auto indices = hn::IndicesFromVec(kFloats, sources & words(kLanes - 1));
       const LaneQuat dense = rotations_from(first);
       float* rows = pose + block * layout::kBlockFloats + lane;
-      const auto is_marked = hn::MaskFromVec(
-          hn::BitCast(kFloats, hn::BroadcastSignBit(hn::BitCast(kIntegers, sources))));
+      const auto is_marked = hn::MaskFromVec(hn::BitCast(kFloats, spread_sign(sources)));
       const auto moved = [&indices](Vector row)
                              HWY_ATTR { return hn::TableLookupLanes(row, indices); };
       store_quat(select(is_marked, {moved(dense.x), moved(dense.y), moved(dense.z), moved(dense.w)},
