@@ -8,6 +8,7 @@ target_sources(osteon_bake PRIVATE
   clip/playback_writer.cpp
   clip/probes.cpp
   clip/quantizer.cpp
+  clip/redundant_frames.cpp
   clip/root_keys.cpp
   clip/timeline.cpp
   clips.cpp

@@ -1,5 +1,5 @@
 // Clips are small, and quantising them adds no seam and no jitter.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <array>
@@ -88,6 +88,105 @@ TEST(Compression, AHeldRotationStaysStillUnderAMovingParent) {
   }
 }
 
+/// A limb of twelve joints that swing far, about every axis, over 60 frames.
+RawCharacter swinging_limb(std::uint32_t seed) {
+  Random random(seed);
+  RawCharacter raw{.clips = {{.duration_seconds = 2}}};
+  for (JointIndex joint = 0; joint < 12; ++joint) {
+    raw.joints.push_back({.parent = static_cast<JointIndex>(joint - 1),
+                          .rest = {.translation = {0, random.between(0.02F, 0.2F), 0}}});
+    const float phase = random.between(0, 6);
+    RawTrack<Quat> swing;
+    for (int frame = 0; frame <= 60; ++frame) {
+      const float time = static_cast<float>(frame) / 30;
+      const float sweep = 2 * time + phase;
+      swing.times.push_back(time);
+      swing.values.push_back(turn({0.8F * std::cos(sweep), 0.6F, 0.8F * std::sin(sweep)},
+                                  50 * std::sin(3 * time + 2 * phase)));
+    }
+    raw.clips[0].joints.push_back({.joint = joint, .rotation = swing});
+  }
+  return raw;
+}
+
+/// The farthest that a point 3 cm from a joint strays, in even blends of two of a clip's frames.
+double worst_blend_error(const RawCharacter& raw, const Asset& asset) {
+  Frame frame(asset);
+  Random random(1);
+  double worst = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    // Halfway through these clips lie the blends.
+    RawClip source{.duration_seconds = 1};
+    for (const RawJointTracks& tracks : raw.clips[0].joints) {
+      source.joints.push_back({.joint = tracks.joint, .rotation = {.times = {0, 1}}});
+    }
+    RawClip played = source;
+    for (int side = 0; side < 2; ++side) {
+      const std::vector<float>& times = raw.clips[0].joints[0].rotation.times;
+      const std::size_t key = random.below(times.size());
+      frame.sample(0, times[key]);
+      for (std::size_t index = 0; const RawJointTracks& tracks : raw.clips[0].joints) {
+        source.joints[index].rotation.values.push_back(tracks.rotation.values[key]);
+        played.joints[index++].rotation.values.push_back(frame.pose.get(tracks.joint).rotation);
+      }
+    }
+    const reference::Posed expected = reference::pose(raw, source, 0.5);
+    const reference::Posed actual = reference::pose(raw, played, 0.5);
+    for (std::size_t probe = 0; probe < 3 * raw.joints.size(); ++probe) {
+      const auto place = [probe](const reference::Posed& posed) {
+        const reference::Matrix& matrix = posed.model[probe / 3];
+        const auto row = [&](std::size_t index) {
+          return matrix[index][3] + 0.03 * matrix[index][probe % 3];
+        };
+        return reference::Point{row(0), row(1), row(2)};
+      };
+      worst = std::max(worst, reference::distance(place(actual), place(expected)));
+    }
+  }
+  return worst;
+}
+
+TEST(Compression, EvenBlendsStayWithinThreeBounds) {
+  for (std::uint32_t seed = 0; seed < 6; ++seed) {
+    const RawCharacter raw = swinging_limb(seed);
+    const Baked baked(raw, {.max_error = 1e-4, .encoding = Encoding::kFast});
+    EXPECT_LE(worst_blend_error(raw, baked.asset), 3e-4) << seed;
+    printf("%g\n", worst_blend_error(raw, baked.asset));
+  }
+}
+
+TEST(Compression, FramesThatTheirNeighboursGiveAreDropped) {
+  // A steady turn up to frame 40, a hold up to frame 70, and a turn back.
+  RawTrack<Quat> swing;
+  for (int frame = 0; frame <= 100; ++frame) {
+    swing.times.push_back(static_cast<float>(frame) / 100);
+    swing.values.push_back(turn(kAxisZ, 0.25 * (std::min(frame, 40) - std::max(frame - 70, 0))));
+  }
+  const RawCharacter raw = arm({{.rotation = swing}});
+  const Baked baked(raw, {.max_error = 1e-4, .encoding = Encoding::kFast});
+  std::vector<float> times(8);
+  times.resize(baked.asset.clip(0).key_times(times));
+  EXPECT_THAT(times, testing::Pointwise(testing::FloatEq(), {0.0F, 0.4F, 0.7F, 1.0F}));
+  EXPECT_LE(worst_error(raw, baked.asset, 0, times_at_240_hz(raw.clips[0])).distance, 1e-4);
+}
+
+TEST(Compression, AHoldStaysStillAmongDroppedFrames) {
+  // So slow that a straight line would pass for it.
+  RawTrack<Vec3> creep;
+  for (int frame = 0; frame <= 100; ++frame) {
+    creep.times.push_back(static_cast<float>(frame) / 100);
+    creep.values.push_back(
+        {1e-6F * static_cast<float>(frame - std::clamp(frame - 48, 0, 4)), 0, 0});
+  }
+  const Baked baked(arm({{.translation = creep}}),
+                    {.max_error = 1e-4, .encoding = Encoding::kFast});
+  Frame frame(baked.asset);
+  const float held = frame.sample(0, 0.481F).pose.get(0).translation.x;
+  EXPECT_EQ(frame.sample(0, 0.519F).pose.get(0).translation.x, held);
+  EXPECT_GT(frame.sample(0, 1).pose.get(0).translation.x, held);
+  EXPECT_EQ(baked.asset.clip(0).key_count(), 4U);
+}
+
 TEST(Compression, TheLocomotionClipsAreSmallAtATenthOfAMillimetre) {
   const char* corpus = std::getenv("OSTEON_CORPUS");
   if (!corpus) {
@@ -104,7 +203,7 @@ TEST(Compression, TheLocomotionClipsAreSmallAtATenthOfAMillimetre) {
     const WorstError worst = worst_error(raw, baked.asset, clip, times_at_240_hz(raw.clips[clip]));
     EXPECT_LE(worst.distance, 1e-4) << raw.clips[clip].name << ": " << worst.where;
   }
-  EXPECT_LE(bytes, 21'400U);
+  EXPECT_LE(bytes, 20'700U);
 }
 
 }  // namespace

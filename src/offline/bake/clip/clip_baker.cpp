@@ -9,6 +9,7 @@
 
 #include "offline/bake/clip/clip_writer.hpp"
 #include "offline/bake/clip/limb_quantizer.hpp"
+#include "offline/bake/clip/redundant_frames.hpp"
 #include "offline/bake/clip/root_keys.hpp"
 #include "runtime/format/clip_format.hpp"
 
@@ -37,7 +38,7 @@ class StepSearch {
                             ? std::make_optional<ErrorMeter>(rig, clip, keys_.corners, root.error,
                                                              View::kUnhidden)
                             : std::nullopt),
-        quantizer_(rig.character, clip, keys_),
+        quantizer_(rig.character, rig.probes, clip, keys_),
         target_(kMeasuredShare * max_error),
         finest_(try_steps(std::vector<double>(quantizer_.curve_count()))) {}
 
@@ -57,20 +58,21 @@ class StepSearch {
     if (quantizer_.curve_count() == 0) {
       return finest_;
     }
-    // The whole search takes three times as long for a tenth of the size, which minutes of keys
-    // cannot afford.
-    constexpr std::size_t kMostWork = 5'000'000;
-    return meter_.work() > kMostWork ? balance(3) : coarsen(balance(5));
+    // The whole search takes three times as long for a few percent of the size, which minutes of
+    // keys cannot afford.
+    constexpr std::size_t kMostWork = 1'000'000;
+    return meter_.work() > kMostWork ? balance(3, 0.85) : coarsen(balance(4, 0.9));
   }
 
  private:
   /// Scales each step by how much room the joints below it have, until all are near the bound.
-  [[nodiscard]] Trial balance(int free_passes) const {
+  /// The last two of `free_passes`, and any more that are needed, only shorten steps, by `shrink`.
+  [[nodiscard]] Trial balance(int free_passes, double shrink) const {
     constexpr int kMaxPasses = 30;
     std::vector<double> steps = first_steps();
     Trial best = finest_;
     bool found = false;
-    for (int pass = 0; pass < (found ? free_passes : kMaxPasses); ++pass) {
+    for (int pass = 0; pass < (found ? free_passes : kMaxPasses) && steps != best.steps; ++pass) {
       Trial trial = try_steps(steps);
       const std::vector<double> loads = subtree_loads(trial);
       const double worst = std::ranges::max(loads);
@@ -82,10 +84,11 @@ class StepSearch {
         const JointIndex joint = quantizer_.curve(index).joint;
         const double load = joint == kNoJoint ? worst : loads[joint];
         if (pass + 2 < free_passes && joint != kNoJoint) {
-          steps[index] *= std::pow(std::clamp(1 / load, 0.1, 4.0), 0.7);
+          steps[index] *= std::sqrt(std::clamp(1 / load, 0.1, 4.0));
         } else if (pass + 2 >= free_passes && load > 1) {
-          steps[index] *= std::max(0.5, std::pow(0.95, pass + 3 - free_passes) / std::sqrt(load));
+          steps[index] *= std::max(0.5, std::pow(shrink, pass + 3 - free_passes) / std::sqrt(load));
         }
+        steps[index] = std::min(steps[index], longest_step(index));
       }
     }
     return best;
@@ -93,7 +96,7 @@ class StepSearch {
 
   /// Tries a longer step on one curve of each limb at a time, and keeps those that hold.
   [[nodiscard]] Trial coarsen(Trial best) const {
-    constexpr int kPasses = 6;
+    constexpr int kPasses = 12;
     constexpr double kGrowth = 1.6;
     std::vector<double> steps = best.steps;
     std::vector<int> tries(steps.size());
@@ -101,7 +104,7 @@ class StepSearch {
       const std::vector<std::size_t> chosen = choose_apart(tries);
       std::vector<double> longer = steps;
       for (const std::size_t index : chosen) {
-        longer[index] *= kGrowth;
+        longer[index] = std::min(kGrowth * steps[index], longest_step(index));
       }
       Trial trial = try_steps(longer);
       const std::vector<double> new_loads = subtree_loads(trial);
@@ -113,6 +116,9 @@ class StepSearch {
       if (std::ranges::max(new_loads) <= 1 && trial.section.size() <= best.section.size()) {
         best = std::move(trial);
       }
+    }
+    if (steps == best.steps) {
+      return best;
     }
     Trial last = try_steps(steps);
     const bool holds = std::ranges::max(subtree_loads(last)) <= 1;
@@ -167,23 +173,18 @@ class StepSearch {
                     unhidden_meter_ ? unhidden_meter_->overhead()[joint] : 0);
   }
 
-  /// A joint that many limbs hang from gets finer steps: each bit there buys room in all of them.
   [[nodiscard]] std::vector<double> first_steps() const {
-    const std::span<const JointIndex> parents = rig_.skeleton.parents();
-    std::vector<double> leaves(parents.size());
-    for (std::size_t joint = parents.size(); joint-- > 0;) {
-      leaves[joint] = std::max(leaves[joint], 1.0);
-      if (parents[joint] != kNoJoint) {
-        leaves[parents[joint]] += leaves[joint];
-      }
-    }
-    std::vector<double> steps;
-    for (std::size_t index = 0; index < quantizer_.curve_count(); ++index) {
-      const JointIndex joint = quantizer_.curve(index).joint;
-      const double sharing = joint == kNoJoint ? 1 : std::pow(leaves[joint], 0.25);
-      steps.push_back(target_ / (quantizer_.leverage(index) * sharing));
+    std::vector<double> steps(quantizer_.curve_count());
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+      steps[index] = std::min(target_ / quantizer_.leverage(index), longest_step(index));
     }
     return steps;
+  }
+
+  /// In a blend, the joints below a curve take up less of its error. So that must stay modest.
+  [[nodiscard]] double longest_step(std::size_t index) const {
+    constexpr double kMostBounds = 4;
+    return kMostBounds * target_ / quantizer_.curve(index).leverage;
   }
 
   /// For each joint, the largest share of its room that it or a joint below it uses.
@@ -237,6 +238,9 @@ Trial find_encoding(const Rig& rig, const RawClip& clip, double max_error, bool 
   for (int round = 1;; ++round) {
     KeyedClip keys = key_curves(curves, clip.duration_seconds, tolerance, rest, rig.executor);
     snap_constants(curves, 0.1 * tolerance, keys.constants);
+    for (KeyedStream& stream : keys.streams) {
+      drop_redundant_frames(0.3 * tolerance, stream);
+    }
     const StepSearch search(rig, clip, std::move(keys), root, max_error);
     // Errors add up along a limb. Key more finely while that is needed and helps.
     const double load = search.keying_load();
