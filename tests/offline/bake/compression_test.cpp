@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "osteon/edit.hpp"
 #include "osteon/import.hpp"
 #include "support/baked.hpp"
 #include "support/build.hpp"
@@ -118,7 +119,7 @@ double worst_blend_error(const RawCharacter& raw, const Asset& asset) {
     // Halfway through these clips lie the blends.
     RawClip source{.duration_seconds = 1};
     for (const RawJointTracks& tracks : raw.clips[0].joints) {
-      source.joints.push_back({.joint = tracks.joint, .rotation = {.times = {0, 1}}});
+      source.joints.push_back({tracks.joint, {.times = {0, 1}}, {.times = {0, 1}}});
     }
     RawClip played = source;
     for (int side = 0; side < 2; ++side) {
@@ -126,8 +127,13 @@ double worst_blend_error(const RawCharacter& raw, const Asset& asset) {
       const std::size_t key = random.below(times.size());
       frame.sample(0, times[key]);
       for (std::size_t index = 0; const RawJointTracks& tracks : raw.clips[0].joints) {
+        const std::vector<Vec3>& places = tracks.translation.values;
+        source.joints[index].translation.values.push_back(
+            places.empty() ? raw.joints[tracks.joint].rest.translation : places[key]);
         source.joints[index].rotation.values.push_back(tracks.rotation.values[key]);
-        played.joints[index++].rotation.values.push_back(frame.pose.get(tracks.joint).rotation);
+        const Transform local = frame.pose.get(tracks.joint);
+        played.joints[index].translation.values.push_back(local.translation);
+        played.joints[index++].rotation.values.push_back(local.rotation);
       }
     }
     const reference::Posed expected = reference::pose(raw, source, 0.5);
@@ -151,8 +157,18 @@ TEST(Compression, EvenBlendsStayWithinThreeBounds) {
     const RawCharacter raw = swinging_limb(seed);
     const Baked baked(raw, {.max_error = 1e-4, .encoding = Encoding::kFast});
     EXPECT_LE(worst_blend_error(raw, baked.asset), 3e-4) << seed;
-    printf("%g\n", worst_blend_error(raw, baked.asset));
   }
+}
+
+TEST(Compression, EvenBlendsOfADanceStayWithinThreeBounds) {
+  const char* corpus = std::getenv("OSTEON_CORPUS");
+  if (!corpus) {
+    GTEST_SKIP() << "OSTEON_CORPUS is not set";
+  }
+  const RawCharacter raw = import_model(std::filesystem::path(corpus) / "bvh/cmu-131-01/131_01.bvh",
+                                        {.correction = basis_from(Axis::kY, 0.0564)});
+  const Baked baked(raw, {.max_error = 1e-4, .encoding = Encoding::kFast});
+  EXPECT_LE(worst_blend_error(raw, baked.asset), 3e-4);
 }
 
 TEST(Compression, FramesThatTheirNeighboursGiveAreDropped) {
@@ -173,16 +189,16 @@ TEST(Compression, FramesThatTheirNeighboursGiveAreDropped) {
 TEST(Compression, AHoldStaysStillAmongDroppedFrames) {
   // So slow that a straight line would pass for it.
   RawTrack<Vec3> creep;
-  for (int frame = 0; frame <= 100; ++frame) {
-    creep.times.push_back(static_cast<float>(frame) / 100);
+  for (int frame = 0; frame <= 128; ++frame) {
+    creep.times.push_back(static_cast<float>(frame) / 128);
     creep.values.push_back(
-        {1e-6F * static_cast<float>(frame - std::clamp(frame - 48, 0, 4)), 0, 0});
+        {3e-6F * static_cast<float>(frame - std::clamp(frame - 63, 0, 2)), 0, 0});
   }
   const Baked baked(arm({{.translation = creep}}),
                     {.max_error = 1e-4, .encoding = Encoding::kFast});
   Frame frame(baked.asset);
-  const float held = frame.sample(0, 0.481F).pose.get(0).translation.x;
-  EXPECT_EQ(frame.sample(0, 0.519F).pose.get(0).translation.x, held);
+  const float held = frame.sample(0, 0.493F).pose.get(0).translation.x;
+  EXPECT_EQ(frame.sample(0, 0.507F).pose.get(0).translation.x, held);
   EXPECT_GT(frame.sample(0, 1).pose.get(0).translation.x, held);
   EXPECT_EQ(baked.asset.clip(0).key_count(), 4U);
 }

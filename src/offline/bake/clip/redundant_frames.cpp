@@ -27,10 +27,14 @@ bool spans(const KeyedStream& stream, std::size_t first, std::size_t last, doubl
         (moves && std::ranges::adjacent_find(values) != values.end())) {
       return false;
     }
-    for (std::size_t frame = first + 1; frame < last; ++frame) {
-      const double fraction = (stream.knots[frame].time - start) / length;
-      const double miss = glm::distance(curve.interpolate(from, to, fraction), keys.values[frame]);
-      if (miss * curve.leverage > tolerance) {
+    const auto misses = [&](double time) {
+      const glm::dvec4 value = curve.interpolate(from, to, (time - start) / length);
+      return curve.distance(value, curve.at(time)) * curve.leverage > tolerance;
+    };
+    // Between frames too: the sampler's slerp is exact at the middle of any turn.
+    for (std::size_t frame = first; frame < last; ++frame) {
+      const double time = stream.knots[frame].time;
+      if (misses(time) || misses((time + stream.knots[frame + 1].time) / 2)) {
         return false;
       }
     }

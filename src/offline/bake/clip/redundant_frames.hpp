@@ -5,7 +5,7 @@
 
 namespace osteon {
 
-/// No dropped key is missed by more than moves a probe by `tolerance`. Steps and held values stay
+/// Where frames go, no curve moves a probe by more than `tolerance`. Steps and held values stay
 /// exact. An even stream, which needs no search, stays whole unless that halves it.
 void drop_redundant_frames(double tolerance, KeyedStream& stream);
 
