@@ -28,7 +28,7 @@ struct Progress {
 
   Stage stage = Stage::kReading;
   std::string_view name{};  ///< Of the file or the clip. It lasts only for the call.
-  std::size_t done = 0;     ///< How many of the stage's `total` steps are finished.
+  std::size_t done = 0;     ///< How many of the stage's `total` steps come before it.
   std::size_t total = 0;
 };
 
