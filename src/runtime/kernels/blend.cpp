@@ -426,13 +426,19 @@ struct Average {
   }
 };
 
+/// Apart, so that a plain overlay does not pay for its stack frame.
+HWY_NOINLINE void overlay_masked(layout::Shape shape, const float* base, const PoseLayer& layer,
+                                 float* out) noexcept {
+  mix_in_chunks(shape, Overlay<true>{{base, layer, out}});
+}
+
 }  // namespace
 
 void overlay(layout::Shape shape, const float* base, const PoseLayer& layer, float* out) noexcept {
   const bool is_partial = layer.weight > 0 && layer.weight < 1;
   // The two give the same bits, and the kernel of last resort is the one to keep small.
   if (layer.guide != nullptr || !layer.mask.empty() || (is_partial && HWY_TARGET == HWY_EMU128)) {
-    mix_in_chunks(shape, Overlay<true>{{base, layer, out}});
+    overlay_masked(shape, base, layer, out);
   } else if (is_partial) {
     mix_at_once(shape, Overlay<false>{{base, layer, out}});
   } else if (const float* whole = layer.weight > 0 ? layer.pose : base; whole != out) {
