@@ -80,7 +80,7 @@ set_source_files_properties(skin/dual_skin.cpp kernels/dual_quaternion.cpp
   ik/ops.cpp kernels/ik.cpp kernels/ik_batch.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# Only Highway's headers are used, so the runtime links to nothing.
+# Only Highway's headers are used, without its assertions, so the runtime links to nothing.
 include(${PROJECT_SOURCE_DIR}/cmake/host_headers.cmake)
 osteon_find_host_headers(OSTEON_HIGHWAY_INCLUDE_DIR hwy/highway.h highway_headers)
 
@@ -123,7 +123,7 @@ function(osteon_add_kernels isa simd)
   osteon_add_library(kernels_${isa} OBJECT ${osteon_kernel_sources})
   target_include_directories(osteon_kernels_${isa} SYSTEM PRIVATE ${highway_headers})
   target_compile_definitions(osteon_kernels_${isa} PRIVATE
-    OSTEON_ISA=${isa} OSTEON_SIMD=${simd} HWY_DISABLE_PCLMUL_AES
+    OSTEON_ISA=${isa} OSTEON_SIMD=${simd} HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0
     $<$<BOOL:${OSTEON_DETERMINISTIC}>:OSTEON_DETERMINISTIC>)
   osteon_define_for_slice(osteon_kernels_${isa} ${ARGN} OTHERWISE ${plain_cpp})
   # Highway's emulated vectors are miscompiled under g++ 12's strict aliasing.
