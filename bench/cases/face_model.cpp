@@ -33,7 +33,7 @@ class Random {
   }
 
  private:
-  std::mt19937 engine_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run times one face.
+  std::mt19937 engine_{1};  // NOLINT(bugprone-random-generator-seed): every run times one face.
 };
 
 /// A place on the face is a column and a row of its grid of vertices.

@@ -63,6 +63,7 @@ bool is_right(const RawCharacter& face, const Character& character, const Mesh& 
               const std::vector<PlainVertex>& skinned) {
   const RawMesh& mesh = face.meshes[0];
   std::vector<std::array<glm::dvec3, 2>> morphed;
+  morphed.reserve(mesh.positions.size());
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     morphed.push_back({to_glm(mesh.positions[vertex]), to_glm(mesh.normals[vertex])});
   }
@@ -84,9 +85,10 @@ bool is_right(const RawCharacter& face, const Character& character, const Mesh& 
     const auto& [position, normal] = morphed[baked.source_vertices()[vertex]];
     const glm::dvec3 unit =
         glm::normalize(glm::transpose(glm::inverse(glm::dmat3(matrix))) * normal);
-    if (!(glm::distance(glm::dvec3(matrix * glm::dvec4(position, 1)),
-                        to_glm(skinned[vertex].position)) < 1e-6 &&
-          glm::distance(unit, to_glm(skinned[vertex].normal)) < 1e-5)) {
+    const glm::dvec3 moved(matrix * glm::dvec4(position, 1));
+    const bool is_near = glm::distance(moved, to_glm(skinned[vertex].position)) < 1e-6 &&
+                         glm::distance(unit, to_glm(skinned[vertex].normal)) < 1e-5;
+    if (!is_near) {
       return false;
     }
   }

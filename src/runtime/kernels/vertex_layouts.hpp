@@ -16,16 +16,29 @@ namespace osteon::OSTEON_ISA {
 
 inline constexpr std::size_t kCacheLine = 64;
 
-/// Asks for the memory of a step some way on, so that its stores do not wait. That may lie past the
-/// buffer, where the next mesh usually does: a prefetch cannot fail.
+/// `ahead` may reach past the buffer, where the next mesh usually lies: a prefetch cannot fail.
+HWY_INLINE void prefetch_ahead(const std::byte* out, std::uintptr_t ahead) {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(out) + ahead;
+  hwy::Prefetch(reinterpret_cast<const char*>(address));  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// Streamed stores would stall while the processor looks up each new page. Prefetching the page's
+/// first line makes it do that early. Other lines gain far less.
+HWY_INLINE void look_up_page(const std::byte* out, std::size_t step_bytes) {
+  constexpr std::uintptr_t kPage = 4096;
+  const std::uintptr_t in_page = reinterpret_cast<std::uintptr_t>(out) % kPage;
+  if (HWY_UNLIKELY(in_page < step_bytes)) {
+    prefetch_ahead(out, 2 * kPage - in_page);
+  }
+}
+
+/// Asks for the memory of a step some way on, so that its stores do not wait.
 template <std::size_t kLines>
 HWY_INLINE void prefetch_output(const std::byte* first) {
   constexpr std::uintptr_t kAhead = 6144;
   HWY_UNROLL(12)
   for (std::size_t i = 0; i < kLines; ++i) {
-    const std::uintptr_t address =
-        reinterpret_cast<std::uintptr_t>(first) + kAhead + i * kCacheLine;
-    hwy::Prefetch(reinterpret_cast<const char*>(address));  // NOLINT(performance-no-int-to-ptr)
+    prefetch_ahead(first, kAhead + i * kCacheLine);
   }
 }
 
@@ -61,6 +74,7 @@ HWY_INLINE void append_whole(Vector* vertex, std::size_t count, VertexCursor& cu
   vertex[kCount + 1] = load_uvs(kFloats, uvs + 2, count - format::kBlockSize);
   // Branching before the shuffles lets each result be stored at once: there are too many to hold.
   if (cursor.streaming) {
+    look_up_page(cursor.outputs[0].first, count * (kCount + 2) * sizeof(float));
     append_packed<kCount + 2, true>(vertex, count, true, cursor.outputs[0]);
   } else {
     prefetch_output<kWholeLines<kCount>>(cursor.outputs[0].first);

@@ -281,7 +281,8 @@ HWY_INLINE void store_part(Quad quad, std::size_t first, std::byte* out) {
 /// Stores eight, four, two or one of the components of each vertex, and then the rest.
 template <std::size_t kCount>
 HWY_INLINE void store_strided(const Vector* components, std::byte* out, std::size_t stride) {
-  constexpr std::size_t kPiece = kCount >= kLanes ? kLanes : kCount >= 4 ? 4 : HWY_MIN(kCount, 2);
+  constexpr std::size_t kFew = kCount == 3 ? 2 : HWY_MIN(kCount, 4);
+  constexpr std::size_t kPiece = kCount >= kLanes ? kLanes : kFew;
   Vector quads[kPiece];
   if constexpr (kPiece == 1) {
     quads[0] = components[0];
