@@ -48,7 +48,7 @@ struct Request {
     }
     start.update_matrices();
     Random choice(joints_seed);
-    JointIndex next = static_cast<JointIndex>(2 * choice.below(4));
+    auto next = static_cast<JointIndex>(2 * choice.below(4));
     for (LookAtLink& link : links) {
       link = {next, part(random), random.one_in(2) ? 4 : random.between(0, 1)};
       next = static_cast<JointIndex>(next + 2 + 2 * choice.below(2));

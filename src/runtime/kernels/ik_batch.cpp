@@ -30,7 +30,7 @@ bool has_same_joints(const LookAtIk& a, const LookAtIk& b) {
 template <class Settings>
 void solve_alike(const Batch& batch, const PoseOp& lead, std::span<const PoseOp> (&lists)[kLanes]) {
   const auto& shared = *static_cast<const Settings*>(IkOp::settings_of(lead));
-  LaneRig<Settings> rig{{splat(0) > splat(0), batch}, {}};
+  LaneRig<Settings> rig{{hn::FirstN(kFloats, 0), batch}, {}};
   std::uint8_t solved[8] = {};
   for (std::size_t lane = 0; lane < kLanes; ++lane) {
     std::span<const PoseOp>& list = lists[lane];

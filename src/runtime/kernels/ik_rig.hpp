@@ -1,9 +1,8 @@
 // A solver is written once, for any Rig: one character (posed_rig.hpp), or one in each lane
 // (lane_rig.hpp). A Rig has
 //
-//   P                               its kind of point
 //   number, point, where, is_any    a setting of each character
-//   axes, position, pivot_rows      a joint in model space
+//   axes, position, pivot_rows      a joint in model space, as its kind of point
 //   turn                            which moves a joint and all below it by one matrix
 #pragma once
 

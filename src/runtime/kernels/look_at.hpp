@@ -56,8 +56,9 @@ HWY_INLINE Condition has_even_pivots(const auto& rig, const LookAtIk& lead) {
 }
 
 /// `lead` names the joints.
-template <class Kind, class Rig, class P = typename Rig::P>
+template <class Kind, class Rig>
 HWY_NOINLINE void solve(const Rig& rig, const LookAtIk& lead) {
+  using P = decltype(rig.position(0));
   const Space space = rig.skeleton().space();
   const auto point_or = [&](Vec3 LookAtIk::* own, Axis axis) HWY_ATTR {
     const P given = rig.point(own);

@@ -23,7 +23,7 @@
   }
 
 /// The one to use beside the Kernels whose `simd` that is.
-#if defined(OSTEON_HAS_AVX2)
+#ifdef OSTEON_HAS_AVX2
 #define OSTEON_PICK_KERNEL(simd, name) \
   ((simd) == Simd::kScalar ? scalar::name : (simd) == Simd::kSse4 ? sse4::name : avx2::name)
 #elif defined(OSTEON_HAS_NEON)

@@ -39,7 +39,7 @@ HWY_INLINE P reject(const P& p, const P& axis) {
   return p - axis * dot(p, axis);
 }
 
-/// Some vector at right angles to `p`, and at least half as long.
+/// Some vector at right angles to `p`, and over half as long.
 template <class P>
 HWY_INLINE P perpendicular(const P& p) {
   const auto [x, y, z] = components(p);

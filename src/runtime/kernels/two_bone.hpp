@@ -121,8 +121,9 @@ HWY_INLINE Turn<P> swing_of(const Bones<P>& bones, const P& side, const P& end,
 }
 
 /// Turns the upper and middle joints. `Kind` is Pivot or EvenPivot.
-template <class Kind, class Rig, class P = typename Rig::P>
+template <class Kind, class Rig>
 HWY_INLINE void bend_limb(const Rig& rig, const Limb& limb) {
+  using P = decltype(rig.position(0));
   constexpr int kMaxRounds = 12;
   const Kind hip = Kind::from_rows(rig.pivot_rows(limb.upper));
   const P origin = rig.position(limb.upper);
@@ -211,7 +212,7 @@ HWY_NOINLINE void solve(const Rig& rig, const TwoBoneIk& lead) {
   const Limb limb = lead.limb;
   const bool turns_end =
       rig.is_any([](const TwoBoneIk& ik) { return ik.keep_end_rotation || ik.end_rotation; });
-  Axes<typename Rig::P> before = identity<typename Rig::P>();
+  auto before = identity<decltype(rig.position(0))>();
   if (turns_end) {
     before = rig.axes(limb.end);
   }
