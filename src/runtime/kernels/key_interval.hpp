@@ -1,4 +1,4 @@
-// Finds the two keys around a time, and the way from one to the other.
+// What the samplers share: finding the two keys around a time, and the way from one to the other.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,12 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
+
+/// A register of keys that are yet to be decoded.
+using Words = hn::RebindToUnsigned<Floats>;
+using Octets = hn::Repartition<std::uint8_t, Floats>;
+inline constexpr Words kWords{};
+inline constexpr Octets kOctets{};
 
 /// A time, as `fraction` of the way from a frame to the next.
 struct FramePosition {

@@ -7,9 +7,15 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/core/prefetch.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
 namespace {
+
+/// Of a block's position and normal deltas. A patch ends before the processor has noticed that it
+/// is being read, so it is fetched two blocks ahead.
+constexpr std::size_t kBlockBytes = 6 * sizeof(format::Row);
 
 /// Some of a run's patches that have a weight, in order.
 struct ActivePatches {
@@ -46,6 +52,9 @@ HWY_INLINE bool find_active(const SkinJob& job, const format::Patch*& next,
     active.entries[count] = {deltas + next->first_delta, weight, next->blocks,
                              next->attribute_count};
     count += weight != 0 ? 1 : 0;
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    prefetch(active.entries[i].deltas, 2 * kBlockBytes);
   }
   const hn::RebindToUnsigned<Floats> tag;
   for (std::uint32_t first = 0; first < format::kMaxMorphedBlocks; first += kLanes) {
@@ -107,6 +116,7 @@ HWY_INLINE void morph_block(std::size_t block, std::size_t attribute_count, cons
     ActivePatches::Entry& entry = active.entries[std::countr_zero(set)];
     const format::Row* deltas = entry.deltas;
     entry.deltas += 3 * std::size_t{entry.attribute_count};
+    prefetch(entry.deltas + 3 * std::size_t{entry.attribute_count}, kBlockBytes);
     sums[0].add(deltas, entry.weight);
     if (attribute_count > 1 && entry.attribute_count > 1) {
       sums[1].add(deltas + 3, entry.weight);

@@ -13,11 +13,6 @@ namespace {
 
 using layout::kRowFloats;
 
-using Words = hn::RebindToUnsigned<Floats>;
-using Octets = hn::Repartition<std::uint8_t, Floats>;
-constexpr Words kWords{};
-constexpr Octets kOctets{};
-
 template <std::size_t Rows>
 HWY_INLINE void copy_groups(std::span<const format::ConstantGroup<Rows>> groups,
                             const format::PoseRow* pool, float* pose) {

@@ -19,14 +19,10 @@ using format::CompactView;
 using format::kGroupSize;
 using layout::kRowFloats;
 
-using Words = hn::RebindToUnsigned<Floats>;
 using Integers = hn::RebindToSigned<Floats>;
 using Pairs = hn::Repartition<std::uint64_t, Floats>;
-using Octets = hn::Repartition<std::uint8_t, Floats>;
-constexpr Words kWords{};
 constexpr Integers kIntegers{};
 constexpr Pairs kPairs{};
-constexpr Octets kOctets{};
 
 /// Multiplying by this sums a word's bytes, each with those below it.
 constexpr std::uint64_t kEachByte = 0x0101010101010101;

@@ -184,10 +184,17 @@ QuantizedCurve quantize(const Curve& curve, KeyValues keys, double max_step) {
   if (!curve.is_rotation()) {
     return quantize_from_lowest(curve, keys, limits, max_step);
   }
-  if (keys.back() == -keys.front()) {
-    return quantize_full_turn(keys, limits, max_step);
+  QuantizedCurve fields = keys.back() == -keys.front() ? quantize_full_turn(keys, limits, max_step)
+                                                       : quantize_rotation(keys, limits, max_step);
+  if (std::ranges::count(fields, 0, &Field::bits) == 4) {
+    // The sampler normalises only the rotations that move.
+    const glm::dvec4 middle = limits.low + limits.high;
+    const glm::dvec4 unit = glm::normalize(glm::length(middle) > 0.5 ? middle : keys.front());
+    for (int part = 0; Field & field : fields) {
+      field.base = from_glm(unit[part++]);
+    }
   }
-  return quantize_rotation(keys, limits, max_step);
+  return fields;
 }
 
 glm::dvec4 ranges_of(KeyValues keys) { return limits_of(keys).range(); }
