@@ -122,7 +122,7 @@ HWY_INLINE Turn<P> swing_of(const Bones<P>& bones, const P& side, const P& end,
 
 /// Turns the upper and middle joints. `Kind` is Pivot or EvenPivot.
 template <class Kind, class Rig>
-HWY_INLINE void bend_limb(const Rig& rig, const Limb& limb) {
+HWY_NOINLINE void bend_limb(const Rig& rig, Limb limb) {
   using P = decltype(rig.position(0));
   constexpr int kMaxRounds = 12;
   const Kind hip = Kind::from_rows(rig.pivot_rows(limb.upper));
@@ -208,17 +208,13 @@ HWY_INLINE Condition has_even_pivots(const auto& rig, const TwoBoneIk& lead) {
 
 /// `lead` names the joints.
 template <class Kind, class Rig>
-HWY_NOINLINE void solve(const Rig& rig, const TwoBoneIk& lead) {
-  const Limb limb = lead.limb;
-  const bool turns_end =
-      rig.is_any([](const TwoBoneIk& ik) { return ik.keep_end_rotation || ik.end_rotation; });
-  auto before = identity<decltype(rig.position(0))>();
-  if (turns_end) {
-    before = rig.axes(limb.end);
-  }
-  bend_limb<Kind>(rig, limb);
-  if (turns_end) {
-    turn_end(rig, limb.end, before);
+HWY_INLINE void solve(const Rig& rig, const TwoBoneIk& lead) {
+  if (rig.is_any([](const TwoBoneIk& ik) { return ik.keep_end_rotation || ik.end_rotation; })) {
+    const auto before = rig.axes(lead.limb.end);
+    bend_limb<Kind>(rig, lead.limb);
+    turn_end(rig, lead.limb.end, before);
+  } else {
+    bend_limb<Kind>(rig, lead.limb);
   }
 }
 
