@@ -48,10 +48,17 @@ class Convert(CommandTest):
         self.assertLessEqual(baked["error_mm"], 0.1)
         self.assertLess(baked["keys"], 1.1 * fewest)
 
-    def test_same_input_gives_same_bytes(self) -> None:
+    def test_same_input_gives_same_bytes_on_any_threads(self) -> None:
         self.osteon("convert", CHARACTER, "-o", "first.osteon")
-        self.osteon("convert", CHARACTER, "-o", "second.osteon")
-        self.assertEqual(self.read("first.osteon"), self.read("second.osteon"))
+        for threads in (1, 3):
+            self.osteon("convert", CHARACTER, "-j", threads, "-o", "second.osteon")
+            self.assertEqual(self.read("first.osteon"), self.read("second.osteon"))
+
+    def test_the_command_line_overrides_the_encoding_of_a_settings_file(self) -> None:
+        self.write("small.ini", b"encoding = compact\n")
+        for options, encoding in (((), "compact"), (("--encoding", "fast"), "fast")):
+            clips = self.json("info", CHARACTER, "--settings", "small.ini", *options)["clips"]
+            self.assertEqual({clip["encoding"] for clip in clips}, {encoding})
 
     def test_max_error_is_in_millimetres_and_buys_size(self) -> None:
         sizes = []

@@ -49,8 +49,9 @@ inline std::size_t find_next_key(std::span<const float> times, double time, Side
   // Most long tracks are evenly keyed, which tells where to look.
   if (times.size() > 8 && times.front() < time && time < times.back()) {
     const double share = (time - times.front()) / (double{times.back()} - times.front());
-    const auto guess =
-        static_cast<std::size_t>(share * static_cast<double>(times.size() - 1) + 0.5);
+    // Half a key late, so that a time just short of a key finds that key.
+    const double position = share * static_cast<double>(times.size() - 1) + 0.5;
+    const auto guess = static_cast<std::size_t>(position);
     const std::size_t next = is_passed(times[guess]) ? guess + 1 : guess;
     if (next > 0 && next < times.size() && is_passed(times[next - 1]) && !is_passed(times[next])) {
       return next;
@@ -184,9 +185,9 @@ void find_model_matrices(std::span<const RawJoint> joints, const SourcePose& pos
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
     const auto& [translation, rotation, scale] = (keeps_frames ? resolved : pose.joints)[joint];
     const JointIndex parent = joints[joint].parent;
-    const glm::dmat4x3& above = parent == kNoJoint         ? identity
-                                : is_normal(joints[joint]) ? model[parent]
-                                                           : frames[parent];
+    const std::span<const glm::dmat4x3> spaces =
+        is_normal(joints[joint]) ? model : std::span(frames);
+    const glm::dmat4x3& above = parent == kNoJoint ? identity : spaces[parent];
     const glm::dmat3 axes = glm::mat3_cast(rotation);
     glm::dmat4x3& matrix = model[joint];
     for (int row = 0; row < 3; ++row) {
