@@ -42,7 +42,7 @@ struct FootMarker {
 
 /// How a clip's keys are stored. Each holds the same error bound.
 enum class Encoding : std::uint8_t {
-  kAutomatic,  ///< Lets the baker choose for each clip.
+  kAutomatic,  ///< kCompact for a long take, and kFast for any other clip.
   kFast,       ///< Quickest to sample while the clip is in cache.
   kCompact,    ///< Smallest. A clip that it cannot hold is stored as kFast.
 };

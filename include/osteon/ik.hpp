@@ -1,5 +1,5 @@
 // Inverse kinematics turns joints so that a hand, a foot or a gaze meets a target. A solver edits a
-// sampled pose, and recomputes the matrices of the joints that it moved. Targets are in model
+// sampled pose, and updates the matrices of the joints that it moved. Targets are in model
 // space, not world space, and a weight from 0 to 1 fades from the pose to the solution. A call that
 // fails changes nothing: it gives kSkeletonMismatch, kBufferTooSmall, or kInvalidArgument for a
 // number out of range or joints that are not each below the one before. Nothing allocates.
