@@ -17,8 +17,12 @@ class CompactWriter {
   CompactWriter(const Skeleton& skeleton, const RawClip& source, const Codebook& book)
       : book_(book), tracks_(book.tracks), order_(tracks_.curves.size()), numbers_(order_.size()) {
     std::iota(order_.begin(), order_.end(), std::size_t{0});
-    const auto plain = std::ranges::stable_partition(
-        order_, [&](std::size_t curve) { return !book.prediction.controls[curve].empty(); });
+    const auto is_plain = [&](std::size_t curve) {
+      return book.prediction.controls[curve].empty();
+    };
+    std::ranges::sort(order_, {},
+                      [&](std::size_t curve) { return std::pair(is_plain(curve), curve); });
+    const auto splines = std::ranges::find_if(order_, is_plain) - order_.begin();
     for (std::size_t number = 0; number < order_.size(); ++number) {
       numbers_[order_[number]] = static_cast<std::uint8_t>(number);
     }
@@ -45,7 +49,7 @@ class CompactWriter {
         .constant_channels =
             static_cast<std::uint16_t>(std::ranges::count_if(tracks_.constant_floats, is_channel)),
         .curve_count = static_cast<std::uint8_t>(order_.size()),
-        .spline_count = static_cast<std::uint8_t>(order_.size() - plain.size()),
+        .spline_count = static_cast<std::uint8_t>(splines),
         .segment_shift = static_cast<std::uint8_t>(book.prediction.segment_shift),
         .control_spacing = static_cast<std::uint8_t>(book.prediction.control_spacing),
         .loops = static_cast<std::uint8_t>(frames.loops),

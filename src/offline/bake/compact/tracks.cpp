@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <tuple>
 
 #include "runtime/format/compact_format.hpp"
 #include "runtime/pose/pose_layout.hpp"
@@ -120,8 +121,9 @@ class TrackFinder {
 
   Tracks finish() && {
     // The component that needs most precision shapes a curve, and lesser ones follow it.
-    std::ranges::stable_sort(components_, std::greater(),
-                             [](const Component& own) { return own.amplitude * own.leverage; });
+    std::ranges::sort(components_, {}, [](const Component& own) {
+      return std::tuple(-own.amplitude * own.leverage, own.of_rotation, own.track, own.part);
+    });
     for (Component& component : components_) {
       if (!follow_a_curve(component)) {
         lead_a_curve(component);

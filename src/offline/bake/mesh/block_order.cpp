@@ -32,8 +32,9 @@ void sort_groups(std::vector<Group>& groups) {
 /// A target's deltas are stored for whole blocks, so this leaves fewer zeros to store and to read.
 /// Vertices that no target moves come last.
 void sort_by_targets(const VertexTargets& targets, std::vector<std::uint32_t>& vertices) {
-  std::ranges::stable_sort(
-      vertices, [&](std::uint32_t a, std::uint32_t b) { return targets[b] < targets[a]; });
+  std::ranges::sort(vertices, [&](std::uint32_t a, std::uint32_t b) {
+    return std::tie(targets[b], a) < std::tie(targets[a], b);
+  });
 }
 
 std::vector<Group> group_by_bones(const VertexWeights& weights) {
