@@ -89,8 +89,9 @@ OSTEON_OUT_OF_LINE void fold(Layer& layer, Instance& self) noexcept {
     if (const Shares own = shares_at_hand(self, layer, shares); own.total > 0) {
       OpList list{self.ops};
       list_tracks(self, layer, own, list);
-      const Scratch scratch(self.clips.asset.skeleton(), self.scratch);
-      keep(evaluate_now(self, list, scratch, 0), layer, Stored::kFolded, folded.stamp, self);
+      Scratch::use(self.clips.asset.skeleton(), self.scratch, [&](const Scratch& scratch) {
+        keep(evaluate_now(self, list, scratch, 0), layer, Stored::kFolded, folded.stamp, self);
+      });
     }
   }
   state.tracks[0] = folded;
@@ -111,19 +112,20 @@ OSTEON_OUT_OF_LINE void start_inertia(const Layer& before, float seconds, Layer&
     return;
   }
   LayerCopy from(before);
-  const Scratch scratch(self.clips.asset.skeleton(), self.scratch);
-  const PoseView offset = difference(self, from, to, scratch, 0);
-  look_ahead(kVelocitySeconds, from, self);
-  look_ahead(kVelocitySeconds, to, self);
-  // What is about to fade to nothing has no pose, and is taken to stand still.
-  const bool both_last = shows(self, from) && shows(self, to);
-  const PoseView velocity = both_last ? difference(self, from, to, scratch, 1) : scratch.spare(1);
-  if (!both_last) {
-    static_cast<void>(velocity.copy_from(offset));
-  }
-  keep(offset, layer, Stored::kOffset, state.inertia_stamp, self);
-  subtract_for_offset(offset, velocity, self.simd);
-  keep(velocity, layer, Stored::kVelocity, state.inertia_stamp, self);
+  Scratch::use(self.clips.asset.skeleton(), self.scratch, [&](const Scratch& scratch) {
+    const PoseView offset = difference(self, from, to, scratch, 0);
+    look_ahead(kVelocitySeconds, from, self);
+    look_ahead(kVelocitySeconds, to, self);
+    // What is about to fade to nothing has no pose, and is taken to stand still.
+    const bool both_last = shows(self, from) && shows(self, to);
+    const PoseView velocity = both_last ? difference(self, from, to, scratch, 1) : scratch.spare(1);
+    if (!both_last) {
+      static_cast<void>(velocity.copy_from(offset));
+    }
+    keep(offset, layer, Stored::kOffset, state.inertia_stamp, self);
+    subtract_for_offset(offset, velocity, self.simd);
+    keep(velocity, layer, Stored::kVelocity, state.inertia_stamp, self);
+  });
 }
 
 OSTEON_OUT_OF_LINE void store_guide(Layer& layer, Instance& self) noexcept {
@@ -151,17 +153,18 @@ OSTEON_OUT_OF_LINE void store_guide(Layer& layer, Instance& self) noexcept {
   }
   OpList list{self.ops};
   list_tracks(self, ahead, covers ? newest : older, list);
-  const Scratch scratch(self.clips.asset.skeleton(), self.scratch);
-  const PoseView guide = evaluate_now(self, list, scratch, 0);
-  if (track.guides_layer != 0) {
-    list = list_layers(self, layer.index);
-  } else {
-    list = {self.ops};
-    list_tracks(self, ahead, older, list);
-  }
-  static_cast<void>(subtract(evaluate_now(self, list, scratch, 1), guide, self.simd));
-  keep(guide, layer, track.guide_slot != 0 ? Stored::kOtherGuide : Stored::kGuide, track.stamp,
-       self);
+  Scratch::use(self.clips.asset.skeleton(), self.scratch, [&](const Scratch& scratch) {
+    const PoseView guide = evaluate_now(self, list, scratch, 0);
+    if (track.guides_layer != 0) {
+      list = list_layers(self, layer.index);
+    } else {
+      list = {self.ops};
+      list_tracks(self, ahead, older, list);
+    }
+    static_cast<void>(subtract(evaluate_now(self, list, scratch, 1), guide, self.simd));
+    keep(guide, layer, track.guide_slot != 0 ? Stored::kOtherGuide : Stored::kGuide, track.stamp,
+         self);
+  });
 }
 
 }  // namespace osteon::animation

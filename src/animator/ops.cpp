@@ -191,9 +191,10 @@ void list_ops(Instance& self) noexcept {
   self.op_count = static_cast<std::uint32_t>(list.end - first);
 }
 
-OSTEON_OUT_OF_LINE Status evaluate_pose(std::span<const PoseOp> ops,
-                                        const Instance& self) noexcept {
-  return Scratch(self.skeleton, self.body_scratch).evaluate(ops, self.pose, self.simd);
+Status evaluate_pose(std::span<const PoseOp> ops, const Instance& self) noexcept {
+  return Scratch::use(self.skeleton, self.body_scratch, [&](const Scratch& scratch) {
+    return scratch.evaluate(ops, self.pose, self.simd);
+  });
 }
 
 }  // namespace osteon::animation

@@ -5,12 +5,12 @@
 #include <cstddef>
 #include <span>
 
+#include "animator/hints.hpp"
 #include "osteon/animator.hpp"
 #include "runtime/core/access.hpp"
 
 namespace osteon::animation {
 
-/// Keep it out of the frame of a function that usually has no need of it.
 class Scratch {
  public:
   /// Beside what `evaluate` needs, for the fades that store a pose.
@@ -20,21 +20,12 @@ class Scratch {
     return Animator::scratch_bytes(skeleton) <= kStackBytes;
   }
 
-  /// `given` has `Animator::scratch_bytes`, or is empty if that fits on the stack.
-  Scratch(const Skeleton& skeleton, std::span<std::byte> given) noexcept
-      : skeleton_(skeleton), bytes_(given.empty() ? stack_ : given) {
-    if (given.empty()) {
-      // The scratch starts with poses. A stamp that an earlier call left on the stack would vouch
-      // for joints that have since been overwritten.
-      const layout::Shape own = shape();
-      for (std::size_t pose = 0; pose <= kMaxPoseStack; ++pose) {
-        layout::set_stamp(own, 0, floats(0) + pose * layout::float_count(own.joints, own.channels));
-      }
-    }
+  /// Returns `work(scratch)`. `given` has `Animator::scratch_bytes`, and then little stack is
+  /// needed, or is empty if that fits on the stack.
+  template <class Work>
+  static auto use(const Skeleton& skeleton, std::span<std::byte> given, const Work& work) noexcept {
+    return given.empty() ? use_stack(skeleton, work) : work(Scratch(skeleton, given));
   }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch() = default;
 
   /// Its contents are undefined.
   [[nodiscard]] PoseView spare(std::size_t index) const noexcept {
@@ -52,6 +43,23 @@ class Scratch {
   /// Enough for 72 joints.
   static constexpr std::size_t kStackBytes = std::size_t{40} * 1024;
 
+  Scratch(const Skeleton& skeleton, std::span<std::byte> bytes) noexcept
+      : skeleton_(skeleton), bytes_(bytes) {}
+
+  template <class Work>
+  OSTEON_OUT_OF_LINE static auto use_stack(const Skeleton& skeleton, const Work& work) noexcept {
+    alignas(64) std::byte stack[kStackBytes];
+    const Scratch scratch(skeleton, stack);
+    // The scratch starts with poses. A stamp that an earlier call left on the stack would vouch for
+    // joints that have since been overwritten.
+    const layout::Shape own = scratch.shape();
+    for (std::size_t pose = 0; pose <= kMaxPoseStack; ++pose) {
+      layout::set_stamp(own, 0,
+                        scratch.floats(0) + pose * layout::float_count(own.joints, own.channels));
+    }
+    return work(scratch);
+  }
+
   [[nodiscard]] layout::Shape shape() const noexcept {
     return {skeleton_.joint_count(), skeleton_.channel_count()};
   }
@@ -59,7 +67,6 @@ class Scratch {
     return reinterpret_cast<float*>(bytes_.data() + offset);
   }
 
-  alignas(64) std::byte stack_[kStackBytes];
   Skeleton skeleton_;
   std::span<std::byte> bytes_;
 };

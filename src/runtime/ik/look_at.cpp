@@ -1,4 +1,4 @@
-// Checks look-at IK, which kernels/look_at.hpp solves.
+// Checks look-at IK, which kernels/ik/look_at.hpp solves.
 #include <array>
 
 #include "runtime/ik/edit.hpp"

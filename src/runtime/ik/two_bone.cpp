@@ -1,4 +1,4 @@
-// Checks two-bone IK, which kernels/two_bone.hpp solves.
+// Checks two-bone IK, which kernels/ik/two_bone.hpp solves.
 #include <array>
 
 #include "runtime/ik/edit.hpp"

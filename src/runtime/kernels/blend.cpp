@@ -1,12 +1,13 @@
 // Mixes poses. Each lane is read before it is written, so the result may be one of the inputs.
 #include <algorithm>
 #include <cfloat>
-#include <numbers>
 
 #include "osteon/blend.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/kernels/entry_points.hpp"
 #include "runtime/kernels/lane_pose.hpp"
+#include "runtime/kernels/part_turn.hpp"
+#include "runtime/kernels/pose_chunks.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
@@ -14,92 +15,6 @@ namespace {
 
 using layout::kBlockRows;
 using layout::kRowFloats;
-
-/// Some of a pose's joints, or of its channels. A mixer makes several short passes over them, since
-/// one long chain of dependent steps would stall the processor.
-struct Chunk {
-  static constexpr std::size_t kMaxLanes = 128;
-
-  bool is_joints;
-  std::size_t first_float;               // In a pose.
-  std::size_t first_factor, factor_end;  // In a mask.
-  std::size_t lanes;                     // Whole rows, so spare lanes too.
-
-  /// Calls `visit(at, lane)` for each register of joints. `at` counts from `first_float`.
-  template <class Visit>
-  HWY_INLINE void for_joints(const Visit& visit) const {
-    HWY_UNROLL(1)
-    for (std::size_t lane = 0, end = lanes; lane < end; lane += kLanes) {
-      visit(kLanes == kRowFloats ? lane * kBlockRows : layout::joint_float(lane, 0), lane);
-    }
-  }
-};
-
-/// A float for each lane of a chunk.
-struct alignas(64) ChunkFloats {
-  float values[Chunk::kMaxLanes];
-
-  HWY_INLINE Vector operator[](std::size_t lane) const { return load(values + lane); }
-  HWY_INLINE void set(std::size_t lane, Vector vector) { store(vector, values + lane); }
-};
-
-/// `weight` times the mask's factors, which are 0 where it has none.
-HWY_INLINE void weigh(const Chunk& chunk, float weight, Mask mask, ChunkFloats& weights) {
-  const std::size_t lanes = chunk.lanes;
-  std::size_t lane = 0;
-  if (mask.empty()) {
-    HWY_UNROLL(1)
-    for (; lane < lanes; lane += kLanes) {
-      weights.set(lane, splat(weight));
-    }
-    return;
-  }
-  const std::size_t end = std::min(chunk.factor_end, mask.size());
-  const std::size_t count = std::min(end - std::min(end, chunk.first_factor), lanes);
-  const float* factors = mask.data() + std::min(end, chunk.first_factor);
-  HWY_UNROLL(1)
-  for (; lane + kLanes <= count; lane += kLanes) {
-    weights.set(lane, load(factors + lane) * splat(weight));
-  }
-  HWY_UNROLL(1)
-  for (std::size_t spare = lane; spare < lanes; spare += kLanes) {
-    weights.set(spare, splat(0));
-  }
-  if (count >= kLanes) {
-    weights.set(count - kLanes, load(factors + count - kLanes) * splat(weight));
-  } else {
-    HWY_UNROLL(1)
-    for (; lane < count; ++lane) {
-      weights.values[lane] = factors[lane] * weight;
-    }
-  }
-}
-
-/// For a mixer that needs no ChunkFloats.
-template <class Mixer>
-HWY_INLINE void mix_at_once(layout::Shape shape, const Mixer mixer) {
-  const std::size_t joints = layout::block_count(shape.joints) * kRowFloats;
-  layout::set_stamp(shape, 0, mixer.out);
-  mixer.mix({true, 0, 0, 0, joints});
-  mixer.mix({false, joints * kBlockRows, 0, 0, layout::value_count(0, shape.channels)});
-}
-
-template <class Mixer>
-HWY_INLINE void mix_in_chunks(layout::Shape shape, const Mixer mixer) {
-  const std::size_t joints = layout::block_count(shape.joints) * kRowFloats;
-  const std::size_t end = joints + layout::value_count(0, shape.channels);
-  layout::set_stamp(shape, 0, mixer.out);
-  Chunk chunk{true, 0, 0, shape.joints, 0};
-  for (std::size_t lane = 0; lane < end; lane += chunk.lanes) {
-    if (lane == joints) {
-      chunk = {false, chunk.first_float, shape.joints, shape.joints + shape.channels, 0};
-    }
-    chunk.lanes = std::min((chunk.is_joints ? joints : end) - lane, Chunk::kMaxLanes);
-    mixer.mix(chunk);
-    chunk.first_float += chunk.lanes * (chunk.is_joints ? kBlockRows : 1);
-    chunk.first_factor += chunk.lanes;
-  }
-}
 
 /// What the mixers of two poses work on.
 struct Pair {
@@ -162,78 +77,6 @@ struct Overlay : Pair {
     }
   }
 };
-
-/// The highest power's coefficient comes first.
-template <std::size_t Count>
-HWY_INLINE Vector polynomial(Vector x, const float (&coefficients)[Count]) {
-  Vector sum = splat(coefficients[0]);
-  for (std::size_t index = 1; index < Count; ++index) {
-    sum = mul_add(sum, x, splat(coefficients[index]));
-  }
-  return sum;
-}
-
-/// A turn about another's axis, of any length and either sign: `axis` times that one's x, y and z.
-struct PartTurn {
-  Vector axis, w;
-};
-
-/// `weight` times the angle of a turn, given the squared length of its x, y and z.
-HWY_INLINE PartTurn times_any_angle(Vector square, Vector w, Vector weight) {
-  // In the square of x: atan(x) / x up to 1, and sin(x) / x and cos(x) up to a quarter turn.
-  static constexpr float kArcTangent[] = {-0.00466882904F, 0.0241664752F, -0.0593676442F,
-                                          0.0990614719F,   -0.140166092F, 0.199692412F,
-                                          -0.333319603F,   0.999999898F};
-  static constexpr float kSine[] = {2.6051663e-06F, -0.000198090468F, 0.00833305063F, -0.16666658F,
-                                    1};
-  static constexpr float kCosine[] = {2.31531745e-05F, -0.00138536674F, 0.0416635791F,
-                                      -0.499999051F, 0.999999953F};
-  constexpr float kPi = std::numbers::pi_v<float>;
-  const Vector sine = hn::Sqrt(hn::Max(square, splat(1e-30F)));
-  const Vector tangent = sine / (splat(1) + hn::Abs(w));  // Of a quarter of the angle.
-  Vector half = splat(2) * tangent * polynomial(tangent * tangent, kArcTangent) * weight;
-  half = neg_mul_add(hn::Round(half * splat(std::numbers::inv_pi_v<float>)), splat(kPi), half);
-  half = hn::Min(hn::Max(half, splat(-kPi / 2)), splat(kPi / 2));
-  return {flip_by(half * polynomial(half * half, kSine) / sine, w),
-          polynomial(half * half, kCosine)};
-}
-
-/// The same in a few steps, to 1e-7, if the turn and its part are both under 60 degrees. It is five
-/// levels of the continued fraction of tan(weight * a) in tan(a), multiplied out.
-class TimesSmallAngle {
- public:
-  HWY_INLINE explicit TimesSmallAngle(Vector weight)
-      : weight_(weight), reach_(hn::Max(weight * weight, splat(1))) {
-    const auto term = [&](float level) HWY_ATTR {
-      const float divisor = 4 * level * level - 1;
-      return neg_mul_add(weight * weight, splat(1 / divisor), splat(level * level / divisor));
-    };
-    const Vector last_two = term(4) + term(5);
-    above_[0] = term(2) + term(3) + last_two;
-    above_[1] = mul_add(term(2), last_two, term(3) * term(5));
-    below_[0] = above_[0] + term(1);
-    below_[1] = mul_add(term(1), term(3) + last_two, above_[1]);
-    below_[2] = term(1) * term(3) * term(5);
-  }
-
-  [[nodiscard]] HWY_INLINE auto covers(Vector square) const {
-    return square * reach_ < splat(0.25F);
-  }
-
-  /// Where it does not cover the turn, it is right only for a weight of 1.
-  HWY_INLINE PartTurn operator()(Vector square, Vector w) const {
-    const Vector x = hn::IfThenElseZero(covers(square), square / (w * w));
-    return {weight_ * mul_add(mul_add(above_[1], x, above_[0]), x, splat(1)),
-            w * mul_add(mul_add(mul_add(below_[2], x, below_[1]), x, below_[0]), x, splat(1))};
-  }
-
- private:
-  Vector weight_, reach_, above_[2], below_[3];
-};
-
-HWY_INLINE Vector squared_sine(const LaneQuat& q) {
-  return mul_add(q.x, q.x, mul_add(q.y, q.y, q.z * q.z));
-}
 
 struct Add : Pair {
   HWY_INLINE void offset(std::size_t at, Vector weight) const {

@@ -1,9 +1,9 @@
 // One character's IK.
 #include "runtime/ik/ik_kernels.hpp"
-#include "runtime/kernels/look_at.hpp"
+#include "runtime/kernels/ik/look_at.hpp"
+#include "runtime/kernels/ik/posed_rig.hpp"
+#include "runtime/kernels/ik/two_bone.hpp"
 #include "runtime/kernels/model_matrices.hpp"
-#include "runtime/kernels/posed_rig.hpp"
-#include "runtime/kernels/two_bone.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

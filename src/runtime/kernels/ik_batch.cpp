@@ -1,9 +1,9 @@
 // The IK operations of a batch, with a character in each lane.
 #include <algorithm>
 
-#include "runtime/kernels/lane_rig.hpp"
-#include "runtime/kernels/look_at.hpp"
-#include "runtime/kernels/two_bone.hpp"
+#include "runtime/kernels/ik/lane_rig.hpp"
+#include "runtime/kernels/ik/look_at.hpp"
+#include "runtime/kernels/ik/two_bone.hpp"
 #include "runtime/pose/ik_op.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -36,7 +36,10 @@ constexpr bool has_loop(std::size_t attribute_count, VertexLayout layout, bool e
   const bool is_apart = layout == VertexLayout::kArrays || layout == VertexLayout::kAny;
   const bool is_game_vertex = attribute_count == 3 && exact &&
                               (layout == VertexLayout::kWhole || layout == VertexLayout::kUvGap);
-  if (kIsFallback || (attribute_count == 1 && (exact || !is_apart))) {
+  if (kIsFallback) {
+    return HWY_TARGET == HWY_SSE4 && layout == VertexLayout::kAny && attribute_count == 2 && !exact;
+  }
+  if (attribute_count == 1 && (exact || !is_apart)) {
     return false;
   }
   if (is_packed || is_game_vertex) {
@@ -52,6 +55,10 @@ constexpr Loop own_loop() {
   if constexpr (has_loop(kAttributes, kLayout, kExact)) {
     return skin_runs<std::conditional_t<kExact, ExactWriter<kAttributes, kLayout>,
                                         FastWriter<kAttributes, kLayout>>>;
+  } else if constexpr (kIsFallback && kLayout != VertexLayout::kAny &&
+                       kLayout != VertexLayout::kWhole) {
+    // Arithmetic takes the time here, so strided stores serve these layouts about as well.
+    return own_loop<kAttributes, VertexLayout::kAny, kExact>();
   } else if constexpr (kLayout == VertexLayout::kUvGap) {
     return own_loop<kAttributes, VertexLayout::kSpaced, kExact>();
   } else {

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "osteon/ik.hpp"
-#include "runtime/kernels/pivots.hpp"
+#include "runtime/kernels/ik/pivots.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

@@ -9,8 +9,8 @@
 #include <type_traits>
 
 #include "runtime/kernels/affine.hpp"
-#include "runtime/kernels/pivots.hpp"
-#include "runtime/kernels/subtree.hpp"
+#include "runtime/kernels/ik/pivots.hpp"
+#include "runtime/kernels/ik/subtree.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

@@ -4,7 +4,7 @@
 #include "runtime/core/access.hpp"
 #include "runtime/format/rig_format.hpp"
 #include "runtime/ik/inherit.hpp"
-#include "runtime/kernels/ik_rig.hpp"
+#include "runtime/kernels/ik/ik_rig.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

@@ -5,7 +5,7 @@
 
 #include "osteon/vector_math.hpp"
 #include "runtime/crowd/batch.hpp"
-#include "runtime/kernels/ik_rig.hpp"
+#include "runtime/kernels/ik/ik_rig.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

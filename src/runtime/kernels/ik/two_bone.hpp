@@ -5,7 +5,7 @@
 #include "osteon/vector_math.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/rig_format.hpp"
-#include "runtime/kernels/pivots.hpp"
+#include "runtime/kernels/ik/pivots.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

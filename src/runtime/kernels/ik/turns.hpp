@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-#include "runtime/kernels/points.hpp"
+#include "runtime/kernels/ik/points.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {

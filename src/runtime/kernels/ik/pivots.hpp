@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "runtime/kernels/turns.hpp"
+#include "runtime/kernels/ik/turns.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace osteon::OSTEON_ISA {
