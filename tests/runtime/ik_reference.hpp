@@ -35,9 +35,11 @@ class Ik {
     const auto carried = [&](const V& axis) -> V {
       return (own * axis).normalized() * std::copysign(1, own.determinant());
     };
-    const V axis = hinge_axis != Vec3{} ? carried(wide(hinge_axis))
-                                        : V(upper.normalized().cross((end - upper).normalized()) +
-                                            0.1 * carried(rest_hinge(ik.limb)));
+    const V posed_hinge = upper.normalized().cross((end - upper).normalized());
+    const double rest_share = 1.25 * std::max(0.0, 0.3 * 0.3 - posed_hinge.squaredNorm());
+    const V axis = hinge_axis != Vec3{}
+                       ? carried(wide(hinge_axis))
+                       : V(posed_hinge + rest_share * carried(rest_hinge(ik.limb)));
     const V hinge = level(axis, upper).normalized();
     const M end_before = axes(ankle);
     const Q before[] = {rotation(hip), rotation(knee)};

@@ -246,6 +246,19 @@ TEST(TwoBone, PoleAndHingeChooseTheKneesSideInAMirrorToo) {
   }
 }
 
+TEST(TwoBone, LeavesABentLimbThatIsOnItsTargetAlone) {
+  // The rest pose bends about x, and the pose about z.
+  Subject subject(leg());
+  for (const double degrees : {20, 66, 150}) {
+    const PosedSkeleton posed = subject.fresh();
+    posed.pose.set(kKnee, {subject.rig.joints[kKnee].rest.translation, turn(kAxisZ, degrees)});
+    subject.character.update_matrices();
+    const Vec3 knee = subject.at(kKnee);
+    ASSERT_TRUE(solve_two_bone(posed, {kLimb, subject.at(kAnkle)}).ok());
+    EXPECT_LT(distance(subject.at(kKnee), knee), 1e-5) << degrees;
+  }
+}
+
 TEST(TwoBone, SoftnessLagsOnlyNearFullReach) {
   Subject subject(leg(0));
   TwoBoneIk ik{.limb = kLimb, .target = {0, 0.2F, 0}, .softness = 0.1F};

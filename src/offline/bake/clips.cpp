@@ -23,6 +23,9 @@ constexpr double kBatchKeys = 4e6;
 /// A shorter clip has too little work to share among threads.
 constexpr double kLongClipKeys = 30e3;
 
+/// Half of a core's own cache. Past it the fast encoding loses much of its lead, and bytes count.
+constexpr std::size_t kLongTakeBytes = std::size_t{256} * 1024;
+
 struct ClipJob {
   const RawClip* clip = nullptr;
   double keys = 0;
@@ -65,36 +68,29 @@ std::vector<ClipJob> next_batch(std::span<const RawClip> clips, const BakeOption
   return batch;
 }
 
-/// Whether its keys would fill half of a core's own cache in the fast encoding, which then loses
-/// much of its lead. docs/reference/performance.md has the figures.
-bool is_long_take(const RawClip& clip) {
-  constexpr std::size_t kMostCachedValues = 200'000;
-  std::size_t values = 0;
-  const auto add = [&values](const auto& track, std::size_t width) {
-    values += varies(track) ? width * track.times.size() : 0;
-  };
-  for (const RawJointTracks& tracks : clip.joints) {
-    add(tracks.translation, 3);
-    add(tracks.rotation, 3);
-    add(tracks.scale, 3);
+BakedClip encode(const Rig& rig, const RawClip& clip, const ClipOptions& options,
+                 Encoding encoding) {
+  if (encoding == Encoding::kCompact) {
+    if (std::optional<BakedClip> small = compact::bake_clip(rig, clip, options)) {
+      return std::move(*small);
+    }
   }
-  return values > kMostCachedValues;
+  BakedClip fast = bake_fast_clip(rig, clip, options);
+  if (encoding == Encoding::kAutomatic && !options.quick && fast.section.size() > kLongTakeBytes) {
+    std::optional<BakedClip> small = compact::bake_clip(rig, clip, options);
+    if (small && small->section.size() < fast.section.size()) {
+      return std::move(*small);
+    }
+  }
+  return fast;
 }
 
 BakedClip bake_clip(const Rig& rig, const RawClip& clip, double max_error,
                     const BakeOptions& options) {
-  const ClipOptions own{max_error, options.quick};
-  std::optional<BakedClip> baked;
-  if (options.encoding == Encoding::kCompact ||
-      (options.encoding == Encoding::kAutomatic && !options.quick && is_long_take(clip))) {
-    baked = compact::bake_clip(rig, clip, own);
-  }
-  if (!baked) {
-    baked = bake_fast_clip(rig, clip, own);
-  }
-  const auto stored = static_cast<float>(baked->error);
-  std::memcpy(&baked->section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));
-  return std::move(*baked);
+  BakedClip baked = encode(rig, clip, {max_error, options.quick}, options.encoding);
+  const auto stored = static_cast<float>(baked.error);
+  std::memcpy(&baked.section[offsetof(format::Clip, measured_error)], &stored, sizeof(stored));
+  return baked;
 }
 
 void run_job(const Rig& rig, double max_error, const BakeOptions& options, ClipJob& job) {

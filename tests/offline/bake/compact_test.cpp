@@ -200,11 +200,11 @@ TEST(Compact, FallsBackForAClipThatItCannotHold) {
 
 TEST(Compact, IsTheDefaultForLongTakesAlone) {
   EXPECT_EQ(Baked(walker()).asset.clip(0).encoding(), Encoding::kFast);
-  const RawCharacter take = jitter(10, 7000);
-  const Baked alone(take, {.max_error = 1e-3});
+  const RawCharacter take = jitter(12, 7000);
+  const Baked alone(take, {.max_error = 1e-5});
   EXPECT_EQ(alone.asset.clip(0).encoding(), Encoding::kCompact);
-  EXPECT_LT(worst_error(take, alone.asset, 0, {0, 100.01F, 233.29F, 233.3F}).distance, 1e-3);
-  const Buffer shared = bake(take, {.max_error = 1e-3, .executor = thread_executor(3)});
+  EXPECT_LT(worst_error(take, alone.asset, 0, {0, 100.01F, 233.29F, 233.3F}).distance, 1e-5);
+  const Buffer shared = bake(take, {.max_error = 1e-5, .executor = thread_executor(3)});
   EXPECT_TRUE(std::ranges::equal(shared.bytes(), alone.file.bytes()));
 }
 

@@ -244,7 +244,8 @@ Prediction choose_spacings(std::span<const ScalarCurve> curves, std::span<const 
     for (int shift = kLeastShift; shift <= kMostShift; ++shift) {
       const std::size_t headers =
           (((frame_count - 1) >> shift) + 1) * (curves.size() + sizeof(format::Segment));
-      // A segment's last interval decodes twice, so headers count for a quarter more than they take.
+      // A segment's last interval decodes twice, so headers count for a quarter more than they
+      // take.
       const float total = bits[static_cast<std::size_t>(shift)] + 10 * static_cast<float>(headers);
       if (total < least) {
         least = total;

@@ -55,11 +55,15 @@ HWY_INLINE P bending_side(const Rig& rig, const Limb& limb, const Kind& pivot,
   const Axes<P> axes = rig.axes(limb.upper);
   const Vector sign =
       select(determinant(axes) * pivot.handedness() < splat(0), splat(-1), splat(1));
-  // The rest pose outweighs a slight bend, which in a nearly straight limb may point anywhere.
   const Vector pose_part = hn::IfThenZeroElse(
       is_given, inverse_length(dot(upper, upper)) * inverse_length(dot(lower, lower)));
-  const P hinge = add_scaled(cross(upper, lower) * pose_part, unit(pivot.from_model(axes * own)),
-                             select(is_given, sign, sign * splat(0.1F)));
+  const P bend = cross(upper, lower) * pose_part;
+  // The rest pose outweighs a slight bend, which in a nearly straight limb may point anywhere. From
+  // about 17 degrees on it has no say, so a limb that is on its target stays as it is.
+  const Vector rest_part =
+      zero_if_negative(neg_mul_add(dot(bend, bend), splat(1.25F), splat(0.1125F)));
+  const P hinge = add_scaled(bend, unit(pivot.from_model(axes * own)),
+                             select(is_given, sign, sign * rest_part));
   P side = cross(hinge, ahead);
   if (const Condition is_lost = dot(side, side) <= splat(1e-8F); HWY_UNLIKELY(any(is_lost))) {
     const P away = cross(cross(unit(pole), ahead), ahead);
