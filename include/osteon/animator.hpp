@@ -223,6 +223,17 @@ class OSTEON_API Animator {
   /// kInvalidArgument if the set is another asset's.
   Status use(const ClipSet& clips) noexcept;
 
+  /// Bends the root motion so that the character, which stands at `now`, is at `target` as `window`
+  /// of the layer's newest clip ends. The clip owns the root motion from then on. Call it again if
+  /// the target moves, or the character moves by anything but its root motion. Fails with kNotFound
+  /// if the clip has no such window ahead or open, or with kInvalidArgument for a place out of
+  /// range, or a layer that gives no root motion or does not play one clip forward.
+  Status warp(std::string_view window, const Placement& now, const Placement& target,
+              std::uint32_t layer = 0) noexcept;
+  /// A warp ends with its window, with `cancel_warp`, or in the step after its clip is interrupted.
+  [[nodiscard]] bool is_warping() const noexcept;
+  void cancel_warp() noexcept;
+
   // For the graph's solvers.
 
   /// Where the character stands. Fails with kInvalidArgument for a number out of range.

@@ -6,7 +6,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "osteon/error.hpp"
 #include "osteon/export.hpp"
@@ -44,6 +46,18 @@ struct FootPlantOptions {
   std::string right_foot{};
   WarningHandler on_warning{};  ///< Told if no feet are found.
 };
+
+/// One time that a foot spends on the ground, from heel or toe down to lift-off.
+struct FootPlant {
+  Foot foot = Foot::kLeft;
+  std::optional<float> landing_seconds{};   ///< None if it is down as the clip starts.
+  std::optional<float> lift_off_seconds{};  ///< None if it is still down as the clip ends.
+};
+
+/// The plants of `clip` on level ground, the left foot's first, in order of time. The clip may
+/// travel or play in place. Throws an Error if a name means no one joint.
+OSTEON_API std::vector<FootPlant> find_foot_plants(const FootPlantOptions& options,
+                                                   const RawCharacter& rig, const RawClip& clip);
 
 /// Gives each clip without foot markers one for each time that a foot lands on level ground, and
 /// there an event "footstep" with the payload "left" or "right". Clips may travel or play in place.

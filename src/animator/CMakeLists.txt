@@ -7,12 +7,17 @@ osteon_add_library(animator
   create.cpp
   events.cpp
   machine.cpp
+  motion_warp.cpp
   nodes/blend.cpp
   nodes/clip.cpp
   nodes/feet.cpp
+  nodes/foot_lock.cpp
+  nodes/legs.cpp
   nodes/look_at.cpp
+  nodes/orientation_warp.cpp
   nodes/scrub.cpp
   nodes/spring.cpp
+  nodes/stride_warp.cpp
   nodes/two_bone.cpp
   ops.cpp
   parameters.cpp

@@ -150,6 +150,7 @@ struct Instance {
   std::uint64_t dropped_events = 0;
   RootMotion motion{};
   bool has_windows = false;
+  bool has_warps = false;                    ///< Of stride or orientation.
   const format::RetargetFit* fit = nullptr;  ///< Null without a body.
   std::span<float> solver_floats{};          ///< Empty unless there are solvers to run.
   Clips clips;
@@ -217,6 +218,23 @@ float weight_of(const Instance& self, const Layer& layer) noexcept;
 // machine.cpp
 
 void advance(double seconds, Instance& self) noexcept;
+/// From the asset's axes and size to the body's.
+void fit_motion(const format::RetargetFit& fit, RootMotion& motion) noexcept;
+
+// motion_warp.cpp
+
+/// The part of a warped clip that a step is about to play.
+struct WarpStep {
+  ClipRef clip;  ///< None if there is no warp.
+  double from_seconds = 0, to_seconds = 0;
+  double begin_seconds = 0, end_seconds = 0;  ///< Of the window.
+};
+
+/// Before the layers move. It ends a warp whose clip has been left.
+WarpStep plan_warp(double seconds, Instance& self) noexcept;
+/// Bends the step's root motion toward the target.
+void apply_warp(const WarpStep& step, Instance& self) noexcept;
+bool has_valid_warp(const Instance& self, const StateHeader& header) noexcept;
 
 // step.cpp
 
@@ -289,6 +307,8 @@ void store_guide(Layer& layer, Instance& self) noexcept;
 
 std::size_t solver_float_count(const format::Graph& graph) noexcept;
 void set_up_solvers(Instance& self) noexcept;
+/// Lets the stride and orientation warps change the step's root motion.
+void steer_by_warps(Instance& self) noexcept;
 /// The next evaluation covers this much more time.
 void advance_solvers(double seconds, Instance& self) noexcept;
 

@@ -262,13 +262,13 @@ float audibility(const Instance& self, const Layer& layer) noexcept {
   return share;
 }
 
+}  // namespace
+
 OSTEON_OUT_OF_LINE void fit_motion(const format::RetargetFit& fit, RootMotion& motion) noexcept {
   const Vec3 axis = rotate(fit.turn, {motion.rotation.x, motion.rotation.y, motion.rotation.z});
   motion = {rotate(fit.turn, motion.translation) * fit.scale,
             {axis.x, axis.y, axis.z, motion.rotation.w}};
 }
-
-}  // namespace
 
 OSTEON_INLINE_CALLEES void advance(double seconds, Instance& self) noexcept {
   self.events.count = 0;
@@ -281,6 +281,7 @@ OSTEON_INLINE_CALLEES void advance(double seconds, Instance& self) noexcept {
   }
   // A damped parameter's mean over the step is near its value halfway.
   const bool is_damping = follow_inputs(seconds / 2, self);
+  const WarpStep warp = self.header->warp_window != 0 ? plan_warp(seconds, self) : WarpStep{};
   bool is_moving = false;
   for (Layer& layer : self.layers) {
     const bool is_quiet = Machine(self, layer).is_quiet();
@@ -314,6 +315,11 @@ OSTEON_INLINE_CALLEES void advance(double seconds, Instance& self) noexcept {
   age_triggers(seconds, self);
   if (self.fit != nullptr) {
     fit_motion(*self.fit, self.motion);
+  }
+  if (warp.clip.data != nullptr) {
+    apply_warp(warp, self);
+  } else if (self.has_warps) {
+    steer_by_warps(self);
   }
   if (!self.solver_floats.empty()) {
     advance_solvers(seconds, self);

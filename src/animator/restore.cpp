@@ -85,6 +85,7 @@ Status Animator::restore(std::span<const std::byte> state) noexcept {
       self.stored_poses != nullptr ? static_cast<std::size_t>(self.stored_poses - self.state.data())
                                    : state.size();
   bool valid = read<StateHeader>(state.data()).paused <= 1 &&
+               has_valid_warp(self, read<StateHeader>(state.data())) &&
                are_finite_floats(layers.subspan(self.layers.size() * sizeof(LayerState),
                                                 self.value_count * sizeof(float))) &&
                are_finite_floats(state.subspan(std::min(first_pose, state.size())));

@@ -14,6 +14,7 @@ namespace {
 struct Stage {
   Transform model_to_world;
   float step_seconds;  ///< Since the first memory.
+  RootMotion motion;   ///< Likewise.
   float is_evaluated;
 };
 
@@ -83,6 +84,7 @@ void run_solvers(void* context, const PosedSkeleton& posed) noexcept {
                           stage.model_to_world,
                           in_model_space(*goal++, stage.model_to_world),
                           stage.step_seconds,
+                          stage.motion,
                           memory.first(size)};
     visit_solver(node.kind, [&](auto kind) { kind.solve(solving); });
     memory = memory.subspan(size);
@@ -131,9 +133,23 @@ std::size_t solver_float_count(const format::Graph& graph) noexcept {
 }
 
 void set_up_solvers(Instance& self) noexcept {
+  for (const format::GraphNode& node : solvers_of(*self.graph)) {
+    self.has_warps = self.has_warps || node.kind == format::NodeKind::kStrideWarp ||
+                     node.kind == format::NodeKind::kOrientationWarp;
+  }
   if (!self.solver_floats.empty()) {
-    SolverFloats(self).stage.model_to_world = {};
+    SolverFloats(self).stage = {};
     self.solver = {run_solvers, &self};
+  }
+}
+
+OSTEON_OUT_OF_LINE void steer_by_warps(Instance& self) noexcept {
+  for (const format::GraphNode& node : solvers_of(*self.graph)) {
+    if (node.kind == format::NodeKind::kStrideWarp) {
+      StrideWarpNode::steer(node, self);
+    } else if (node.kind == format::NodeKind::kOrientationWarp) {
+      OrientationWarpNode::steer(node, self);
+    }
   }
 }
 
@@ -143,6 +159,11 @@ OSTEON_OUT_OF_LINE void advance_solvers(double seconds, Instance& self) noexcept
   if (stage.is_evaluated != 0 && seconds > 0) {
     std::copy(floats.after.begin(), floats.after.end(), floats.before.begin());
     stage.step_seconds = stage.is_evaluated = 0;
+    stage.motion = {};
+  }
+  if (self.motion != RootMotion{}) {
+    const RootMotion motion = compose(stage.motion, self.motion);
+    stage.motion = is_place({motion.translation, motion.rotation}) ? motion : RootMotion{};
   }
   stage.step_seconds =
       static_cast<float>(std::min(stage.step_seconds + seconds, double{format::kMaxGraphNumber}));

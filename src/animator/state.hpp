@@ -49,7 +49,8 @@ struct Track {
   std::uint8_t is_one_shot : 1 = 0;
   std::uint8_t guide_slot : 1 = 0;
   std::uint8_t guides_layer : 1 = 0;  ///< Its fade is between the layer and those below.
-  std::uint8_t reserved : 2 = 0;
+  std::uint8_t is_warped : 1 = 0;
+  std::uint8_t reserved : 1 = 0;
 
   /// How far it has faded in, `seconds` from now.
   [[nodiscard]] float fade_after(double seconds) const noexcept {
@@ -86,10 +87,20 @@ struct LayerState {
 };
 static_assert(sizeof(LayerState) == 144);
 
+/// Where the warped window is to end, from where the character is now.
+struct WarpTarget {
+  Vec3 translation{};
+  Vec3 turn{};  ///< A rotation vector.
+};
+
 struct StateHeader {
   std::uint32_t signature = 0;  ///< A hash of the graph and the layers.
-  std::uint32_t paused = 0;
+  std::uint8_t paused = 0;
+  std::uint8_t warp_window = 0;  ///< Of the clip whose track `is_warped`, plus 1. 0 for no warp.
+  std::uint16_t warp_layer = 0;
+  WarpTarget warp_target{};
 };
+static_assert(sizeof(StateHeader) == 32);
 
 /// The poses that a layer stores. There are two guides, as there may be two fades.
 enum class Stored : std::uint8_t { kFolded, kOffset, kVelocity, kGuide, kOtherGuide };

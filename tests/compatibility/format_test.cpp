@@ -8,6 +8,7 @@
 #include "compatibility/walker.hpp"
 #include "osteon/animator.hpp"
 #include "runtime/core/access.hpp"
+#include "runtime/format/clip_file.hpp"
 #include "runtime/format/clip_format.hpp"
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/format/retarget_format.hpp"
@@ -196,6 +197,36 @@ TEST(FormatOne, AGraphOfNodesKeepsItsMachinesWindowsAndSolvers) {
   EXPECT_NEAR(Access::fit(RetargetMap::open(map.bytes()).value())->scale, 0.5, 1e-6);
 }
 
+TEST(FormatOne, AWalkKeepsItsContactsLockAndWarps) {
+  Buffer file = load_frozen("legs.osteon");
+  EXPECT_EQ(format::hash(file.bytes()), 5629426887691067626U);
+  const Asset asset = Asset::open(file.bytes()).value();
+  const ClipFile walk(asset.clip(0));
+  for (const float time : {0.0F, 0.05F, 0.15F, 0.55F, 0.65F, 1.0F}) {
+    const bool is_on_the_left = time > 0.1F && time < 0.6F;
+    EXPECT_EQ(walk.is_in_contact(Foot::kLeft, time), is_on_the_left) << time;
+    EXPECT_EQ(walk.is_in_contact(Foot::kRight, time), !is_on_the_left) << time;
+  }
+  EXPECT_EQ(unbake_graph(asset).solvers.at(2).node.kind, "foot_lock");
+
+  // The limits are a quarter more than 1.28 m/s, and 80 degrees.
+  Animator animator = Animator::create(asset).value();
+  ASSERT_TRUE(animator.set("speed", 9.0F).ok() && animator.set("angle", 170.0F).ok() &&
+              animator.update(1).ok());
+  EXPECT_NEAR(animator.root_motion().translation.x, 1.6 * 0.9848, 5e-3);
+  EXPECT_NEAR(animator.root_motion().translation.z, 1.6 * 0.1736, 5e-3);
+
+  const auto table = format::section_table(file.bytes().data());
+  const auto section =
+      std::ranges::find(table, format::SectionType::kContacts, &format::Section::type);
+  std::byte* bytes = &file.bytes()[section->offset];
+  const auto* contacts = reinterpret_cast<const format::Contacts*>(bytes);
+  bytes[contacts->contacts.offset + 2 * sizeof(format::Contact)] =
+      std::byte{1};  // The last's clip.
+  format::seal(file.bytes());
+  EXPECT_TRUE(fails_with(Code::kCorrupt, Asset::open(file.bytes()).status()));
+}
+
 TEST(FormatOne, CompactClipsPlayAsTheirSourcesDid) {
   const Buffer file = load_frozen("compact.osteon");
   EXPECT_EQ(format::hash(file.bytes()), 3499965879122213903U);
@@ -224,7 +255,7 @@ TEST(FormatOne, CompactClipsPlayAsTheirSourcesDid) {
 TEST(FormatOne, EveryKindOfSectionIsInAFile) {
   std::set<std::pair<format::SectionType, std::uint16_t>> used;
   for (const std::string name :
-       {"everything", "map", "methods", "scene", "nodes", "fit", "compact"}) {
+       {"everything", "map", "methods", "scene", "nodes", "fit", "compact", "legs"}) {
     const Buffer file = load_frozen(name + ".osteon");
     for (const format::Section& entry : format::section_table(file.bytes().data())) {
       used.emplace(entry.type, entry.version);

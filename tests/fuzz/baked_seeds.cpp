@@ -9,6 +9,30 @@
 #include "support/graph.hpp"
 #include "support/random.hpp"
 
+namespace {
+
+/// Two legs that are dragged along, with contacts and each solver of legs.
+osteon::RawCharacter biped() {
+  osteon::RawCharacter raw{.joints = {{"hips", osteon::kNoJoint, {{0, 1, 0}}}},
+                           .clips = {{"drag", 1}}};
+  for (const std::string side : {"Left", "Right"}) {
+    osteon::JointIndex parent = 0;
+    for (const char* part : {"UpLeg", "Leg", "Foot", "Toe"}) {
+      raw.joints.push_back({side + part, parent, {{side == "Left" ? 0.02F : -0.02F, -0.25F, 0}}});
+      parent = static_cast<osteon::JointIndex>(raw.joints.size() - 1);
+    }
+  }
+  raw.clips[0].root_motion.translation = {.times = {0, 1}, .values = {{}, {0, 0, 0.1F}}};
+  raw.graph = {{{"x", osteon::ParameterType::kFloat, 10}},
+               {{.states = {{.name = "drag", .clip = "drag"}}}},
+               {{"stride", {"stride_warp", {{"speed", {"x"}}}}},
+                {"strafe", {"orientation_warp", {{"angle", {"x"}}}}},
+                {"lock", {"foot_lock"}}}};
+  return raw;
+}
+
+}  // namespace
+
 int main() {
   for (std::uint32_t seed = 0; seed < 6; ++seed) {
     osteon::RawCharacter character = osteon::test::random_character(
@@ -30,6 +54,8 @@ int main() {
         "asset/" + clip.name.substr(0, 4),
         osteon::bake(walker, {.max_error = 0.01, .encoding = osteon::Encoding::kCompact}).bytes());
   }
+
+  osteon::write_file("asset/legs", osteon::bake(biped(), {.max_error = 0.01}).bytes());
 
   const osteon::Buffer file = osteon::bake(osteon::fuzz::animated_character(), {.max_error = 0.01});
   osteon::Animator animator =

@@ -82,6 +82,7 @@ struct Solving {
   Transform model_to_world;
   std::optional<Goal> goal;  ///< In model space.
   float step_seconds;
+  RootMotion motion;  ///< That the animator reported over `step_seconds`.
   /// What it remembers from the last step, to be brought up to this one. Zeros at first.
   std::span<float> memory;
 };
@@ -111,6 +112,23 @@ struct FeetNode {
   static void solve(const Solving& solving) noexcept;
 };
 
+/// A warp also changes the root motion, which is logic, so `steer` runs in each step.
+struct StrideWarpNode : SolverNode {
+  static void steer(const format::GraphNode& node, Instance& self) noexcept;
+  static void solve(const Solving& solving) noexcept;
+};
+
+struct OrientationWarpNode : SolverNode {
+  static void steer(const format::GraphNode& node, Instance& self) noexcept;
+  static void solve(const Solving& solving) noexcept;
+};
+
+struct FootLockNode {
+  static std::size_t memory_floats(const format::Graph& graph,
+                                   const format::GraphNode& node) noexcept;
+  static void solve(const Solving& solving) noexcept;
+};
+
 struct SpringNode {
   static std::size_t memory_floats(const format::Graph& graph,
                                    const format::GraphNode& node) noexcept;
@@ -124,6 +142,12 @@ decltype(auto) visit_solver(format::NodeKind kind, const Visit& visit) noexcept 
       return visit(LookAtNode{});
     case format::NodeKind::kFeet:
       return visit(FeetNode{});
+    case format::NodeKind::kStrideWarp:
+      return visit(StrideWarpNode{});
+    case format::NodeKind::kOrientationWarp:
+      return visit(OrientationWarpNode{});
+    case format::NodeKind::kFootLock:
+      return visit(FootLockNode{});
     case format::NodeKind::kSpring:
       return visit(SpringNode{});
     default:

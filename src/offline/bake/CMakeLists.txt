@@ -21,6 +21,7 @@ target_sources(osteon_bake PRIVATE
   compact/splines.cpp
   compact/tracks.cpp
   graph/graph_baker.cpp
+  graph/legs.cpp
   graph/triangulation.cpp
   graph/unbake.cpp
   mesh/block_order.cpp

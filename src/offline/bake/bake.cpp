@@ -97,7 +97,7 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
   }
   if (!character.graph.layers.empty()) {
     sections.push_back({.type = SectionType::kGraph,
-                        .bytes = bake_graph(character),
+                        .bytes = bake_graph(character, options.on_warning),
                         .required = false,
                         .version = format::kGraphVersion});
   }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "offline/bake/clip/playback_writer.hpp"
+#include "offline/bake/graph/legs.hpp"
 #include "offline/raw/source_pose.hpp"
 #include "offline/rig/landmarks.hpp"
 #include "offline/rig/names.hpp"
@@ -192,6 +193,7 @@ void bake_scene(const RawCharacter& character, std::span<const RawMesh> meshes,
   add(format::SectionType::kScene, bake_nodes(character, meshes, units_per_metre));
   add(format::SectionType::kVisibility, bake_visibility(character.clips));
   add(format::SectionType::kWindows, bake_windows(character.clips));
+  add(format::SectionType::kContacts, bake_contacts(character));
   add(format::SectionType::kAvatar, bake_avatar(character));
 }
 

@@ -11,6 +11,7 @@ target_sources(osteon_bake PRIVATE
   locomotion/extract.cpp
   locomotion/foot_plants.cpp
   locomotion/heading.cpp
+  locomotion/trace.cpp
   mirror/mirror.cpp
   retarget/carriers.cpp
   retarget/feet.cpp

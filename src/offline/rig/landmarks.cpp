@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "offline/raw/chain.hpp"
 #include "offline/rig/joint_name.hpp"
@@ -139,6 +140,49 @@ std::array<JointIndex, 2> find_ankles(const RawCharacter& character) {
   const Humanoid body = humanoid_if_any(character);
   return {default_ankle(character, body.left, BodySide::kLeft),
           default_ankle(character, body.right, BodySide::kRight)};
+}
+
+LegChains find_leg_chains(const RawCharacter& character, LegChains given) {
+  const Humanoid body = humanoid_if_any(character);
+  const auto holds = [](const std::vector<JointIndex>& path, JointIndex joint) {
+    return std::ranges::binary_search(path, joint);
+  };
+  for (const BodySide side : {BodySide::kLeft, BodySide::kRight}) {
+    const HumanoidSide& known = side == BodySide::kLeft ? body.left : body.right;
+    std::vector<JointIndex>& leg = given.sides[side == BodySide::kLeft ? 0 : 1];
+    if (!leg.empty()) {
+      continue;
+    }
+    const JointIndex ankle = default_ankle(character, known, side);
+    const std::vector<JointIndex> path = path_from_root(character.joints, ankle);
+    if (holds(path, known.thigh) && holds(path, known.shin)) {
+      leg = {known.thigh, known.shin, ankle};
+    } else if (ankle != known.foot && path.size() > 3) {
+      leg = {path.end() - 3, path.end()};
+    } else {
+      continue;
+    }
+    const bool has_toes = holds(path_from_root(character.joints, known.toes), ankle);
+    if (const JointIndex toe = has_toes ? known.toes : first_child(character.joints, ankle);
+        toe != kNoJoint) {
+      leg.push_back(toe);
+    }
+  }
+  if (given.pelvis == kNoJoint && !given.sides[0].empty() && !given.sides[1].empty()) {
+    const auto above = [&](const std::vector<JointIndex>& leg) {
+      return path_from_root(character.joints, character.joints[leg[0]].parent);
+    };
+    const std::vector<JointIndex> right = above(given.sides[1]);
+    for (const JointIndex joint : above(given.sides[0])) {
+      if (holds(right, joint) && (given.pelvis == kNoJoint || given.pelvis != body.hips)) {
+        given.pelvis = joint;
+      }
+    }
+  }
+  std::ranges::copy_if(body.spine, std::back_inserter(given.spine), [&](JointIndex joint) {
+    return holds(path_from_root(character.joints, character.joints[joint].parent), given.pelvis);
+  });
+  return given;
 }
 
 Trunk find_trunk(const RawCharacter& character) {

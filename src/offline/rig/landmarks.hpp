@@ -29,6 +29,16 @@ std::optional<Legs> find_legs(const RawCharacter& character,
 /// Left and right. Either may be kNoJoint.
 std::array<JointIndex, 2> find_ankles(const RawCharacter& character);
 
+struct LegChains {
+  JointIndex pelvis = kNoJoint;
+  /// Left and right: thigh, shin, foot and any toe, each below the one before. Empty if not found.
+  std::array<std::vector<JointIndex>, 2> sides{};
+  std::vector<JointIndex> spine{};  ///< A humanoid's, as far as it hangs from the pelvis.
+};
+
+/// Fills in what `given` leaves out. The pelvis stays kNoJoint unless both legs hang from one.
+LegChains find_leg_chains(const RawCharacter& character, LegChains given);
+
 struct Trunk {
   std::vector<JointIndex> joints;  ///< From a root down to the hips.
   /// The last of them whose sway on the spot is root motion: the hips, or a root with controls.

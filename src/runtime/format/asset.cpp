@@ -84,6 +84,8 @@ class AssetReader {
         return entry.version == 1 ? &old_graphs_ : &graphs_;
       case format::SectionType::kWindows:
         return &asset_.windows_;
+      case format::SectionType::kContacts:
+        return &contacts_;
       case format::SectionType::kRetargetFit:
         return &fits_;
       case format::SectionType::kRetargetMap:
@@ -155,7 +157,8 @@ class AssetReader {
 
   Status check_scene() const noexcept {
     // A clip finds these by a search of the table that ends at the first clip.
-    for (const Asset::Sections& own : {scenes_, visibilities_, avatars_, asset_.windows_}) {
+    for (const Asset::Sections& own :
+         {scenes_, visibilities_, avatars_, asset_.windows_, contacts_}) {
       if (own.count > 1 ||
           (own.count == 1 && asset_.clip_count() > 0 && own.first > asset_.clips_.first)) {
         return format::corrupt("the section table is out of order");
@@ -171,6 +174,9 @@ class AssetReader {
     if (status.ok()) {
       status = check_each<format::Windows>(asset_.windows_, &asset_);
     }
+    if (status.ok()) {
+      status = check_each<format::Contacts>(contacts_, asset_.clip_count());
+    }
     return status.ok() ? check_each<format::Avatar>(avatars_, joints, skeleton.channel_count())
                        : status;
   }
@@ -183,6 +189,7 @@ class AssetReader {
   std::span<const std::byte> bytes_;
   Asset asset_;
   Asset::Sections graphs_, old_graphs_, maps_, fits_, scenes_, visibilities_, avatars_;
+  Asset::Sections contacts_;
 };
 
 template <class T>

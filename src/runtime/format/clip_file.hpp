@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <span>
+#include <tuple>
 
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
@@ -44,16 +45,37 @@ class ClipFile {
     return section != nullptr ? own(section->windows) : std::span<const format::Window>();
   }
 
+  /// Whether the foot's toe stands still at that time. It never does in a file without contacts.
+  [[nodiscard]] bool is_in_contact(Foot foot, float seconds) const noexcept {
+    const auto* section = before_clips<format::Contacts>(format::SectionType::kContacts);
+    if (section == nullptr) {
+      return false;
+    }
+    const format::Section* first = first_clip();
+    const format::Contact* next = std::partition_point(
+        section->contacts.begin(), section->contacts.end(), [&](const format::Contact& each) {
+          return std::tuple(first[each.clip].offset, each.foot, each.end_seconds) <
+                 std::tuple(std::uint64_t{offset_}, foot, seconds);
+        });
+    return next != section->contacts.end() && first[next->clip].offset == offset_ &&
+           next->foot == foot && next->begin_seconds <= seconds;
+  }
+
   [[nodiscard]] const std::byte* bytes() const noexcept { return file_; }
 
  private:
-  /// This clip's among entries that are in order of their clips.
-  template <class T>
-  [[nodiscard]] std::span<const T> own(const format::Array<T>& entries) const noexcept {
+  [[nodiscard]] const format::Section* first_clip() const noexcept {
     const format::Section* first = format::section_table(file_).data();
     while (!is(*first, format::SectionType::kClip)) {
       ++first;
     }
+    return first;
+  }
+
+  /// This clip's among entries that are in order of their clips.
+  template <class T>
+  [[nodiscard]] std::span<const T> own(const format::Array<T>& entries) const noexcept {
+    const format::Section* first = first_clip();
     const T* begin = std::partition_point(entries.begin(), entries.end(), [&](const T& each) {
       return first[each.clip].offset < offset_;
     });

@@ -39,6 +39,7 @@ enum class SectionType : std::uint32_t {
   kVisibility = fourcc("VISI"),
   kAvatar = fourcc("AVAT"),
   kWindows = fourcc("WIND"),
+  kContacts = fourcc("CNTC"),
   kClip = fourcc("CLIP"),
   kMesh = fourcc("MESH"),
   kSkinMethods = fourcc("SKMT"),
@@ -71,6 +72,7 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
     case SectionType::kMaterial:
     case SectionType::kImage:
     case SectionType::kWindows:
+    case SectionType::kContacts:
     case SectionType::kRetargetMap:
     case SectionType::kRetargetFit:
       return version == 1;

@@ -40,6 +40,9 @@ enum class NodeKind : std::uint8_t {
   kLookAt,
   kFeet,
   kSpring,
+  kStrideWarp,
+  kOrientationWarp,
+  kFootLock,
 };
 
 /// A factor, times a parameter or a channel of the pose if it has one.
@@ -73,6 +76,30 @@ struct FeetSettings {
   Range<JointIndex> legs;
   float ankle_height;
 };
+
+/// Those of a foot lock, and the first of each warp's. The baker fills in what was left out.
+struct LegSettings {
+  NodeWeight weight;
+  std::uint32_t pelvis;
+  Range<JointIndex> left, right;  ///< Thigh, shin, foot and any toe. With fewer, the solver rests.
+};
+
+struct StrideWarpSettings {
+  LegSettings legs;
+  std::uint32_t speed;
+  float limit;
+};
+
+struct OrientationWarpSettings {
+  LegSettings legs;
+  Range<JointIndex> spine;
+  std::uint32_t angle;
+  float max_degrees;
+};
+
+constexpr bool has_leg_settings(NodeKind kind) noexcept {
+  return kind >= NodeKind::kStrideWarp && kind <= NodeKind::kFootLock;
+}
 
 struct SpringSettings {
   NodeWeight weight;
@@ -124,6 +151,29 @@ inline constexpr FieldInfo kFeetFields[] = {
     {"legs", Field::kLimbs, offsetof(FeetSettings, legs), 3, kMaxNodeJoints},
     {"ankle_height", Field::kNumber, offsetof(FeetSettings, ankle_height), 0}};
 
+inline constexpr FieldInfo kFootLockFields[] = {
+    {"weight", Field::kWeight, offsetof(LegSettings, weight)},
+    {"pelvis", Field::kOptionalJoint, offsetof(LegSettings, pelvis)},
+    {"left", Field::kChain, offsetof(LegSettings, left), 0, 4},
+    {"right", Field::kChain, offsetof(LegSettings, right), 0, 4}};
+
+inline constexpr FieldInfo kStrideWarpFields[] = {
+    kFootLockFields[0],
+    kFootLockFields[1],
+    kFootLockFields[2],
+    kFootLockFields[3],
+    {"speed", Field::kParameter, offsetof(StrideWarpSettings, speed)},
+    {"limit", Field::kNumber, offsetof(StrideWarpSettings, limit), 0, 1, 0.3F}};
+
+inline constexpr FieldInfo kOrientationWarpFields[] = {
+    kFootLockFields[0],
+    kFootLockFields[1],
+    kFootLockFields[2],
+    kFootLockFields[3],
+    {"spine", Field::kChain, offsetof(OrientationWarpSettings, spine), 0, kMaxNodeJoints},
+    {"angle", Field::kParameter, offsetof(OrientationWarpSettings, angle)},
+    {"max_degrees", Field::kNumber, offsetof(OrientationWarpSettings, max_degrees), 0, 180, 90}};
+
 inline constexpr FieldInfo kSpringFields[] = {
     {"weight", Field::kWeight, offsetof(SpringSettings, weight)},
     {"joints", Field::kChain, offsetof(SpringSettings, joints), 2, kMaxNodeJoints},
@@ -146,6 +196,10 @@ inline constexpr KindInfo kKinds[] = {
     {NodeKind::kTwoBone, "two_bone", true, sizeof(TwoBoneSettings), kTwoBoneFields},
     {NodeKind::kLookAt, "look_at", true, sizeof(LookAtSettings), kLookAtFields},
     {NodeKind::kFeet, "feet", true, sizeof(FeetSettings), kFeetFields},
+    {NodeKind::kFootLock, "foot_lock", true, sizeof(LegSettings), kFootLockFields},
+    {NodeKind::kStrideWarp, "stride_warp", true, sizeof(StrideWarpSettings), kStrideWarpFields},
+    {NodeKind::kOrientationWarp, "orientation_warp", true, sizeof(OrientationWarpSettings),
+     kOrientationWarpFields},
     {NodeKind::kSpring, "spring", true, sizeof(SpringSettings), kSpringFields}};
 
 /// Null for a kind with no settings, or an unknown one.

@@ -71,6 +71,21 @@ Status check(const Windows& section, const Bounds& bounds, const Asset* asset) n
              : corrupt("the clips' windows are damaged");
 }
 
+Status check(const Contacts& section, const Bounds& bounds, std::uint32_t clip_count) noexcept {
+  Contact last{};
+  bool valid = bounds.holds(section.contacts);
+  for (std::uint32_t index = 0; valid && index < section.contacts.count; ++index) {
+    const Contact& own = section.contacts[index];
+    const bool follows = own.clip != last.clip   ? own.clip > last.clip
+                         : own.foot != last.foot ? own.foot > last.foot
+                                                 : own.begin_seconds >= last.end_seconds;
+    valid = follows && own.clip < clip_count && own.foot <= Foot::kRight &&
+            own.begin_seconds <= own.end_seconds;
+    last = own;
+  }
+  return valid ? Status{} : corrupt("the clips' contacts are damaged");
+}
+
 Status check(const Avatar& avatar, const Bounds& bounds, std::uint32_t joint_count,
              std::uint32_t channel_count) noexcept {
   std::uint64_t end = 0;

@@ -1,5 +1,5 @@
-// The SCEN, VISI, WIND and AVAT sections: what a source says besides joints, clips and meshes. None
-// is part of the skeleton's id.
+// The SCEN, VISI, WIND, CNTC and AVAT sections: what a source says besides joints, clips and
+// meshes. None is part of the skeleton's id.
 #pragma once
 
 #include <cstdint>
@@ -68,6 +68,17 @@ struct Windows {
   Array<Window> windows;  ///< In order of their clips, and at most kMaxWindows of each.
 };
 
+/// A time in which a toe stands still, once the clip's root motion is applied.
+struct Contact {
+  std::uint32_t clip;
+  Foot foot;
+  float begin_seconds, end_seconds;
+};
+
+struct Contacts {
+  Array<Contact> contacts;  ///< In order of clip, then foot, then time.
+};
+
 struct StoredExpression {
   std::uint32_t first_part;
   std::uint32_t part_count;
@@ -96,6 +107,7 @@ Status check(const Scene& scene, const Bounds& bounds, std::uint32_t joint_count
 Status check(const Visibility& visibility, const Bounds& bounds, std::uint32_t joint_count,
              std::uint32_t clip_count) noexcept;
 Status check(const Windows& section, const Bounds& bounds, const Asset* asset) noexcept;
+Status check(const Contacts& section, const Bounds& bounds, std::uint32_t clip_count) noexcept;
 Status check(const Avatar& avatar, const Bounds& bounds, std::uint32_t joint_count,
              std::uint32_t channel_count) noexcept;
 

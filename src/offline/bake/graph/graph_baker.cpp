@@ -2,13 +2,15 @@
 
 #include <functional>
 
+#include "offline/bake/graph/legs.hpp"
 #include "offline/bake/graph/triangulation.hpp"
 #include "offline/raw/graph/resolve.hpp"
 
 namespace osteon {
 
-Bytes bake_graph(const RawCharacter& character) {
+Bytes bake_graph(const RawCharacter& character, const WarningHandler& on_warning) {
   ResolvedGraph graph = resolve_graph(character.graph, character);
+  complete_legs(character, on_warning, graph);
   Triangulation all;
   for (format::GraphBlend& blend : graph.blends) {
     const Triangulation own =

@@ -7,6 +7,6 @@
 namespace osteon {
 
 /// The GRPH section of a valid `character` that has a graph.
-Bytes bake_graph(const RawCharacter& character);
+Bytes bake_graph(const RawCharacter& character, const WarningHandler& on_warning);
 
 }  // namespace osteon

@@ -5,93 +5,103 @@
 #include <cmath>
 #include <optional>
 
-#include "offline/raw/chain.hpp"
-#include "offline/raw/limits.hpp"
+#include "offline/edit/locomotion/trace.hpp"
 #include "offline/raw/root_track.hpp"
+#include "offline/raw/source_pose.hpp"
 #include "offline/rig/landmarks.hpp"
 #include "osteon/locomotion.hpp"
 
 namespace osteon {
 namespace {
 
-constexpr double kRateHz = 120;
 // Heights are in leg lengths, and speeds in leg lengths a second.
 constexpr double kTouchingHeight = 0.02;
 constexpr double kPlantedHeight = 0.08;
 constexpr double kSlowestSwing = 1;
 constexpr double kSlowestPace = 0.15;
-/// As a share of the fastest swing.
+/// As a share of the fastest swing nearby, since one take may both shuffle and sprint.
 constexpr double kPlantedSlip = 0.3;
 /// A foot lands below a looseness of 1, but only after it has been above this.
 constexpr double kLifted = 2;
 
-/// Where an ankle or a toe is at each sample.
-struct Trace {
-  Foot foot = Foot::kLeft;
-  std::vector<glm::dvec3> positions{};
+/// The share of a point's samples that may lie under its floor, as a first frame in a T-pose does.
+constexpr double kUnderFloor = 0.02;
+
+/// An ankle or a toe.
+struct FootPoint : Trace {
+  FootPoint(const RawCharacter& character, const RawClip& clip, JointIndex joint, Foot side)
+      : Trace(character, clip, joint), foot(side) {
+    std::vector<double> heights(positions.size());
+    std::ranges::transform(positions, heights.begin(), [](auto& point) { return point.y; });
+    std::ranges::sort(heights);
+    floor = heights[static_cast<std::size_t>(kUnderFloor * static_cast<double>(steps()))];
+  }
+
+  [[nodiscard]] double height(std::size_t at) const {
+    return std::max(positions[at].y - floor, 0.0);
+  }
+
+  Foot foot;
   double floor = 0;
   double rest_height = 0;  ///< Above `floor`.
-
-  [[nodiscard]] double height(std::size_t at) const { return positions[at].y - floor; }
-  [[nodiscard]] glm::dvec3 step(std::size_t at) const { return positions[at + 1] - positions[at]; }
 };
 
 class PlantFinder {
  public:
   PlantFinder(const RawCharacter& character, const RawClip& clip, const Legs& legs)
-      : leg_length_(legs.length),
-        steps_(static_cast<std::size_t>(std::ceil(clip.duration_seconds * kRateHz))),
-        step_seconds_(clip.duration_seconds / static_cast<double>(steps_)) {
-    check_key_count(4 * static_cast<double>(steps_));
+      : leg_length_(legs.length) {
     for (const Foot foot : {Foot::kLeft, Foot::kRight}) {
       const auto [ankle, toe] = legs.feet[static_cast<std::size_t>(foot)];
-      add_trace(Chain(character, clip, ankle), clip, foot);
+      traces_.emplace_back(character, clip, ankle, foot);
       if (toe != kNoJoint) {
-        add_trace(Chain(character, clip, toe), clip, foot);
+        FootPoint& point = traces_.emplace_back(character, clip, toe, foot);
         const double at_rest = rest_matrices(character.joints)[toe][3].y;
-        traces_.back().rest_height =
-            std::clamp(at_rest - traces_.back().floor, 0.0, kPlantedHeight * leg_length_ / 2);
+        point.rest_height =
+            std::clamp(at_rest - point.floor, 0.0, kPlantedHeight * leg_length_ / 2);
       }
     }
-    ground_step_ = find_ground_step();
-    swing_step_ = kSlowestSwing * leg_length_ * step_seconds_;
-    for (const Trace& trace : traces_) {
-      for (std::size_t at = 0; at < steps_; ++at) {
-        swing_step_ = std::max(swing_step_, glm::distance(trace.step(at), ground_step_));
-      }
-    }
+    steps_ = traces_[0].steps();
+    step_seconds_ = traces_[0].step_seconds;
+    ground_velocity_ = find_ground_velocity();
+    measure_looseness();
   }
 
-  [[nodiscard]] std::vector<FootMarker> find() const {
-    std::vector<FootMarker> markers;
-    std::array<bool, 2> lifted{};
-    // A loop begins with its feet as the previous lap left them.
-    for (int lap = is_loop() ? 0 : 1; lap < 2; ++lap) {
-      markers.clear();
+  [[nodiscard]] std::vector<FootPlant> find() const {
+    std::vector<FootPlant> plants;
+    for (const Foot foot : {Foot::kLeft, Foot::kRight}) {
+      // A loop begins with its feet as the previous lap left them.
+      bool is_lifted = looseness(foot, 0) >= kLifted;
+      for (std::size_t at = 0; is_loop_ && at < steps_; ++at) {
+        is_lifted = looseness(foot, at) >= (is_lifted ? 1 : kLifted);
+      }
+      if (!is_lifted) {
+        plants.push_back({foot});
+      }
+      std::size_t leaves = 0;  // The step after the last in which it was firmly down.
       for (std::size_t at = 0; at < steps_; ++at) {
-        for (const Foot foot : {Foot::kLeft, Foot::kRight}) {
-          bool& is_lifted = lifted[static_cast<std::size_t>(foot)];
-          const double loose = looseness(foot, at);
-          if (is_lifted && loose < 1) {
-            markers.push_back({from_glm(static_cast<double>(at) * step_seconds_), foot});
-          }
-          is_lifted = loose >= (is_lifted ? 1 : kLifted);
+        const double loose = looseness(foot, at);
+        if (is_lifted && loose < 1) {
+          plants.push_back({foot, time(at)});
+        } else if (!is_lifted && loose >= kLifted) {
+          plants.back().lift_off_seconds = time(leaves);
         }
+        leaves = loose < 1 ? at + 1 : leaves;
+        is_lifted = loose >= (is_lifted ? 1 : kLifted);
       }
     }
-    return markers;
+    return plants;
   }
 
   /// When the toe comes down after `plant`. A walk lands on the heel and a run on the ball, so it
   /// is these times that blends must line up to keep a toe from sliding.
   [[nodiscard]] FootMarker toe_down(const FootMarker& plant) const {
-    const Trace& toe = *std::find_if(traces_.rbegin(), traces_.rend(),
-                                     [&](const Trace& trace) { return trace.foot == plant.foot; });
+    const FootPoint& toe = *std::find_if(traces_.rbegin(), traces_.rend(),
+                                         [&](auto& trace) { return trace.foot == plant.foot; });
     const auto first = static_cast<std::size_t>(std::lround(plant.time_seconds / step_seconds_));
-    const std::size_t end = is_loop() ? first + steps_ : steps_;
+    const std::size_t end = is_loop_ ? first + steps_ : steps_;
     for (std::size_t at = first; at < end && looseness(plant.foot, at % steps_) < kLifted; ++at) {
       if (toe.height(at % steps_) <= toe.rest_height + kTouchingHeight / 2 * leg_length_) {
-        return {from_glm(static_cast<double>(at % steps_) * step_seconds_), plant.foot};
+        return {time(at % steps_), plant.foot};
       }
     }
     return plant;
@@ -104,30 +114,23 @@ class PlantFinder {
       travel += trace.positions.back() - trace.positions.front();
     }
     const double mean_travel = glm::length(travel) / static_cast<double>(traces_.size());
-    return mean_travel < leg_length_ / 2 ? ground_step_ / step_seconds_ : glm::dvec3(0);
+    return mean_travel < leg_length_ / 2 ? ground_velocity_ : glm::dvec3(0);
   }
 
  private:
-  void add_trace(const Chain& chain, const RawClip& clip, Foot foot) {
-    Trace& trace = traces_.emplace_back(Trace{foot});
-    trace.positions.reserve(steps_ + 1);
-    for (std::size_t at = 0; at <= steps_; ++at) {
-      const double time = static_cast<double>(at) * step_seconds_;
-      const RigidTransform root = evaluate(clip.root_motion, time);
-      trace.positions.push_back(root.translation + root.rotation * chain.at(time).position());
-    }
-    trace.floor = std::ranges::min(trace.positions, {}, [](auto& p) { return p.y; }).y;
+  [[nodiscard]] float time(std::size_t at) const {
+    return from_glm(static_cast<double>(at) * step_seconds_);
   }
 
   /// The median motion of the points that touch the ground.
-  [[nodiscard]] glm::dvec3 find_ground_step() const {
+  [[nodiscard]] glm::dvec3 find_ground_velocity() const {
     glm::dvec3 ground(0);
     for (const int axis : {0, 2}) {
       std::vector<double> moves;
-      for (const Trace& trace : traces_) {
+      for (const FootPoint& trace : traces_) {
         for (std::size_t at = 0; at < steps_; ++at) {
           if (std::min(trace.height(at), trace.height(at + 1)) <= kTouchingHeight * leg_length_) {
-            moves.push_back(trace.step(at)[axis]);
+            moves.push_back(trace.velocity(at)[axis]);
           }
         }
       }
@@ -137,22 +140,29 @@ class PlantFinder {
     return ground;
   }
 
-  [[nodiscard]] double looseness(Foot foot, std::size_t at) const {
-    double least = INFINITY;
-    for (const Trace& trace : traces_) {
-      if (trace.foot == foot) {
-        const double slip = glm::distance(trace.step(at), ground_step_);
+  void measure_looseness() {
+    is_loop_ = is_loop();
+    looseness_.fill(std::vector<double>(steps_, INFINITY));
+    for (const FootPoint& trace : traces_) {
+      const std::vector<double> slips = trace.slips(ground_velocity_);
+      const std::vector<double> swings = nearby_peaks(slips, step_seconds_);
+      for (std::size_t at = 0; at < steps_; ++at) {
+        const double swing = std::max(swings[at], kSlowestSwing * leg_length_);
+        double& least = looseness_[static_cast<std::size_t>(trace.foot)][at];
         least = std::min(least, std::hypot(trace.height(at) / (kPlantedHeight * leg_length_),
-                                           slip / (kPlantedSlip * swing_step_)));
+                                           slips[at] / (kPlantedSlip * swing)));
       }
     }
-    return least;
+  }
+
+  [[nodiscard]] double looseness(Foot foot, std::size_t at) const {
+    return looseness_[static_cast<std::size_t>(foot)][at];
   }
 
   /// Whether the feet end as they began, in height and in their distances from each other.
   [[nodiscard]] bool is_loop() const {
     const std::vector<glm::dvec3>& first = traces_[0].positions;
-    return std::ranges::all_of(traces_, [&](const Trace& trace) {
+    return std::ranges::all_of(traces_, [&](const FootPoint& trace) {
       const double spread = glm::distance(trace.positions.back(), first.back()) -
                             glm::distance(trace.positions.front(), first.front());
       return std::hypot(spread, trace.height(steps_) - trace.height(0)) <
@@ -161,11 +171,12 @@ class PlantFinder {
   }
 
   double leg_length_;
-  std::size_t steps_;
-  double step_seconds_;
-  std::vector<Trace> traces_;
-  glm::dvec3 ground_step_{0};
-  double swing_step_ = 0;
+  std::size_t steps_ = 0;
+  double step_seconds_ = 0;
+  std::vector<FootPoint> traces_;
+  glm::dvec3 ground_velocity_{0};
+  bool is_loop_ = false;
+  std::array<std::vector<double>, 2> looseness_;
 };
 
 std::optional<Legs> legs_or_warning(const FootPlantOptions& options,
@@ -179,6 +190,13 @@ std::optional<Legs> legs_or_warning(const FootPlantOptions& options,
 
 }  // namespace
 
+std::vector<FootPlant> find_foot_plants(const FootPlantOptions& options, const RawCharacter& rig,
+                                        const RawClip& clip) {
+  const std::optional<Legs> legs = legs_or_warning(options, rig);
+  return legs && clip.duration_seconds > 0 ? PlantFinder(rig, clip, *legs).find()
+                                           : std::vector<FootPlant>();
+}
+
 void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character) {
   const std::optional<Legs> legs = legs_or_warning(options, character);
   if (!legs) {
@@ -189,14 +207,20 @@ void detect_foot_plants(const FootPlantOptions& options, RawCharacter& character
       continue;
     }
     const PlantFinder finder(character, clip, *legs);
-    for (const FootMarker& plant : finder.find()) {
-      clip.events.push_back(
-          {"footstep", plant.time_seconds, plant.foot == Foot::kLeft ? "left" : "right"});
-      clip.foot_markers.push_back(finder.toe_down(plant));
+    const auto order = [](const FootMarker& own) { return std::pair(own.time_seconds, own.foot); };
+    std::vector<FootMarker> landings;
+    for (const FootPlant& plant : finder.find()) {
+      if (plant.landing_seconds) {
+        landings.push_back({*plant.landing_seconds, plant.foot});
+      }
     }
-    std::ranges::sort(clip.foot_markers, {}, [](const FootMarker& marker) {
-      return std::pair(marker.time_seconds, marker.foot);
-    });
+    std::ranges::sort(landings, {}, order);
+    for (const FootMarker& landing : landings) {
+      clip.events.push_back(
+          {"footstep", landing.time_seconds, landing.foot == Foot::kLeft ? "left" : "right"});
+      clip.foot_markers.push_back(finder.toe_down(landing));
+    }
+    std::ranges::sort(clip.foot_markers, {}, order);
   }
 }
 

@@ -145,6 +145,24 @@ const format::KindInfo& find_kind(const RawNode& node, bool is_solver, const Con
   return *std::ranges::find(format::kKinds, names[index], &format::KindInfo::name);
 }
 
+/// The rules of foot locks and warps that their fields cannot state.
+void check_leg_solver(const RawNode& node, format::NodeKind kind,
+                      std::span<const std::uint32_t> words, const Context& context) {
+  format::LegSettings own{};
+  std::memcpy(&own, words.data(), sizeof(own));
+  for (const std::uint32_t count : {own.left.count, own.right.count}) {
+    context.require(count == 0 || count >= 3, &node,
+                    R"(a leg must be ["thigh", "shin", "foot"], with or without a toe)");
+  }
+  context.require(kind == format::NodeKind::kFootLock || own.weight.channel == kNoIndex, &node,
+                  "a warp changes root motion, so its 'weight' cannot be a curve");
+  for (const format::GraphNode& earlier : context.out.nodes) {
+    context.require(!format::has_leg_settings(earlier.kind) || earlier.kind < kind, &node,
+                    "a graph may have one stride_warp, one orientation_warp and one foot_lock, "
+                    "in that order");
+  }
+}
+
 }  // namespace
 
 void resolve_settings(const RawNode& node, bool is_solver, Context& context,
@@ -161,6 +179,9 @@ void resolve_settings(const RawNode& node, bool is_solver, Context& context,
   std::vector<std::uint32_t> words(kind.size / sizeof(std::uint32_t));
   for (std::size_t field = 0; field < given.size(); ++field) {
     FieldResolver(kind.fields[field], *given[field], node, context).write(words);
+  }
+  if (format::has_leg_settings(kind.kind)) {
+    check_leg_solver(node, kind.kind, words, context);
   }
   resolved.kind = kind.kind;
   resolved.data = append(words, context.out.settings).first;
