@@ -110,6 +110,18 @@ TEST(FootPlants, FindsEachLandingAndLiftOffOfStridesAndShuffles) {
   }
 }
 
+TEST(FootPlants, FindsAShortStepJustAfterALongOne) {
+  RawCharacter raw = shuffler(1.2F, 0.1F, false);
+  RawTrack<Vec3>& left = raw.clips[0].joints[0].translation;
+  const Vec3 rest = left.values[0];
+  left = {.times = {0.1F, 0.4F, 0.6F, 0.8F},
+          .values = {rest, rest + Vec3{0, 0, 2}, rest + Vec3{0, 0, 2}, rest + Vec3{0, 0, 2.15F}}};
+  const std::vector<FootPlant> plants = find_foot_plants({}, raw, raw.clips[0]);
+  ASSERT_EQ(std::ranges::count(plants, Foot::kLeft, &FootPlant::foot), 3);
+  EXPECT_NEAR(plants[1].lift_off_seconds.value_or(-1), 0.6, 0.02);
+  EXPECT_NEAR(plants[2].landing_seconds.value_or(-1), 0.8, 0.02);
+}
+
 TEST(FootLock, StopsTheSlideAtAnyRate) {
   // A root that is a tenth too fast drags a planted toe at 12.8 cm/s.
   EXPECT_GT(stance_speed(stroller({}, 1.1F)), 0.12F);

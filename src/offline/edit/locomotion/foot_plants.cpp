@@ -23,6 +23,8 @@ constexpr double kSlowestPace = 0.15;
 constexpr double kPlantedSlip = 0.3;
 /// A foot lands below a looseness of 1, but only after it has been above this.
 constexpr double kLifted = 2;
+/// A foot that stands, goes this far and stands again has stepped, however low and slow it went.
+constexpr double kShortestStep = 0.1;
 
 /// The share of a point's samples that may lie under its floor, as a first frame in a T-pose does.
 constexpr double kUnderFloor = 0.02;
@@ -63,6 +65,7 @@ class PlantFinder {
     steps_ = traces_[0].steps();
     step_seconds_ = traces_[0].step_seconds;
     ground_velocity_ = find_ground_velocity();
+    is_loop_ = is_loop();
     measure_looseness();
   }
 
@@ -77,14 +80,22 @@ class PlantFinder {
       if (!is_lifted) {
         plants.push_back({foot});
       }
-      std::size_t leaves = 0;  // The step after the last in which it was firmly down.
+      std::size_t leaves = 0;      // The step after the last in which it was firmly down.
+      std::size_t stood = steps_;  // The last in which it stood still in this plant, if any.
       for (std::size_t at = 0; at < steps_; ++at) {
         const double loose = looseness(foot, at);
+        const bool stands = stands_[static_cast<std::size_t>(foot)][at];
         if (is_lifted && loose < 1) {
           plants.push_back({foot, time(at)});
         } else if (!is_lifted && loose >= kLifted) {
           plants.back().lift_off_seconds = time(leaves);
+          stood = steps_;
+        } else if (stands && stood + 1 < at &&
+                   travel(foot, stood, at) > kShortestStep * leg_length_) {
+          plants.back().lift_off_seconds = time(stood + 1);
+          plants.push_back({foot, time(at)});
         }
+        stood = stands ? at : stood;
         leaves = loose < 1 ? at + 1 : leaves;
         is_lifted = loose >= (is_lifted ? 1 : kLifted);
       }
@@ -109,11 +120,11 @@ class PlantFinder {
 
   /// How fast the ground moves under a clip that plays in place. Zero if the feet go somewhere.
   [[nodiscard]] glm::dvec3 treadmill_velocity() const {
-    glm::dvec3 travel(0);
+    glm::dvec3 total(0);
     for (const Trace& trace : traces_) {
-      travel += trace.positions.back() - trace.positions.front();
+      total += trace.positions.back() - trace.positions.front();
     }
-    const double mean_travel = glm::length(travel) / static_cast<double>(traces_.size());
+    const double mean_travel = glm::length(total) / static_cast<double>(traces_.size());
     return mean_travel < leg_length_ / 2 ? ground_velocity_ : glm::dvec3(0);
   }
 
@@ -140,17 +151,32 @@ class PlantFinder {
     return ground;
   }
 
+  /// Over the ground, of the foot's point that goes least far.
+  [[nodiscard]] double travel(Foot foot, std::size_t from, std::size_t to) const {
+    const glm::dvec3 ground = ground_velocity_ * (static_cast<double>(to - from) * step_seconds_);
+    double least = INFINITY;
+    for (const FootPoint& trace : traces_) {
+      const double own = glm::distance(trace.positions[to], trace.positions[from] + ground);
+      least = trace.foot == foot ? std::min(least, own) : least;
+    }
+    return least;
+  }
+
   void measure_looseness() {
-    is_loop_ = is_loop();
+    stands_.fill(std::vector<bool>(steps_));
     looseness_.fill(std::vector<double>(steps_, INFINITY));
     for (const FootPoint& trace : traces_) {
       const std::vector<double> slips = trace.slips(ground_velocity_);
       const std::vector<double> swings = nearby_peaks(slips, step_seconds_);
       for (std::size_t at = 0; at < steps_; ++at) {
-        const double swing = std::max(swings[at], kSlowestSwing * leg_length_);
-        double& least = looseness_[static_cast<std::size_t>(trace.foot)][at];
-        least = std::min(least, std::hypot(trace.height(at) / (kPlantedHeight * leg_length_),
-                                           slips[at] / (kPlantedSlip * swing)));
+        const auto loose = [&](double swing) {
+          return std::hypot(
+              trace.height(at) / (kPlantedHeight * leg_length_),
+              slips[at] / (kPlantedSlip * std::max(swing, kSlowestSwing * leg_length_)));
+        };
+        const auto side = static_cast<std::size_t>(trace.foot);
+        looseness_[side][at] = std::min(looseness_[side][at], loose(swings[at]));
+        stands_[side][at] = stands_[side][at] || loose(0) < 1;
       }
     }
   }
@@ -177,6 +203,7 @@ class PlantFinder {
   glm::dvec3 ground_velocity_{0};
   bool is_loop_ = false;
   std::array<std::vector<double>, 2> looseness_;
+  std::array<std::vector<bool>, 2> stands_;  // Down, even by the measure of the slowest swing.
 };
 
 std::optional<Legs> legs_or_warning(const FootPlantOptions& options,
