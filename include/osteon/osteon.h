@@ -610,6 +610,15 @@ typedef struct osteon_placement {
 OSTEON_C_API osteon_status osteon_placement_move(osteon_placement* placement,
                                                  const osteon_root_motion* motion);
 
+/// Bends the root motion so that the character, which stands at `now`, is at `target` as `window`
+/// of the layer's newest clip ends. Fails with OSTEON_NOT_FOUND if no such window has yet to end.
+OSTEON_C_API osteon_status osteon_animator_warp(osteon_animator* animator, uint32_t layer,
+                                                const char* window, const osteon_placement* now,
+                                                const osteon_placement* target);
+
+/// The clip plays on with its own root motion.
+OSTEON_C_API osteon_status osteon_animator_cancel_warp(osteon_animator* animator);
+
 /// Copies all that changes in an animator. `size` is exactly its `state_size`.
 OSTEON_C_API osteon_status osteon_animator_save(const osteon_animator* animator, void* state,
                                                 size_t size);

@@ -282,6 +282,24 @@ osteon_status osteon_placement_move(osteon_placement* placement, const osteon_ro
   return kSuccess;
 }
 
+osteon_status osteon_animator_warp(osteon_animator* animator, uint32_t layer, const char* window,
+                                   const osteon_placement* now, const osteon_placement* target) {
+  OSTEON_CHECK_POINTER(animator);
+  OSTEON_CHECK_POINTER(window);
+  OSTEON_CHECK_POINTER(now);
+  OSTEON_CHECK_POINTER(target);
+  const auto read = [](const osteon_placement& place) {
+    return Placement{{place.x, place.y, place.z}, from_c(place.rotation)};
+  };
+  return to_c(animator->core.warp(window, read(*now), read(*target), layer));
+}
+
+osteon_status osteon_animator_cancel_warp(osteon_animator* animator) {
+  OSTEON_CHECK_POINTER(animator);
+  animator->core.cancel_warp();
+  return kSuccess;
+}
+
 osteon_status osteon_animator_save(const osteon_animator* animator, void* state, size_t size) {
   OSTEON_CHECK_POINTER(animator);
   OSTEON_CHECK_POINTER(state);

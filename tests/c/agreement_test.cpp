@@ -90,7 +90,7 @@ TEST_F(CInterface, DescribesTheSkeletonAndClips) {
   EXPECT_OK(osteon_asset_find_clip(asset, "run", &index));
   EXPECT_OK(osteon_asset_get_clip(asset, index, &clip));
   EXPECT_OK(osteon_asset_get_event(asset, index, 2, &event));
-  EXPECT_TRUE(text(clip.name) == "run" && clip.duration_seconds == 1 && clip.event_count == 3 &&
+  EXPECT_TRUE(text(clip.name) == "run" && clip.duration_seconds == 1 && clip.event_count == 5 &&
               clip.has_root_motion == 1);
   EXPECT_TRUE(text(event.name) == "step" && text(event.payload) == "right" &&
               event.time_seconds == 0.75F);
@@ -319,6 +319,20 @@ TEST_F(CInterface, AnimatesAsTheAnimatorDoes) {
   EXPECT_OK(osteon_animator_get_parameter(animator, 2, &parameter));
   EXPECT_EQ(parameter.type, OSTEON_PARAMETER_TRIGGER);
   osteon_asset_destroy(library);
+}
+
+TEST_F(CInterface, AWarpEndsOnItsTarget) {
+  const osteon_play_options once{sizeof(once), 0, 0, OSTEON_LOOP_ONCE, 0, 0};
+  osteon_placement place{5, 0, 0, {0, 1, 0, 0}};
+  const osteon_placement target{6, 1, 2, {0, 0, 0, 1}};
+  osteon_root_motion motion{};
+  EXPECT_OK(osteon_animator_play_clip(animator, asset, 1, &once));
+  EXPECT_OK(osteon_animator_warp(animator, 0, "leap", &place, &target));
+  EXPECT_OK(osteon_animator_advance(animator, 0.9F));
+  EXPECT_OK(osteon_animator_get_root_motion(animator, &motion));
+  EXPECT_OK(osteon_placement_move(&place, &motion));
+  EXPECT_LT(std::hypot(place.x - 6, place.y - 1, place.z - 2), 1e-4);
+  EXPECT_NEAR(place.rotation.y, 0, 1e-4);
 }
 
 TEST_F(CInterface, RootMotionIsTurnedAndScaledByThePlacement) {

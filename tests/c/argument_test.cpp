@@ -153,6 +153,11 @@ TEST_F(CInterface, EveryFunctionRefusesEachSpoiledArgument) {
   SPOIL(osteon_animator_stop, animator, 0, 0);
   SPOIL_BUT(1 << 2, osteon_animator_play, animator, "run", blank<osteon_play_options>());
   SPOIL_BUT(1 << 3, osteon_animator_play_clip, animator, asset, 0, blank<osteon_play_options>());
+  const osteon_placement ledge{0, 1, 2, {0, 0, 0, 1}};
+  EXPECT_OK(osteon_animator_play_clip(animator, asset, 1, nullptr));
+  EXPECT_OK(osteon_animator_seek(animator, 0, 0));
+  SPOIL(osteon_animator_warp, animator, 0, "leap", &ledge, &ledge);
+  SPOIL(osteon_animator_cancel_warp, animator);
   SPOIL(osteon_animator_seek, animator, 0, 0);
   SPOIL(osteon_animator_set_layer_speed, animator, 0, 1);
   SPOIL(osteon_animator_set_layer_weight, animator, 0, 1);

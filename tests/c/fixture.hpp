@@ -68,6 +68,7 @@ inline RawCharacter c_character() {
   raw.meshes.push_back({.positions = {{1, 2, 3}}, .bones = {RawBone{}}});
   raw.meshes[1].node = 7;
   raw.meshes[1].detail = {3, 0};
+  raw.clips[1].events.push_back({"leap", 0.8F, "", 0.9F});
   raw.clips[1].visibility = {{7, {Interpolation::kStep, {0}, {0}}}};
   raw.expressions = {{"happy", {{1, 0.5F}}}};
   raw.images = {{"skin", "image/png", {std::byte{1}, std::byte{2}}}};
