@@ -151,28 +151,20 @@ inline constexpr FieldInfo kFeetFields[] = {
     {"legs", Field::kLimbs, offsetof(FeetSettings, legs), 3, kMaxNodeJoints},
     {"ankle_height", Field::kNumber, offsetof(FeetSettings, ankle_height), 0}};
 
-inline constexpr FieldInfo kFootLockFields[] = {
+/// Three kinds share the middle of this list.
+inline constexpr FieldInfo kLegFields[] = {
+    {"speed", Field::kParameter, offsetof(StrideWarpSettings, speed)},
+    {"limit", Field::kNumber, offsetof(StrideWarpSettings, limit), 0, 1, 0.3F},
     {"weight", Field::kWeight, offsetof(LegSettings, weight)},
     {"pelvis", Field::kOptionalJoint, offsetof(LegSettings, pelvis)},
     {"left", Field::kChain, offsetof(LegSettings, left), 0, 4},
-    {"right", Field::kChain, offsetof(LegSettings, right), 0, 4}};
-
-inline constexpr FieldInfo kStrideWarpFields[] = {
-    kFootLockFields[0],
-    kFootLockFields[1],
-    kFootLockFields[2],
-    kFootLockFields[3],
-    {"speed", Field::kParameter, offsetof(StrideWarpSettings, speed)},
-    {"limit", Field::kNumber, offsetof(StrideWarpSettings, limit), 0, 1, 0.3F}};
-
-inline constexpr FieldInfo kOrientationWarpFields[] = {
-    kFootLockFields[0],
-    kFootLockFields[1],
-    kFootLockFields[2],
-    kFootLockFields[3],
+    {"right", Field::kChain, offsetof(LegSettings, right), 0, 4},
     {"spine", Field::kChain, offsetof(OrientationWarpSettings, spine), 0, kMaxNodeJoints},
     {"angle", Field::kParameter, offsetof(OrientationWarpSettings, angle)},
     {"max_degrees", Field::kNumber, offsetof(OrientationWarpSettings, max_degrees), 0, 180, 90}};
+inline constexpr std::span<const FieldInfo> kStrideWarpFields{&kLegFields[0], 6};
+inline constexpr std::span<const FieldInfo> kFootLockFields{&kLegFields[2], 4};
+inline constexpr std::span<const FieldInfo> kOrientationWarpFields{&kLegFields[2], 7};
 
 inline constexpr FieldInfo kSpringFields[] = {
     {"weight", Field::kWeight, offsetof(SpringSettings, weight)},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace osteon::format {
@@ -76,9 +77,8 @@ Status check(const Contacts& section, const Bounds& bounds, std::uint32_t clip_c
   bool valid = bounds.holds(section.contacts);
   for (std::uint32_t index = 0; valid && index < section.contacts.count; ++index) {
     const Contact& own = section.contacts[index];
-    const bool follows = own.clip != last.clip   ? own.clip > last.clip
-                         : own.foot != last.foot ? own.foot > last.foot
-                                                 : own.begin_seconds >= last.end_seconds;
+    const bool follows = std::tuple(own.clip, own.foot, own.begin_seconds) >=
+                         std::tuple(last.clip, last.foot, last.end_seconds);
     valid = follows && own.clip < clip_count && own.foot <= Foot::kRight &&
             own.begin_seconds <= own.end_seconds;
     last = own;
