@@ -74,7 +74,13 @@ struct Hero {
   osteon::Socket torch{arm.end, {.translation = {-0.08F, -0.02F, 0}}};
 
   std::array<osteon::FootState, 2> feet;
-  std::array<osteon::SpringState, 4> hair;
+  std::array<osteon::Collider, 2> body{
+      {{.joint = joint("Head"), .radius = 0.1F, .offset = {0, 0.1F, 0}},
+       {.joint = joint("Chest"),
+        .shape = osteon::ColliderShape::kCapsule,
+        .radius = 0.12F,
+        .tail = {0, 0.12F, 0}}}};
+  std::array<osteon::SpringState, 4 + 2> hair;  // One a joint, and then one a collider.
 };
 
 osteon::Mat3x4 Hero::adapt() {
@@ -94,7 +100,8 @@ osteon::Mat3x4 Hero::adapt() {
   const osteon::TwoBoneIk hold{.limb = arm, .target = grip, .pole = Vec3{-0.5F, 0, 0}};
   check(osteon::solve_two_bone(posed, hold).status());
 
-  check(osteon::update_springs(posed, {.joints = ponytail}, placement, kStep, hair));
+  const osteon::SpringChain swing{.joints = ponytail, .colliders = body, .radius = 0.02F};
+  check(osteon::update_springs(posed, swing, placement, kStep, hair));
 
   character.update_palette();
   return osteon::socket_matrix(torch, posed.model).value();

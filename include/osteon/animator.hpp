@@ -47,7 +47,8 @@ enum class PoseWork : std::uint8_t {
 /// Another character, which shows what is played on the asset's skeleton.
 struct AnimatorBody {
   Skeleton skeleton;
-  RetargetMap map;  ///< From the asset's skeleton to this one.
+  RetargetMap map;               ///< From the asset's skeleton to this one.
+  std::optional<Asset> asset{};  ///< That of `skeleton`, if its spring bones are to play.
 };
 
 struct AnimatorOptions {
@@ -66,6 +67,9 @@ struct AnimatorOptions {
   /// body's. So is the skeleton that `scratch` is for.
   std::optional<AnimatorBody> body{};
   Simd simd = Simd::kBest;  ///< The kernels for the poses that it computes.
+  /// Whether the asset's own spring bones play, or with a `body`, those of that. They run after the
+  /// graph's solvers, and feel the motion that `place` tells of.
+  bool springs = true;
 };
 
 struct PlayOptions {
@@ -234,7 +238,7 @@ class OSTEON_API Animator {
   [[nodiscard]] bool is_warping() const noexcept;
   void cancel_warp() noexcept;
 
-  // For the graph's solvers.
+  // For the graph's solvers, and the asset's spring bones.
 
   /// Where the character stands. Fails with kInvalidArgument for a number out of range.
   Status place(const Transform& model_to_world) noexcept;

@@ -9,6 +9,7 @@
 #include "osteon/blend.hpp"
 #include "osteon/character.hpp"
 #include "osteon/clip.hpp"
+#include "osteon/collider.hpp"
 #include "osteon/crowd.hpp"
 #include "osteon/dual_quaternion.hpp"
 #include "osteon/executor.hpp"

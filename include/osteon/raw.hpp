@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "osteon/collider.hpp"
 #include "osteon/error.hpp"
 #include "osteon/export.hpp"
 #include "osteon/expression.hpp"
@@ -182,6 +183,24 @@ struct RawExpression {
   bool is_binary = false;
 };
 
+/// A joint that swings about its animated direction. spring.hpp explains the settings.
+struct RawSpringBone {
+  JointIndex joint = 0;
+  Vec3 tip{};  ///< The end of its bone, in the joint's space.
+  Vec3 gravity{};
+  float frequency_hz = 3;
+  float damping = 0.5F;
+  float drag = 0.5F;
+  float radius = 0;
+};
+
+/// Some of the character's own spring bones, such as a VRM file has. An Animator plays them.
+struct RawSpring {
+  std::vector<RawSpringBone> bones{};      ///< Each swings from where those before have put it.
+  std::vector<std::uint32_t> colliders{};  ///< Of the character's; at most kMaxSpringColliders.
+  JointIndex center = kNoJoint;            ///< They do not feel this joint's motion.
+};
+
 struct RawCharacter {
   std::vector<RawJoint> joints{};
   std::vector<RawChannel> channels{};
@@ -195,6 +214,8 @@ struct RawCharacter {
   Space space{};  ///< What the baked file records. See `Basis::result`.
   /// The meshes only measure the clips' error, as with `BakeOptions::clips_only`.
   bool clips_only = false;
+  std::vector<RawSpring> springs{};  ///< With at most 4,096 bones in all.
+  std::vector<Collider> colliders{};
 };
 
 /// Throws an Error that says where, if `character` breaks a rule of this header, has no joint, or

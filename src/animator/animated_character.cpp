@@ -38,7 +38,7 @@ Result<AnimatedCharacter> AnimatedCharacter::create(const Asset& library, const 
                                                     const AnimatorOptions& options,
                                                     const Allocator& allocator) noexcept {
   AnimatorOptions retargeted = options;
-  retargeted.body = {body.skeleton(), map};
+  retargeted.body = {body.skeleton(), map, body};
   return create_both(library, body, retargeted, allocator);
 }
 

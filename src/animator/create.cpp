@@ -37,6 +37,9 @@ Status check(const AnimatorBody& body, const Skeleton& skeleton) noexcept {
       !is_of(Access::data(body.map).target, body.skeleton)) {
     return {Code::kSkeletonMismatch, "the body's map was baked for other skeletons"};
   }
+  if (body.asset && !is_of(Access::data(body.map).target, body.asset->skeleton())) {
+    return {Code::kSkeletonMismatch, "the body's asset has another skeleton"};
+  }
   return Access::fit(body.map) == nullptr
              ? Status{Code::kInvalidArgument,
                       "a map of release 1.0 cannot scale root motion; bake it again"}
@@ -111,7 +114,11 @@ class Builder {
         self_{.graph = &graph,
               .clips = {nullptr, asset},
               .skeleton = options.body ? options.body->skeleton : skeleton_,
-              .simd = options.simd} {}
+              .simd = options.simd} {
+    if (options.springs) {
+      self_.springs = options.body ? options.body->asset : asset;
+    }
+  }
 
   /// Null while counting.
   Instance* lay_out(Arena& arena) noexcept {
@@ -190,7 +197,7 @@ class Builder {
         round_up(self_.logic_bytes + layer_count() * sizeof(Stamps), Buffer::kAlignment);
     const std::size_t first_solver =
         first_pose + layer_count() * kStoredPoses * PoseView::size_bytes(skeleton_);
-    const std::size_t solver_floats = solver_float_count(*self_.graph);
+    const std::size_t solver_floats = solver_float_count(self_);
     self_.posed_bytes = first_solver + solver_floats * sizeof(float);
     self_.state = arena.take<std::byte>(poses() ? self_.posed_bytes : self_.logic_bytes);
     std::byte* block = self_.state.data();

@@ -172,6 +172,7 @@ struct Instance {
   PoseOp body_ops[2]{};
   PoseSolver solver{};
   GroundQuery ground{};
+  std::optional<Asset> springs{};  ///< The asset whose own spring bones play.
 };
 
 // parameters.cpp
@@ -305,7 +306,7 @@ void store_guide(Layer& layer, Instance& self) noexcept;
 
 // solvers.cpp
 
-std::size_t solver_float_count(const format::Graph& graph) noexcept;
+std::size_t solver_float_count(const Instance& self) noexcept;
 void set_up_solvers(Instance& self) noexcept;
 /// Lets the stride and orientation warps change the step's root motion.
 void steer_by_warps(Instance& self) noexcept;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "animator/nodes/nodes.hpp"
+#include "osteon/spring.hpp"
 #include "osteon/vector_math.hpp"
 
 namespace osteon {
@@ -11,6 +12,7 @@ namespace animation {
 namespace {
 
 /// The solvers' floats are this, a StoredGoal for each solver, and then all their memory, twice.
+/// That of the asset's own springs comes last.
 struct Stage {
   Transform model_to_world;
   float step_seconds;  ///< Since the first memory.
@@ -89,6 +91,10 @@ void run_solvers(void* context, const PosedSkeleton& posed) noexcept {
     visit_solver(node.kind, [&](auto kind) { kind.solve(solving); });
     memory = memory.subspan(size);
   }
+  if (self.springs && !memory.empty()) {
+    static_cast<void>(update_asset_springs(posed, *self.springs, stage.model_to_world,
+                                           stage.step_seconds, memory));
+  }
   stage.is_evaluated = 1;
 }
 
@@ -124,8 +130,9 @@ Mat3x4 rest_matrix(const Skeleton& skeleton, JointIndex joint) noexcept {
   return matrix;
 }
 
-std::size_t solver_float_count(const format::Graph& graph) noexcept {
-  std::size_t count = 0;
+std::size_t solver_float_count(const Instance& self) noexcept {
+  const format::Graph& graph = *self.graph;
+  std::size_t count = self.springs ? 2 * spring_state_floats(*self.springs) : 0;
   for (const format::GraphNode& node : solvers_of(graph)) {
     count += kGoalFloats + 2 * memory_floats(graph, node);
   }

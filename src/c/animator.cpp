@@ -16,7 +16,7 @@ static_assert(static_cast<int>(ParameterType::kBool) == OSTEON_PARAMETER_BOOL &&
 /// Checks what must hold before the options are copied. The limits keep sizes within 32 bits.
 osteon_status check_options(const Skeleton& skeleton, const osteon_animator_options* options) {
   OSTEON_CHECK_STRUCT(options);
-  OSTEON_CHECK_FLAGS(options->flags, OSTEON_ANIMATOR_NO_POSE);
+  OSTEON_CHECK_FLAGS(options->flags, OSTEON_ANIMATOR_NO_POSE | OSTEON_ANIMATOR_NO_SPRINGS);
   OSTEON_CHECK_AT_MOST(options->event_capacity, UINT16_MAX);
   OSTEON_CHECK_ARRAY(options->scratch, options->scratch_size);
   OSTEON_CHECK_ARRAY(options->layers, options->layer_count);
@@ -64,7 +64,8 @@ AnimatorOptions copy_options(const osteon_animator_options& options, Arena& aren
           .layers = layers,
           .clip_libraries = libraries,
           .event_capacity = options.event_capacity != 0 ? options.event_capacity : 16,
-          .scratch = {static_cast<std::byte*>(options.scratch), options.scratch_size}};
+          .scratch = {static_cast<std::byte*>(options.scratch), options.scratch_size},
+          .springs = (options.flags & OSTEON_ANIMATOR_NO_SPRINGS) == 0};
 }
 
 osteon_status read_play_options(const osteon_play_options* options, PlayOptions& play) {

@@ -1,5 +1,6 @@
 // Inverse kinematics and springs. Lists are short, so they are converted on the stack.
 #include <array>
+#include <cstddef>
 #include <cstring>
 
 #include "c/handles.hpp"
@@ -142,14 +143,34 @@ osteon_status osteon_pose_update_springs(osteon_pose* pose, const osteon_spring_
                                          float weight, osteon_spring_state* states,
                                          size_t state_count) {
   OSTEON_CHECK_POINTER(pose);
+  OSTEON_CHECK_POINTER(chain);
+  osteon_spring_chain grown{};
+  if (constexpr size_t kFirstSize = offsetof(osteon_spring_chain, colliders);
+      chain->struct_size == kFirstSize) {
+    std::memcpy(&grown, chain, kFirstSize);
+    grown.struct_size = sizeof grown;
+    chain = &grown;
+  }
   OSTEON_CHECK_STRUCT(chain);
   OSTEON_CHECK_ARRAY(chain->joints, chain->joint_count);
   OSTEON_CHECK_AT_MOST(chain->joint_count, kMaxIkJoints);
+  OSTEON_CHECK_ARRAY(chain->colliders, chain->collider_count);
+  OSTEON_CHECK_AT_MOST(chain->collider_count, kMaxSpringColliders);
   OSTEON_CHECK_ARRAY(states, state_count);
+  std::array<Collider, kMaxSpringColliders> colliders;
+  for (size_t index = 0; index < chain->collider_count; ++index) {
+    const osteon_collider& collider = chain->colliders[index];
+    OSTEON_CHECK_AT_MOST(collider.shape, OSTEON_COLLIDER_INSIDE_CAPSULE);
+    OSTEON_CHECK_AT_MOST(collider.joint, OSTEON_MODEL_SPACE);
+    colliders[index] = {to_joint(collider.joint), static_cast<ColliderShape>(collider.shape),
+                        collider.radius,          from_c(collider.offset),
+                        from_c(collider.tail),    from_c(collider.normal)};
+  }
   ShortList<JointIndex> joints{};
   std::transform(chain->joints, chain->joints + chain->joint_count, joints.begin(), to_joint);
-  ShortList<SpringState> room;
-  const std::span own(room.data(), std::min(state_count, chain->joint_count));
+  std::array<SpringState, kMaxIkJoints + kMaxSpringColliders> room;
+  const std::span own(room.data(),
+                      std::min(state_count, chain->joint_count + chain->collider_count));
   for (size_t index = 0; index < own.size(); ++index) {
     const auto& [offset, animated, velocity, started] = states[index];
     own[index] = {from_c(offset), from_c(animated), from_c(velocity), started != 0};
@@ -161,7 +182,9 @@ osteon_status osteon_pose_update_springs(osteon_pose* pose, const osteon_spring_
                             .gravity = from_c(chain->gravity),
                             .wind = from_c(chain->wind),
                             .max_radians = chain->max_radians,
-                            .weight = weight};
+                            .weight = weight,
+                            .colliders = {colliders.data(), chain->collider_count},
+                            .radius = chain->radius};
   OSTEON_TRY(update_springs(pose->edit(), springs, from_c(chain->model_to_world),
                             chain->step_seconds, own));
   for (size_t index = 0; index < own.size(); ++index) {

@@ -17,7 +17,10 @@ osteon_add_library(runtime
   format/retarget_format.cpp
   format/rig_format.cpp
   format/scene_format.cpp
+  format/spring_format.cpp
+  ik/asset_springs.cpp
   ik/attachment.cpp
+  ik/collision.cpp
   ik/chain.cpp
   ik/edit.cpp
   ik/feet.cpp
@@ -56,6 +59,7 @@ set(can_shrink $<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>)
 # These check a few small records as a file opens, and every game links them.
 set_source_files_properties(format/graph_format.cpp format/graph_v1.cpp format/material_format.cpp
   format/rig_format.cpp format/scene_format.cpp format/clip_format.cpp format/compact_format.cpp
+  format/spring_format.cpp
   PROPERTIES COMPILE_OPTIONS $<${can_shrink}:-Os>)
 
 # Its loops are short. Unrolling them only adds bytes, and where they start changes their speed.

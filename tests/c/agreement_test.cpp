@@ -399,7 +399,8 @@ TEST_F(CInterface, SolvesAsTheSolversDo) {
                           : std::nullopt;
   };
   FootState cpp_foot;
-  SpringState cpp_springs[3];
+  SpringState cpp_springs[4];
+  const Collider cpp_collider[] = {{4, ColliderShape::kCapsule, 2, {0.5F, 0, 0}, {0, 1, 0}}};
   for (const float x : {1.0F, 1.1F, -200.0F}) {
     const Transform world{{x, 0, 2}, {0, 0.6F, 0, 0.8F}};
     feet.model_to_world.translation.x = springs.model_to_world.translation.x = x;
@@ -421,9 +422,11 @@ TEST_F(CInterface, SolvesAsTheSolversDo) {
     expect_same(osteon_pose_solve_look_at(pose, &look_at, 0.6F),
                 solve_look_at(
                     posed, {cpp_gaze, {1, 2, 3}, {0, 0.1F, 1}, {0, 0.05F, 0}, {0.1F, 1, 0}, 0.6F}));
-    expect_same(osteon_pose_update_springs(pose, &springs, 0.5F, spring_states.data(), 3),
-                update_springs(posed, {cpp_hair, 2, 0.3F, 0.7F, {0, -9, 0}, {2, 0, 0}, 0.9F, 0.5F},
-                               world, 0.02F, cpp_springs));
+    expect_same(
+        osteon_pose_update_springs(pose, &springs, 0.5F, spring_states.data(), 4),
+        update_springs(
+            posed, {cpp_hair, 2, 0.3F, 0.7F, {0, -9, 0}, {2, 0, 0}, 0.9F, 0.5F, cpp_collider, 0.1F},
+            world, 0.02F, cpp_springs));
   }
 }
 

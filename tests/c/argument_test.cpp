@@ -183,7 +183,7 @@ TEST_F(CInterface, EveryFunctionRefusesEachSpoiledArgument) {
   SPOIL(osteon_pose_solve_look_at, pose, &look_at, 1);
   SPOIL_BUT(1 << 3, osteon_pose_solve_chain, pose, &chain, 1, &reach);
   SPOIL(osteon_pose_place_feet, pose, &feet, 1, &foot_state, 1);
-  SPOIL(osteon_pose_update_springs, pose, &springs, 1, spring_states.data(), 3);
+  SPOIL(osteon_pose_update_springs, pose, &springs, 1, spring_states.data(), 4);
 
   osteon_crowd* new_crowd = nullptr;
   SPOIL_BUT(1 << 2, osteon_crowd_create, asset, &crowd_options, &standard, &new_crowd);
@@ -276,7 +276,7 @@ TEST_F(CInterface, RefusesBadAnimatorOptions) {
     return status;
   };
   EXPECT_OK(create());
-  EXPECT_INVALID_WITH(options.flags, 2, create());
+  EXPECT_INVALID_WITH(options.flags, 4, create());
   EXPECT_INVALID_WITH(options.event_capacity, UINT32_MAX, create());
   EXPECT_INVALID_WITH(options.layers, nullptr, create());
   EXPECT_INVALID_WITH(options.layer_count, SIZE_MAX, create());
@@ -348,7 +348,7 @@ TEST_F(CInterface, RefusesBadSolverSettings) {
   const auto look = [&] { return osteon_pose_solve_look_at(pose, &look_at, 1); };
   const auto reach = [&] { return osteon_pose_solve_chain(pose, &chain, 1, nullptr); };
   const auto stand = [&] { return osteon_pose_place_feet(pose, &feet, 1, &foot_state, 1); };
-  const auto swing = [&](size_t states = 3) {
+  const auto swing = [&](size_t states = 4) {
     return osteon_pose_update_springs(pose, &springs, 1, spring_states.data(), states);
   };
   for (const size_t count : {0, 65}) {
@@ -369,7 +369,14 @@ TEST_F(CInterface, RefusesBadSolverSettings) {
   EXPECT_INVALID_WITH(springs.joints, nullptr, swing());
   EXPECT_INVALID_WITH(springs.model_to_world, osteon_transform{}, swing());
   EXPECT_INVALID_WITH(hair[2], 0x10007, swing());
-  EXPECT_CODE(OSTEON_BUFFER_TOO_SMALL, swing(2));
+  EXPECT_INVALID_WITH(springs.colliders, nullptr, swing());
+  EXPECT_INVALID_WITH(springs.collider_count, 129, swing());
+  EXPECT_INVALID_WITH(collider.joint, 0x10004, swing());
+  EXPECT_INVALID_WITH(collider.shape, 0x10000, swing());
+  EXPECT_CODE(OSTEON_BUFFER_TOO_SMALL, swing(3));
+  // The struct of release 1.0 has no colliders, and so needs no state for them.
+  EXPECT_CODE_WITH(OSTEON_OK, springs.struct_size, offsetof(osteon_spring_chain, colliders),
+                   swing(3));
 }
 
 TEST_F(CInterface, RefusesBadCrowds) {

@@ -139,11 +139,23 @@ class CInterface : public testing::Test {
   osteon_foot_placement feet{sizeof(feet), 0,    &leg, 1,    find_ground, nullptr,
                              placement,    0.4F, 0.2F, 1.5F, 0.02F};
   std::array<std::uint32_t, 3> hair{5, 6, 7};
-  osteon_spring_chain springs{
-      sizeof(springs), 0.02F, hair.data(), hair.size(), placement, {0, -9, 0},
-      {2, 0, 0},       2,     0.3F,        0.7F,        0.9F};
+  osteon_collider collider{OSTEON_COLLIDER_CAPSULE, 4, 2, {0.5F, 0, 0}, {0, 1, 0}, {}};
+  osteon_spring_chain springs{sizeof(springs),
+                              0.02F,
+                              hair.data(),
+                              hair.size(),
+                              placement,
+                              {0, -9, 0},
+                              {2, 0, 0},
+                              2,
+                              0.3F,
+                              0.7F,
+                              0.9F,
+                              &collider,
+                              1,
+                              0.1F};
   osteon_foot_state foot_state{};
-  std::array<osteon_spring_state, 3> spring_states{};
+  std::array<osteon_spring_state, 4> spring_states{};
 
   std::vector<osteon_vec3> positions{kVertices}, normals{kVertices};
   std::vector<osteon_vec4> tangents{kVertices};

@@ -109,7 +109,7 @@ TEST_F(CInterface, NothingBypassesTheAllocatorAndAFrameAllocatesNothing) {
       osteon_pose_solve_two_bone(pose, &two_bone, 1, nullptr),
       osteon_pose_solve_look_at(pose, &look_at, 1),
       osteon_pose_solve_chain(pose, &chain, 1, nullptr),
-      osteon_pose_update_springs(pose, &springs, 1, spring_states.data(), 3),
+      osteon_pose_update_springs(pose, &springs, 1, spring_states.data(), 4),
       osteon_pose_get_palette(pose, 0, palette.data(), bones),
       osteon_pose_skin(pose, 0, OSTEON_METHOD_LINEAR, &vertices),
       osteon_pose_skin(pose, 0, OSTEON_METHOD_DUAL_QUATERNION, &vertices),

@@ -12,7 +12,7 @@ function(osteon_add_command_test name tests)
 endfunction()
 
 set(topics combine demo export graph info mirror play pose rig_map retarget_map safety shipping
-  usage)
+  springs usage)
 if(OSTEON_WITH_ASSIMP)
   list(APPEND topics awkward_files bad_input convert pipelines)
 endif()

@@ -50,6 +50,19 @@ class Gltf:
         }).encode()
 
 
+def vrm_strand(extensions: Json) -> bytes:
+    """Two bones of 0.2 m hang from a head that is 1 m up. It steps 0.5 m along +X from 0.5 s."""
+    gltf = Gltf()
+    keys: dict[float, Sequence[float]] = {0.5: [0, 1, 0], 1: [0.5, 1, 0], 4: [0.5, 1, 0]}
+    return gltf.finish(
+        nodes=[{"name": "head", "translation": [0, 1, 0], "children": [1]},
+               {"name": "top", "children": [2]},
+               {"name": "middle", "translation": [0, -0.2, 0], "children": [3]},
+               {"name": "end", "translation": [0, -0.2, 0]}],
+        animations=[gltf.clip("sidestep", 0, "translation", keys)],
+        extensions=extensions)
+
+
 def arm(
     elbow: str = "elbow",
     mesh: str = "sleeve",

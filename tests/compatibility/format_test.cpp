@@ -6,7 +6,7 @@
 
 #include "compatibility/listing.hpp"
 #include "compatibility/walker.hpp"
-#include "osteon/animator.hpp"
+#include "osteon/animated_character.hpp"
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_file.hpp"
 #include "runtime/format/clip_format.hpp"
@@ -14,6 +14,7 @@
 #include "runtime/format/retarget_format.hpp"
 #include "support/baked.hpp"
 #include "support/expect.hpp"
+#include "support/hair.hpp"
 
 namespace osteon::test {
 namespace {
@@ -227,6 +228,31 @@ TEST(FormatOne, AWalkKeepsItsContactsLockAndWarps) {
   EXPECT_TRUE(fails_with(Code::kCorrupt, Asset::open(file.bytes()).status()));
 }
 
+TEST(FormatOne, SpringsRestOnTheirColliders) {
+  const Buffer file = load_frozen("springs.osteon");
+  EXPECT_EQ(format::hash(file.bytes()), 13511776504662934129U);
+  const Asset asset = Asset::open(file.bytes()).value();
+  AnimatedCharacter head = AnimatedCharacter::create(asset).value();
+  ASSERT_TRUE(succeeds(head.update(0.25F)));
+  for (const JointIndex end : {2, 4}) {
+    EXPECT_TRUE(is_near(head.character.model_matrices()[end].translation(),
+                        {kRestingStrand.x, kRestingStrand.y, 0}, 1e-4));
+  }
+  const RawCharacter raw = unbake(asset);
+  const auto [joint, tip, gravity, frequency, damping, drag, radius] =
+      raw.springs.at(0).bones.at(0);
+  EXPECT_EQ(std::tuple(joint, tip.y, gravity.y, frequency, damping, drag, radius),
+            std::tuple(1, -0.5F, -1.0F, 2.0F, 0.75F, 1.0F, 0.05F));
+  for (std::size_t shape = 0; shape < 5; ++shape) {
+    EXPECT_EQ(raw.colliders.at(shape).shape, hairy_head().colliders[shape].shape);
+  }
+  std::string kinds;
+  for (const RawSolver& solver : raw.graph.solvers) {
+    kinds += solver.node.kind + ' ';
+  }
+  EXPECT_EQ(kinds, "spring sphere capsule plane ");
+}
+
 TEST(FormatOne, CompactClipsPlayAsTheirSourcesDid) {
   const Buffer file = load_frozen("compact.osteon");
   EXPECT_EQ(format::hash(file.bytes()), 3499965879122213903U);
@@ -255,7 +281,7 @@ TEST(FormatOne, CompactClipsPlayAsTheirSourcesDid) {
 TEST(FormatOne, EveryKindOfSectionIsInAFile) {
   std::set<std::pair<format::SectionType, std::uint16_t>> used;
   for (const std::string name :
-       {"everything", "map", "methods", "scene", "nodes", "fit", "compact", "legs"}) {
+       {"everything", "map", "methods", "scene", "nodes", "fit", "compact", "legs", "springs"}) {
     const Buffer file = load_frozen(name + ".osteon");
     for (const format::Section& entry : format::section_table(file.bytes().data())) {
       used.emplace(entry.type, entry.version);

@@ -7,6 +7,7 @@
 #include "osteon/bake.hpp"
 #include "osteon/file.hpp"
 #include "support/graph.hpp"
+#include "support/hair.hpp"
 #include "support/random.hpp"
 
 namespace {
@@ -46,6 +47,8 @@ int main() {
     const osteon::Buffer file = osteon::bake(character, {.max_error = 0.01});
     osteon::write_file("asset/" + std::to_string(seed), file.bytes());
   }
+
+  osteon::write_file("asset/springs", osteon::bake(osteon::test::hairy_head()).bytes());
 
   for (const osteon::RawClip& clip : osteon::test::walker().clips) {
     osteon::RawCharacter walker = osteon::test::walker();

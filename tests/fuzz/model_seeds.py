@@ -24,6 +24,13 @@ LAYERED_GRAPH = {
          "states": {"lean": {"clip": "walk", "loop": "ping-pong"}}},
     ],
 }
+VRM_0_SPRINGS = {"VRM": {"secondaryAnimation": {
+    "boneGroups": [{"bones": [1], "stiffiness": 1, "center": 0, "colliderGroups": [0]}],
+    "colliderGroups": [{"node": 0, "colliders": [{"offset": {"y": 1}, "radius": 0.1}]}]}}}
+VRM_1_SPRINGS = {"VRMC_springBone": {
+    "colliders": [{"node": 0, "shape": {"capsule": {"tail": [0, 1, 0], "radius": 0.1}}}],
+    "colliderGroups": [{"colliders": [0]}],
+    "springs": [{"joints": [{"node": 1, "dragForce": 1}, {"node": 3}], "colliderGroups": [0]}]}}
 
 
 def decorated_arm() -> bytes:
@@ -78,6 +85,8 @@ def main() -> None:
     seeds = {
         "gltf/arm.gltf": models.arm(),
         "gltf/decorated.gltf": decorated_arm(),
+        "gltf/springs0.gltf": models.vrm_strand(VRM_0_SPRINGS),
+        "gltf/springs1.gltf": models.vrm_strand(VRM_1_SPRINGS),
         "gltf/ribbon.glb": ribbons.glb(ribbon),
         "fbx/binary.fbx": ribbons.binary_fbx(ribbon),
         "fbx/ascii.fbx": ribbons.ascii_fbx(ribbon),

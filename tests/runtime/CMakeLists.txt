@@ -15,6 +15,7 @@ osteon_add_test(runtime
   pose_test.cpp
   scene_test.cpp
   skinning_test.cpp
+  spring_test.cpp
   vector_math_test.cpp
 )
 target_link_libraries(test-runtime PRIVATE osteon::animator Eigen3::Eigen)

@@ -7,11 +7,12 @@
 namespace osteon::cli {
 
 void play_graph(const Asset& asset, const std::vector<Cue>& cues, double step_seconds,
-                std::uint32_t steps, Trace& trace) {
+                std::uint32_t steps, bool springs, Trace& trace) {
   constexpr std::uint32_t kEventsPerStep = 4096;
   Animator animator = value_or_throw(Animator::create(
       asset, {.pose_work = trace.follows_joints() ? PoseWork::kOps : PoseWork::kNone,
-              .event_capacity = kEventsPerStep}));
+              .event_capacity = kEventsPerStep,
+              .springs = springs}));
   CueSheet sheet(cues, animator);
   for (std::uint32_t layer = 0; layer < animator.layer_count(); ++layer) {
     trace.add(0,

@@ -11,6 +11,6 @@ namespace osteon::cli {
 
 /// Runs the graph of `asset`, which has one.
 void play_graph(const Asset& asset, const std::vector<Cue>& cues, double step_seconds,
-                std::uint32_t steps, Trace& trace);
+                std::uint32_t steps, bool springs, Trace& trace);
 
 }  // namespace osteon::cli

@@ -31,6 +31,7 @@ OSTEON_MEMBERS(RawJointTracks, joint, translation, rotation, scale)
 OSTEON_MEMBERS(RawChannelTrack, channel, track)
 OSTEON_MEMBERS(RawVisibilityTrack, joint, track)
 OSTEON_MEMBERS(RawExpression, name, parts, is_binary)
+OSTEON_MEMBERS(RawSpring, bones, colliders, center)
 OSTEON_MEMBERS(RawEvent, name, time, payload, end)
 OSTEON_MEMBERS(RawRootMotion, translation, rotation)
 OSTEON_MEMBERS(RawClip, name, duration, joints, channels, events, foot_markers, root_motion,
@@ -45,10 +46,10 @@ OSTEON_MEMBERS(RawImage, name, mime_type, bytes)
 
 auto members(RawCharacter& value) {
   auto& [joints, channels, clips, meshes, materials, images, graph, constraints, expressions, space,
-         clips_only] = value;
+         clips_only, springs, colliders] = value;
   // No model has a graph.
   return std::tie(joints, channels, clips, meshes, materials, images, constraints, expressions,
-                  space, clips_only);
+                  space, clips_only, springs, colliders);
 }
 
 /// Sends `value` in the child, and receives it in the parent.

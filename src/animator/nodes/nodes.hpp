@@ -135,6 +135,11 @@ struct SpringNode {
   static void solve(const Solving& solving) noexcept;
 };
 
+/// A shape, which only the springs that name it read.
+struct ColliderNode : SolverNode {
+  static void solve(const Solving& /*solving*/) noexcept {}
+};
+
 template <class Visit>
 decltype(auto) visit_solver(format::NodeKind kind, const Visit& visit) noexcept {
   switch (kind) {
@@ -148,8 +153,13 @@ decltype(auto) visit_solver(format::NodeKind kind, const Visit& visit) noexcept 
       return visit(OrientationWarpNode{});
     case format::NodeKind::kFootLock:
       return visit(FootLockNode{});
+    case format::NodeKind::kPlainSpring:
     case format::NodeKind::kSpring:
       return visit(SpringNode{});
+    case format::NodeKind::kSphere:
+    case format::NodeKind::kCapsule:
+    case format::NodeKind::kPlane:
+      return visit(ColliderNode{});
     default:
       return visit(TwoBoneNode{});
   }

@@ -33,5 +33,6 @@ target_sources(osteon_bake PRIVATE
   retarget/program.cpp
   scene.cpp
   sections.cpp
+  springs.cpp
   unbake.cpp
 )

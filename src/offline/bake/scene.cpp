@@ -6,6 +6,7 @@
 
 #include "offline/bake/clip/playback_writer.hpp"
 #include "offline/bake/graph/legs.hpp"
+#include "offline/bake/springs.hpp"
 #include "offline/raw/source_pose.hpp"
 #include "offline/rig/landmarks.hpp"
 #include "offline/rig/names.hpp"
@@ -195,6 +196,7 @@ void bake_scene(const RawCharacter& character, std::span<const RawMesh> meshes,
   add(format::SectionType::kWindows, bake_windows(character.clips));
   add(format::SectionType::kContacts, bake_contacts(character));
   add(format::SectionType::kAvatar, bake_avatar(character));
+  add(format::SectionType::kSprings, bake_springs(character));
 }
 
 }  // namespace osteon

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "offline/bake/springs.hpp"
 #include "offline/raw/limits.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/edit.hpp"
@@ -247,6 +248,7 @@ std::vector<RawEvent> unbake_events(const Clip& clip) {
 RawCharacter unbake(const Asset& asset) {
   RawCharacter character{.graph = unbake_graph(asset)};
   unbake_skeleton(asset, character);
+  unbake_springs(asset, character);
   for (std::uint32_t index = 0; index < asset.clip_count(); ++index) {
     character.clips.push_back(unbake_clip(asset.clip(index), asset.skeleton()));
   }

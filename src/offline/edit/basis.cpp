@@ -46,6 +46,8 @@ class BasisChange {
     v = from_glm(to_glm(v) * scale_);
   }
 
+  void distance(float& value) const { value = from_glm(value * scale_); }
+
   void tangent(Vec4& v) const {
     Vec3 axis{v.x, v.y, v.z};
     direction(axis);
@@ -111,6 +113,22 @@ void change_mesh(const BasisChange& change, RawMesh& mesh) {
   }
 }
 
+void change_springs(const BasisChange& change, RawCharacter& character) {
+  for (RawSpring& spring : character.springs) {
+    for (RawSpringBone& bone : spring.bones) {
+      change.position(bone.tip);
+      change.position(bone.gravity);
+      change.distance(bone.radius);
+    }
+  }
+  for (Collider& collider : character.colliders) {
+    change.position(collider.offset);
+    change.position(collider.tail);
+    change.direction(collider.normal);
+    change.distance(collider.radius);
+  }
+}
+
 }  // namespace
 
 Basis basis_to(Axis up, Handedness handedness, double units_per_metre) {
@@ -165,6 +183,7 @@ void change_basis(const Basis& basis, RawCharacter& character) {
   for (RawConstraint& constraint : character.constraints) {
     change.direction(constraint.axis);
   }
+  change_springs(change, character);
   character.space = basis.result.value_or(character.space);
 }
 

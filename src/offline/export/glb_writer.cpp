@@ -4,6 +4,7 @@
 
 #include "osteon/bake.hpp"
 #include "osteon/exporters.hpp"
+#include "osteon/spring.hpp"
 #include "osteon/version.hpp"
 
 namespace osteon::glb {
@@ -74,6 +75,9 @@ void warn_of_lost_meshes(const Export& glb) {
   }
   if (glb.asset.expression_count() > 0) {
     glb.warn("the expressions are left out: glTF has none");
+  }
+  if (spring_state_floats(glb.asset) > 0) {
+    glb.warn("the spring bones are left out: glTF has none");
   }
 }
 

@@ -37,6 +37,7 @@ target_sources(osteon_import PRIVATE
   gltf/read_gltf.cpp
   gltf/scene.cpp
   gltf/vrm.cpp
+  gltf/vrm_springs.cpp
   graph/document.cpp
   graph/read_graph.cpp
   import.cpp

@@ -170,12 +170,19 @@ class Assembler {
     origins_.push_back({file.path.stem().string(), source.clips.size()});
   }
 
+  void warn_of_lost_springs(const InputFile& file, const RawCharacter& source) const {
+    if (!source.springs.empty()) {
+      warnings_of(file)("its spring bones are left out; those of the skeleton's own file play");
+    }
+  }
+
   RawCharacter combine() {
     RawCharacter character =
         is_baked(recipe_.model) ? read_base(recipe_.model) : read(recipe_.model);
     for (const InputFile& file : recipe_.outfit_files) {
       const RawCharacter outfit = read(file);
       naming_file(file.path, [&] { add_meshes(outfit, character, warnings_of(file)); });
+      warn_of_lost_springs(file, outfit);
     }
     if (has_loose_clips(character)) {
       warnings_of(recipe_.model)("it has clips and no skeleton; give it after its model");
@@ -210,6 +217,7 @@ class Assembler {
         recipe_.clips_only || (model.meshes.empty() && recipe_.outfit_files.empty());
     const auto fit = [&](const InputFile& file, const RawCharacter& source) {
       naming_file(file.path, [&] { fit_meshes(source, character, warnings_of(file)); });
+      warn_of_lost_springs(file, source);
     };
     // Its own meshes and clips tell which morph targets the new meshes follow, and go afterwards.
     const std::size_t unwanted = character.clips_only ? 0 : character.meshes.size();

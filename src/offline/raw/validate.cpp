@@ -9,6 +9,7 @@
 #include "offline/raw/limits.hpp"
 #include "osteon/raw.hpp"
 #include "runtime/format/scene_format.hpp"
+#include "runtime/format/spring_format.hpp"
 
 namespace osteon {
 namespace {
@@ -288,6 +289,49 @@ void check_avatar(const RawCharacter& character) {
   });
 }
 
+void check_spring(const RawSpring& spring, const RawCharacter& character) {
+  const auto is_rate = [](float value) { return value >= 0 && value <= 1000; };
+  for (const RawSpringBone& bone : spring.bones) {
+    check_index("joint", bone.joint, character.joints.size());
+    require(is_finite(bone.tip) && is_finite(bone.gravity), "a tip or gravity is not finite");
+    require(is_rate(bone.frequency_hz) && is_rate(bone.damping) && is_rate(bone.drag),
+            "a frequency, damping or drag is not between 0 and 1000");
+    require(is_finite(bone.radius) && bone.radius >= 0, "a radius is negative or not finite");
+  }
+  require(spring.colliders.size() <= kMaxSpringColliders, "it has {} colliders; the limit is {}",
+          spring.colliders.size(), kMaxSpringColliders);
+  for (const std::uint32_t collider : spring.colliders) {
+    check_index("collider", collider, character.colliders.size());
+  }
+  if (spring.center != kNoJoint) {
+    check_index("center", spring.center, character.joints.size());
+  }
+}
+
+void check_springs(const RawCharacter& character) {
+  std::size_t bones = 0;
+  for (std::size_t index = 0; index < character.springs.size(); ++index) {
+    within("spring", "", index, [&] { check_spring(character.springs[index], character); });
+    bones += character.springs[index].bones.size();
+  }
+  require(bones <= format::kMaxSpringBones, "the character has {} spring bones; the limit is {}",
+          bones, format::kMaxSpringBones);
+  for (std::size_t index = 0; index < character.colliders.size(); ++index) {
+    within("collider", "", index, [&] {
+      const Collider& own = character.colliders[index];
+      if (own.joint != kNoJoint) {
+        check_index("joint", own.joint, character.joints.size());
+      }
+      require(own.shape <= ColliderShape::kInsideCapsule, "its shape is unknown");
+      require(is_finite(own.radius) && own.radius >= 0, "its radius is negative or not finite");
+      require(is_finite(own.offset) && is_finite(own.tail) && is_finite(own.normal),
+              "its offset, tail or normal is not finite");
+      require(own.shape != ColliderShape::kPlane || own.normal != Vec3{},
+              "its normal has no direction");
+    });
+  }
+}
+
 }  // namespace
 
 void validate(const RawCharacter& character) {
@@ -304,6 +348,7 @@ void validate(const RawCharacter& character) {
     check_surface(material.surface, character.images.size());
   });
   check_avatar(character);
+  check_springs(character);
   const Space& space = character.space;
   require(space.up <= Axis::kNegativeZ && space.handedness <= Handedness::kLeft &&
               std::isfinite(space.units_per_metre) && space.units_per_metre > 0,

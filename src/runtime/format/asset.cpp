@@ -7,6 +7,7 @@
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/format/rig_format.hpp"
 #include "runtime/format/scene_format.hpp"
+#include "runtime/format/spring_format.hpp"
 
 namespace osteon {
 namespace {
@@ -70,6 +71,8 @@ class AssetReader {
         return &visibilities_;
       case format::SectionType::kAvatar:
         return &avatars_;
+      case format::SectionType::kSprings:
+        return &springs_;
       case format::SectionType::kClip:
         return &asset_.clips_;
       case format::SectionType::kMesh:
@@ -177,6 +180,9 @@ class AssetReader {
     if (status.ok()) {
       status = check_each<format::Contacts>(contacts_, asset_.clip_count());
     }
+    if (status.ok()) {
+      status = check_each<format::Springs>(springs_, joints);
+    }
     return status.ok() ? check_each<format::Avatar>(avatars_, joints, skeleton.channel_count())
                        : status;
   }
@@ -189,7 +195,7 @@ class AssetReader {
   std::span<const std::byte> bytes_;
   Asset asset_;
   Asset::Sections graphs_, old_graphs_, maps_, fits_, scenes_, visibilities_, avatars_;
-  Asset::Sections contacts_;
+  Asset::Sections contacts_, springs_;
 };
 
 template <class T>

@@ -40,6 +40,7 @@ enum class SectionType : std::uint32_t {
   kAvatar = fourcc("AVAT"),
   kWindows = fourcc("WIND"),
   kContacts = fourcc("CNTC"),
+  kSprings = fourcc("SPRG"),
   kClip = fourcc("CLIP"),
   kMesh = fourcc("MESH"),
   kSkinMethods = fourcc("SKMT"),
@@ -67,6 +68,7 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
     case SectionType::kScene:
     case SectionType::kVisibility:
     case SectionType::kAvatar:
+    case SectionType::kSprings:
     case SectionType::kMesh:
     case SectionType::kSkinMethods:
     case SectionType::kMaterial:

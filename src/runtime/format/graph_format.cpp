@@ -61,6 +61,17 @@ bool is_valid(const Graph& graph, const GraphNode& node, const FieldInfo& field,
       return within(graph.settings_of<float>(node, field.offset));
     case Field::kVector:
       return all(graph.settings_of<std::array<float, 3>>(node, field.offset), is_number);
+    case Field::kColliders: {
+      const auto& list = graph.settings_of<Range<std::uint32_t>>(node, field.offset);
+      const std::span solvers = graph.nodes.span().subspan(graph.first_solver());
+      bool valid = within(static_cast<float>(list.count)) &&
+                   std::uint64_t{list.first} + list.count <= graph.settings.count;
+      for (std::uint32_t entry = 0; valid && entry < list.count; ++entry) {
+        const std::uint32_t solver = graph.settings[list.first + entry];
+        valid = solver < solvers.size() && is_collider(solvers[solver].kind);
+      }
+      return valid;
+    }
     case Field::kWeight: {
       const auto& weight = graph.settings_of<NodeWeight>(node, field.offset);
       return is_number(weight.factor) && is_optional(weight.parameter, graph.parameters.count) &&

@@ -17,6 +17,7 @@ namespace osteon::format {
 inline constexpr std::uint32_t kNoIndex = 0xffffffff;
 inline constexpr float kMaxGraphNumber = 1e9F;
 inline constexpr std::uint32_t kMaxNodeJoints = 64;
+inline constexpr std::uint32_t kMaxNodeColliders = 32;
 
 /// Some of one of the Graph's arrays.
 template <class T>
@@ -39,10 +40,14 @@ enum class NodeKind : std::uint8_t {
   kTwoBone,
   kLookAt,
   kFeet,
-  kSpring,
+  kPlainSpring,  ///< A spring from before colliders, whose settings end at `radius`.
   kStrideWarp,
   kOrientationWarp,
   kFootLock,
+  kSpring,
+  kSphere,
+  kCapsule,
+  kPlane,
 };
 
 /// A factor, times a parameter or a channel of the pose if it has one.
@@ -106,7 +111,20 @@ struct SpringSettings {
   Range<JointIndex> joints;
   Vec3 gravity;
   float frequency, damping, drag, max_degrees;
+  float radius;
+  Range<std::uint32_t> colliders;
 };
+
+/// Each shape has only some of these.
+struct ColliderSettings {
+  std::uint32_t joint, to;
+  Vec3 offset, tail, normal;
+  float radius;
+};
+
+constexpr bool is_collider(NodeKind kind) noexcept {
+  return kind >= NodeKind::kSphere && kind <= NodeKind::kPlane;
+}
 
 enum class Field : std::uint8_t {
   kJoint,
@@ -118,6 +136,7 @@ enum class Field : std::uint8_t {
   kNumber,  ///< From `least` to `most`, and `initial` if it is left out.
   kVector,
   kWeight,
+  kColliders,  ///< A range of the graph's settings, each of which counts through its solvers.
 };
 
 struct FieldInfo {
@@ -173,7 +192,17 @@ inline constexpr FieldInfo kSpringFields[] = {
     {"frequency", Field::kNumber, offsetof(SpringSettings, frequency), 0, 1000, 3},
     {"damping", Field::kNumber, offsetof(SpringSettings, damping), 0, 1000, 0.5F},
     {"drag", Field::kNumber, offsetof(SpringSettings, drag), 0, 1000, 0.5F},
-    {"max_degrees", Field::kNumber, offsetof(SpringSettings, max_degrees), 0, 180, 70}};
+    {"max_degrees", Field::kNumber, offsetof(SpringSettings, max_degrees), 0, 180, 70},
+    {"radius", Field::kNumber, offsetof(SpringSettings, radius), 0},
+    {"colliders", Field::kColliders, offsetof(SpringSettings, colliders), 0, kMaxNodeColliders}};
+
+inline constexpr FieldInfo kColliderFields[] = {
+    {"to", Field::kOptionalJoint, offsetof(ColliderSettings, to)},
+    {"tail", Field::kVector, offsetof(ColliderSettings, tail)},
+    {"radius", Field::kNumber, offsetof(ColliderSettings, radius), 0},
+    {"joint", Field::kOptionalJoint, offsetof(ColliderSettings, joint)},
+    {"offset", Field::kVector, offsetof(ColliderSettings, offset)},
+    {"normal", Field::kVector, offsetof(ColliderSettings, normal)}};
 
 struct KindInfo {
   NodeKind kind;
@@ -192,7 +221,11 @@ inline constexpr KindInfo kKinds[] = {
     {NodeKind::kStrideWarp, "stride_warp", true, sizeof(StrideWarpSettings), kStrideWarpFields},
     {NodeKind::kOrientationWarp, "orientation_warp", true, sizeof(OrientationWarpSettings),
      kOrientationWarpFields},
-    {NodeKind::kSpring, "spring", true, sizeof(SpringSettings), kSpringFields}};
+    {NodeKind::kSpring, "spring", true, sizeof(SpringSettings), kSpringFields},
+    {NodeKind::kPlainSpring, "spring", true, offsetof(SpringSettings, radius), {kSpringFields, 7}},
+    {NodeKind::kSphere, "sphere", true, sizeof(ColliderSettings), {kColliderFields + 2, 3}},
+    {NodeKind::kCapsule, "capsule", true, sizeof(ColliderSettings), {kColliderFields, 5}},
+    {NodeKind::kPlane, "plane", true, sizeof(ColliderSettings), {kColliderFields + 3, 3}}};
 
 /// Null for a kind with no settings, or an unknown one.
 constexpr const KindInfo* info_of(NodeKind kind) noexcept {

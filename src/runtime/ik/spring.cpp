@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "runtime/ik/edit.hpp"
+#include "runtime/ik/swing.hpp"
 
 namespace osteon {
 namespace ik {
@@ -13,30 +13,28 @@ namespace {
 
 constexpr float kStepsPerSecond = 240;
 constexpr float kLongestFrame = 0.25F;
-/// Below this, a velocity would be mostly rounding error.
-constexpr float kShortestFrame = 1e-5F;
-
-bool is_valid(const SpringChain& chain) noexcept {
-  return within(chain.frequency_hz, 0, 1000) && within(chain.damping, 0, 1000) &&
-         within(chain.drag, 0, 1000) && is_usable(chain.gravity) && is_usable(chain.wind) &&
-         within(chain.max_radians, 0, kPi) && within(chain.weight, 0, 1);
-}
 
 /// `offset` at the length of `goal`, within an angle of it whose cosine and sine are in `limit`.
 Vec3 constrain(const Vec3& offset, const Vec3& goal, const Vec3& limit) noexcept {
   const Vec3 axis = normalize(goal);
   Vec3 direction = normalize_or(offset, axis);
   if (dot(direction, axis) < limit.x) {
-    direction =
-        axis * limit.x + normalize_or(reject(direction, axis), perpendicular(axis)) * limit.y;
+    direction = onto_cone(direction, axis, limit.x, limit.y);
   }
   return direction * length(goal);
 }
 
-/// Short implicit steps, with the animation interpolated between frames, give the same motion at
-/// any frame rate and cannot blow up.
-void simulate(const SpringChain& chain, std::span<const Vec3> animated, float frame_seconds,
-              std::span<SpringState> state) noexcept {
+/// A bone that a collider has put past `limit` may stay there, or the two would fling it about.
+Vec3 widened(const Vec3& limit, const Vec3& offset, const Vec3& goal) noexcept {
+  constexpr float kRounding = 1e-6F;  // Which would let a bone creep past the limit by itself.
+  const float cosine = dot(normalize(offset), normalize(goal)) + kRounding;
+  return cosine < limit.x ? Vec3{cosine, std::sqrt(1 - cosine * cosine), 0} : limit;
+}
+
+/// Short implicit steps, with the animation and the colliders interpolated between frames, give the
+/// same motion at any frame rate and cannot blow up.
+void simulate(const SpringChain& chain, std::span<const Vec3> animated, const Obstacles& obstacles,
+              float frame_seconds, std::span<SpringState> state) noexcept {
   const float seconds = std::min(frame_seconds, kLongestFrame);
   const int steps = std::max(1, static_cast<int>(seconds * kStepsPerSecond + 0.99F));
   const float step_seconds = seconds / static_cast<float>(steps);
@@ -47,16 +45,26 @@ void simulate(const SpringChain& chain, std::span<const Vec3> animated, float fr
   const Vec3 limit = rotate(from_axis_angle({0, 0, 1}, chain.max_radians), {1, 0, 0});
   state[0].velocity = (animated[0] - state[0].animated) * (1 / frame_seconds);
   for (int step = 1; step <= steps; ++step) {
+    const float progress = static_cast<float>(step) / static_cast<float>(steps);
+    Vec3 head;
     for (std::size_t index = 1; index < animated.size(); ++index) {
       SpringState& bone = state[index];
       const Vec3 carried = state[index - 1].velocity;
-      const Vec3 goal = lerp(bone.animated, animated[index],
-                             static_cast<float>(step) / static_cast<float>(steps));
+      const Vec3 goal = lerp(bone.animated, animated[index], progress);
       const Vec3 goal_velocity = carried + (animated[index] - bone.animated) * (1 / seconds);
       const Vec3 force = (goal - bone.offset + carried * step_seconds) * (rate * rate) +
                          goal_velocity * friction + push;
       const Vec3 velocity = (bone.velocity + force * step_seconds) * (1 / inertia);
-      const Vec3 offset = constrain(bone.offset + (velocity - carried) * step_seconds, goal, limit);
+      Vec3 offset = bone.offset + (velocity - carried) * step_seconds;
+      if (obstacles.empty()) {
+        offset = constrain(offset, goal, limit);
+      } else {
+        const Vec3 last_goal = lerp(bone.animated, animated[index],
+                                    static_cast<float>(step - 1) / static_cast<float>(steps));
+        offset = constrain(offset, goal, widened(limit, bone.offset, last_goal));
+        offset = obstacles.deflect(head, offset, bone.offset, progress);
+        head = head + offset;
+      }
       bone.velocity = carried + (offset - bone.offset) * (1 / step_seconds);
       bone.offset = offset;
     }
@@ -66,7 +74,81 @@ void simulate(const SpringChain& chain, std::span<const Vec3> animated, float fr
   }
 }
 
+/// Colliders count from the chain's first joint. Each remembers its origin as its `offset`, and its
+/// extent as `animated`.
+void swing_among_colliders(const PosedSkeleton& posed, const SpringChain& chain,
+                           std::span<const Vec3> animated, const Transform& model_to_world,
+                           float seconds, std::span<SpringState> state) noexcept {
+  const float scale = largest_scale(model_to_world);
+  std::array<Sweep, kMaxSpringColliders> sweeps;
+  const Mat3x4 to_world = to_matrix(model_to_world);
+  for (std::size_t index = 0; index < chain.colliders.size(); ++index) {
+    const Collider& own = chain.colliders[index];
+    const auto [origin, extent] = place_in_model(posed, own);
+    const ColliderPlace now =
+        turn_place(to_world, {origin - position(posed, chain.joints[0]), extent}, own.shape);
+    SpringState& last = state[animated.size() + index];
+    const bool is_new = !has_started(last);
+    sweeps[index] = {is_new ? now : ColliderPlace{last.offset, last.animated}, now,
+                     own.radius * scale, own.shape};
+    if (is_new || seconds >= kShortestFrame) {
+      last = {.offset = now.origin, .animated = now.extent, .started = true};
+    }
+  }
+  swing(chain, animated,
+        {.sweeps = {sweeps.data(), chain.colliders.size()}, .joint_radius = chain.radius * scale},
+        seconds, state);
+}
+
+Status check_colliders(std::span<const Collider> colliders, const Skeleton& skeleton) noexcept {
+  for (const Collider& collider : colliders) {
+    if (collider.joint != kNoJoint && collider.joint >= skeleton.joint_count()) {
+      return kNoSuchJoint;
+    }
+    if (!is_usable(collider)) {
+      return {Code::kInvalidArgument, "a collider's shape, radius or normal is out of range"};
+    }
+  }
+  return colliders.size() <= kMaxSpringColliders
+             ? Status{}
+             : Status{Code::kInvalidArgument, "a chain has more than kMaxSpringColliders"};
+}
+
 }  // namespace
+
+bool is_valid(const SpringChain& chain) noexcept {
+  return within(chain.frequency_hz, 0, 1000) && within(chain.damping, 0, 1000) &&
+         within(chain.drag, 0, 1000) && is_usable(chain.gravity) && is_usable(chain.wind) &&
+         within(chain.max_radians, 0, kPi) && within(chain.weight, 0, 1) &&
+         within(chain.radius, 0, 1e15F);
+}
+
+void swing(const SpringChain& chain, std::span<const Vec3> animated, const Surroundings& around,
+           float frame_seconds, std::span<SpringState> state) noexcept {
+  bool is_new = false;
+  float reach = 0;
+  for (std::size_t index = 0; index < animated.size(); ++index) {
+    if (!has_started(state[index])) {
+      state[index] = {.offset = animated[index], .animated = animated[index], .started = true};
+      is_new = true;
+    }
+    if (index > 0 && !around.sweeps.empty()) {
+      reach += std::max(length(animated[index]), length(state[index].animated));
+    }
+  }
+  const Obstacles obstacles(around, reach);
+  // A chain that starts inside a collider is put outside it, where a step would fling it out.
+  Vec3 head;
+  for (std::size_t index = 1; is_new && index < animated.size(); ++index) {
+    Vec3& offset = state[index].offset;
+    offset = obstacles.deflect(head, offset, offset, 0);
+    head = head + offset;
+  }
+  if (frame_seconds >= kShortestFrame) {
+    simulate(chain, animated, obstacles, frame_seconds, state);
+  }
+}
+
 }  // namespace ik
 
 Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
@@ -76,12 +158,14 @@ Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
   if (joints.size() < 2 || joints.size() > kMaxIkJoints) {
     return ik::kBadChainSize;
   }
-  if (state.size() < joints.size()) {
-    return {Code::kBufferTooSmall, "there are fewer spring states than joints"};
+  if (state.size() < joints.size() + chain.colliders.size()) {
+    return ik::kTooFewSpringStates;
   }
-  const bool valid = ik::is_valid(chain) && ik::is_usable(model_to_world) && step_seconds >= 0 &&
-                     std::isfinite(step_seconds);
+  const bool valid = ik::is_valid(chain) && ik::is_step(model_to_world, step_seconds);
   if (const Status status = valid ? ik::check(posed, joints) : ik::kOutOfRange; !status.ok()) {
+    return status;
+  }
+  if (const Status status = ik::check_colliders(chain.colliders, posed.skeleton); !status.ok()) {
     return status;
   }
 
@@ -94,13 +178,12 @@ Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
         index == 0 ? transform_point(to_world, here)
                    : transform_vector(to_world, here - ik::position(posed, joints[index - 1]));
     before[index] = posed.pose.get(joints[index]).rotation;
-    if (SpringState& bone = state[index];
-        !bone.started || !is_finite(bone.offset + bone.animated + bone.velocity)) {
-      bone = {.offset = animated[index], .animated = animated[index], .started = true};
-    }
   }
-  if (step_seconds >= ik::kShortestFrame) {
-    ik::simulate(chain, {animated.data(), joints.size()}, step_seconds, state);
+  const std::span<const Vec3> bones(animated.data(), joints.size());
+  if (chain.colliders.empty()) {
+    ik::swing(chain, bones, {}, step_seconds, state);
+  } else {
+    ik::swing_among_colliders(posed, chain, bones, model_to_world, step_seconds, state);
   }
   if (chain.weight == 0) {
     return {};

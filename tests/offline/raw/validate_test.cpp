@@ -5,6 +5,7 @@
 #include "offline/raw/limits.hpp"
 #include "osteon/raw.hpp"
 #include "support/build.hpp"
+#include "support/hair.hpp"
 #include "support/random.hpp"
 #include "support/scratch.hpp"
 
@@ -87,6 +88,23 @@ TEST(Validate, LimitsTheDepthOfTheHierarchy) {
   EXPECT_NO_THROW(validate(chain));
   extend();
   EXPECT_THROW(validate(chain), Error);
+}
+
+TEST(Validate, ChecksSpringsAndColliders) {
+  const auto refusal = [](const auto& spoil) {
+    RawCharacter raw = hairy_head();
+    spoil(raw);
+    return error_from([&] { validate(raw); });
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(refusal([](auto& raw) { raw.springs[0].bones[0].joint = 5; }), HasSubstr("spring 0"));
+  EXPECT_THAT(refusal([](auto& raw) { raw.springs[0].bones[0].drag = -1; }), HasSubstr("drag"));
+  EXPECT_THAT(refusal([](auto& raw) { raw.springs[0].bones.resize(4097); }), HasSubstr("4096"));
+  EXPECT_THAT(refusal([](auto& raw) { raw.colliders.pop_back(); }), HasSubstr("collider"));
+  EXPECT_THAT(refusal([](auto& raw) { raw.colliders[2].normal = {}; }), HasSubstr("normal"));
+  EXPECT_THAT(refusal([](auto& raw) { raw.graph.solvers.pop_back(); }), HasSubstr("'floor'"));
+  EXPECT_THAT(refusal([](auto& raw) { raw.graph.solvers[0].node.settings[2].names = {"braid"}; }),
+              HasSubstr("'braid' is no sphere"));
 }
 
 }  // namespace

@@ -8,9 +8,24 @@
 #include "common/console.hpp"
 #include "common/model.hpp"
 #include "osteon/playback.hpp"
+#include "osteon/spring.hpp"
 
 namespace osteon::cli {
 namespace {
+
+/// Swings an asset's own spring bones under a clip, as an animator does under a graph.
+struct ClipSprings {
+  static void solve(void* context, const PosedSkeleton& posed) {
+    ClipSprings& own = *static_cast<ClipSprings*>(context);
+    own.status = update_asset_springs(posed, own.asset, own.placement, own.step_seconds, own.state);
+  }
+
+  Asset asset;
+  float step_seconds;
+  std::vector<float> state;
+  Transform placement{};
+  Status status{};
+};
 
 class PlayCommand final : public Command {
  public:
@@ -36,6 +51,7 @@ class PlayCommand final : public Command {
          store_true(explain_)},
         {"--track", "JOINT", "Add where this joint is after each step",
          [this](const std::string& name) { joints_.push_back(name); }, Occurs::kAnyNumber},
+        {"--no-springs", "", "Leave the model's own spring bones still", store_true(no_springs_)},
         {"--json", "", "Print JSON", store_true(json_)},
     });
   }
@@ -55,9 +71,9 @@ class PlayCommand final : public Command {
     print_result(naming_file(file_, [&] {
       Trace trace(model.asset, joints_, explain_);
       if (plays_graph) {
-        play_graph(model.asset, cues_, step_seconds_ * speed_, steps_, trace);
+        play_graph(model.asset, cues_, step_seconds_ * speed_, steps_, !no_springs_, trace);
       } else {
-        play(model.asset.clip(find_clip(model.asset, clip_name_, clip_index_)), trace);
+        play(model.asset, model.asset.clip(find_clip(model.asset, clip_name_, clip_index_)), trace);
       }
       return json_ ? trace.json() : trace.text();
     }));
@@ -73,9 +89,12 @@ class PlayCommand final : public Command {
     }
   }
 
-  void play(const Clip& clip, Trace& trace) const {
+  void play(const Asset& asset, const Clip& clip, Trace& trace) const {
     const double step_seconds = step_seconds_ * speed_;
     Playhead playhead{start_seconds_.value_or(step_seconds < 0 ? clip.duration_seconds() : 0)};
+    ClipSprings springs{asset, static_cast<float>(std::min(std::abs(step_seconds), 1.0)),
+                        std::vector<float>(no_springs_ ? 0 : spring_state_floats(asset))};
+    const PoseSolver solver{ClipSprings::solve, &springs};
     for (std::uint32_t step = 0; step < steps_; ++step) {
       const TimeSpan span =
           playhead.advance(step_seconds, clip.duration_seconds(), loop_.value_or(Loop::kOnce));
@@ -85,7 +104,10 @@ class PlayCommand final : public Command {
       trace.add(root_motion(clip, span));
       const auto time = static_cast<float>(playhead.time_seconds);
       trace.add(step, std::array{PlayingClip{clip.name(), {}, time, 1}});
-      trace.follow(std::array{PoseOp::sample(clip, time)});
+      springs.placement = trace.placement();
+      const std::array ops{PoseOp::sample(clip, time), PoseOp::solve(solver)};
+      trace.follow(std::span(ops).first(springs.state.empty() ? 1 : 2));
+      throw_if_failed(springs.status);
     }
   }
 
@@ -100,6 +122,7 @@ class PlayCommand final : public Command {
   std::optional<double> start_seconds_;
   std::vector<std::string> joints_;
   bool explain_ = false;
+  bool no_springs_ = false;
   bool json_ = false;
   ImportSettings settings_;
 };

@@ -89,6 +89,7 @@ class RenderCommand final : public cli::Command {
   Camera camera_;
   Look look_;
   Controls controls_;
+  bool no_springs_ = false;
 };
 
 std::vector<cli::Option> RenderCommand::options() {
@@ -139,6 +140,7 @@ std::vector<cli::Option> RenderCommand::options() {
       {"--weights", "JOINT", "Tint the vertices that follow this joint", store(weights_of_)},
       {"--springs", "", "Swing the joints that are named like tails or hair",
        store_true(controls_.springs)},
+      {"--no-springs", "", "Leave the model's own spring bones still", store_true(no_springs_)},
   });
 }
 
@@ -236,6 +238,7 @@ std::vector<std::byte> RenderCommand::draw(const std::shared_ptr<const Model>& m
   look_ = choose_look(model->asset);
   Studio studio(model, look_);
   studio.camera = camera_;
+  controls_.springs = !no_springs_ && (controls_.springs || studio.scene.controls.springs);
   controls_.spring_roots = studio.scene.controls.spring_roots;
   controls_.clip = clips.front();
   controls_.parameters = studio.scene.controls.parameters;

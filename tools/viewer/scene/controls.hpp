@@ -42,8 +42,9 @@ struct Controls {
   bool state_machine = false;  ///< The model's graph plays, if it has one, instead of the clips.
   std::vector<Parameter> parameters;
 
-  bool springs = false;
-  /// The top joint of each chain that swings. At first, those named like tails or hair.
+  bool springs = false;  ///< At first, whether the model has spring bones of its own.
+  /// The top joint of each other chain that swings. With none of the model's own, they are at first
+  /// those named like tails or hair.
   std::vector<JointIndex> spring_roots;
 
   std::uint32_t crowd_size = 1;

@@ -95,8 +95,9 @@ void Player::run_state_machines(Controls& controls, float step_seconds) {
 
 void Player::add_animator() {
   constexpr double kLongestHeadStartSeconds = 4;
-  Animator animator =
-      require(Animator::create(asset_, {.pose_work = PoseWork::kOps, .scratch = scratch_.bytes()}));
+  // The scene swings the springs, whether a graph or a clip plays.
+  Animator animator = require(Animator::create(
+      asset_, {.pose_work = PoseWork::kOps, .scratch = scratch_.bytes(), .springs = false}));
   require(animator.advance(
       static_cast<float>(head_start(animators_.size()) * kLongestHeadStartSeconds)));
   animators_.push_back(std::move(animator));

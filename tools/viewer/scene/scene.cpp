@@ -39,7 +39,10 @@ Scene::Scene(std::shared_ptr<const Model> model)
   }
   controls.morph_weights.resize(asset.skeleton().channel_count());
   controls.parameters = player_.parameters();
-  controls.spring_roots = find_spring_roots(asset.skeleton());
+  controls.springs = spring_state_floats(asset) > 0;
+  if (!controls.springs) {
+    controls.spring_roots = find_spring_roots(asset.skeleton());
+  }
   animate(0);
   followed_ = travel();
 }
@@ -58,7 +61,8 @@ void Scene::physics(float delta_seconds) {
   if (controls.springs) {
     const float step_seconds = controls.paused ? 0 : delta_seconds * std::abs(controls.speed);
     const glm::vec3 way = travel();
-    springs_.swing(controls.spring_roots, {way.x, way.y, way.z}, step_seconds, poses_.lead());
+    springs_.swing(model_->asset, controls.spring_roots, {way.x, way.y, way.z}, step_seconds,
+                   poses_.lead());
   } else {
     springs_.reset();
   }

@@ -51,8 +51,8 @@ std::vector<JointIndex> find_spring_roots(const Skeleton& skeleton) {
   return roots;
 }
 
-void Springs::swing(std::span<const JointIndex> roots, const Vec3& travel, float delta_seconds,
-                    Character& character) {
+void Springs::swing(const Asset& asset, std::span<const JointIndex> roots, const Vec3& travel,
+                    float delta_seconds, Character& character) {
   const PosedSkeleton posed = character.posed();
   if (!std::ranges::equal(roots, roots_)) {
     roots_.assign(roots.begin(), roots.end());
@@ -71,6 +71,8 @@ void Springs::swing(std::span<const JointIndex> roots, const Vec3& travel, float
     }
   }
   const Transform back{.translation = {-travel.x, -travel.y, -travel.z}};
+  asset_state_.resize(spring_state_floats(asset));
+  headless::require(update_asset_springs(posed, asset, back, delta_seconds, asset_state_));
   for (Chain& chain : chains_) {
     headless::require(update_springs(posed, {chain.joints}, back, delta_seconds, chain.states));
   }

@@ -13,10 +13,11 @@ std::vector<JointIndex> find_spring_roots(const Skeleton& skeleton);
 
 class Springs {
  public:
-  /// Swings the longest chain below each root. They start at rest whenever the roots change.
+  /// Swings the asset's own spring bones, and the longest chain below each root. Those start at
+  /// rest whenever the roots change.
   /// They do not feel `travel`, since that jumps wherever a clip starts again.
-  void swing(std::span<const JointIndex> roots, const Vec3& travel, float delta_seconds,
-             Character& character);
+  void swing(const Asset& asset, std::span<const JointIndex> roots, const Vec3& travel,
+             float delta_seconds, Character& character);
   void reset() { *this = {}; }
 
  private:
@@ -27,6 +28,7 @@ class Springs {
 
   std::vector<JointIndex> roots_;
   std::vector<Chain> chains_;
+  std::vector<float> asset_state_;
 };
 
 }  // namespace osteon::viewer

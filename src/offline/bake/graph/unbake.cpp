@@ -166,6 +166,12 @@ class GraphUnbaker {
         raw.numbers = {x, y, z};
         break;
       }
+      case Field::kColliders:
+        for (const std::uint32_t solver :
+             read(format::Range<std::uint32_t>{}).of(graph_.settings)) {
+          raw.names.emplace_back(graph_.node_names[graph_.first_solver() + solver]);
+        }
+        return raw.names.empty() ? RawSetting{} : raw;
       case Field::kWeight: {
         const auto [factor, by, channel] = read(format::NodeWeight{});
         raw.numbers = {factor};

@@ -42,8 +42,10 @@ std::vector<Node> read_scene(Document& document, RawCharacter& character);
 void read_meshes(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 void read_animations(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 void read_materials(Document& document, RawCharacter& character);
-/// Reads roles, constraints and expressions, and turns a VRM 0 model to face +Z.
+/// Reads roles, constraints, expressions and springs, and turns a VRM 0 model to face +Z.
 void read_vrm(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
+/// The part of that which reads springs and colliders, in the file's own axes.
+void read_vrm_springs(const std::vector<Node>& nodes, Document& document, RawCharacter& character);
 
 /// A mesh with no name and no bones, and only the vertices that its triangles use. It has no
 /// indices if the primitive has no triangles.

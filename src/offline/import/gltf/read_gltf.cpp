@@ -25,6 +25,8 @@ constexpr std::string_view kSupportedExtensions[] = {"EXT_mesh_gpu_instancing",
                                                      "MSFT_texture_dds",
                                                      "VRM",
                                                      "VRMC_node_constraint",
+                                                     "VRMC_springBone",
+                                                     "VRMC_springBone_extended_collider",
                                                      "VRMC_vrm",
                                                      "VRMC_vrm_animation"};
 

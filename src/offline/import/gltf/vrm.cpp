@@ -62,9 +62,6 @@ class VrmReader {
         }
       }
     }
-    if (vrm["secondaryAnimation"]["boneGroups"].size() > 0) {
-      document_.warn("its spring bones are left out");
-    }
   }
 
   /// An avatar, or an animation.
@@ -215,6 +212,7 @@ void read_vrm(const std::vector<Node>& nodes, Document& document, RawCharacter& 
   reader.read_version_1(extensions["VRMC_vrm"]);
   reader.read_version_1(extensions["VRMC_vrm_animation"]);
   reader.read_constraints();
+  read_vrm_springs(nodes, document, character);
   if (const Json version_0 = extensions["VRM"]; version_0 && !extensions["VRMC_vrm"]) {
     reader.read_version_0(version_0);
     change_basis({.x = Axis::kNegativeX, .z = Axis::kNegativeZ}, character);  // It faces -Z.

@@ -30,6 +30,7 @@ Context::Context(const RawGraph& raw, const RawCharacter& owner)
       character(owner),
       clips("clip", joined(names_of(owner.clips), raw.later_clips)),
       parameters("parameter", names_of(raw.parameters)),
+      solvers("collider", names_of(raw.solvers)),
       joints_and_channels(joined(names_of(owner.joints), names_of(owner.channels))) {}
 
 Context::Within::Within(Context& context, std::string_view kind, std::string_view name,

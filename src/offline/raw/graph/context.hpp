@@ -57,6 +57,7 @@ class Context {
   const RawCharacter& character;
   Index clips;  ///< By slot.
   Index parameters;
+  Index solvers;
   std::vector<std::string_view> joints_and_channels;
   ResolvedGraph out;
 

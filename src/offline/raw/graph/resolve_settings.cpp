@@ -51,6 +51,9 @@ class FieldResolver {
       case Field::kWeight:
         put(weight());
         break;
+      case Field::kColliders:
+        put(append(colliders(), context_.out.settings));
+        break;
     }
   }
 
@@ -106,6 +109,20 @@ class FieldResolver {
     return list;
   }
 
+  [[nodiscard]] std::vector<std::uint32_t> colliders() const {
+    expect(setting_.numbers.empty() && static_cast<float>(setting_.names.size()) <= field_.most,
+           fmt::format("a list of at most {:g} colliders", field_.most));
+    std::vector<std::uint32_t> list;
+    for (const std::string& name : setting_.names) {
+      list.push_back(context_.find(context_.solvers, name));
+      const auto* kind = std::ranges::find(
+          format::kKinds, context_.graph.solvers[list.back()].node.kind, &format::KindInfo::name);
+      context_.require(kind != std::end(format::kKinds) && format::is_collider(kind->kind), &name,
+                       fmt::format("'{}' is no sphere, capsule or plane", name));
+    }
+    return list;
+  }
+
   [[nodiscard]] format::NodeWeight weight() const {
     expect(setting_.numbers.size() <= 1 && setting_.names.size() <= 1,
            "a number, a parameter or a curve");
@@ -136,7 +153,7 @@ class FieldResolver {
 const format::KindInfo& find_kind(const RawNode& node, bool is_solver, const Context& context) {
   std::vector<std::string_view> names;
   for (const format::KindInfo& kind : format::kKinds) {
-    if (kind.is_solver == is_solver) {
+    if (kind.is_solver == is_solver && kind.kind != format::NodeKind::kPlainSpring) {
       names.push_back(kind.name);
     }
   }
