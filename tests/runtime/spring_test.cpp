@@ -89,7 +89,8 @@ Collider random_obstacle(Random& random, ColliderShape shape) {
 /// The furthest that a joint goes in a step, once the strand has had time to settle.
 float restlessness(Strand& strand, float seconds) {
   float most = 0;
-  for (float time = 0; time < 20; time += seconds) {
+  for (int frame = 0; static_cast<float>(frame) * seconds < 20; ++frame) {
+    const float time = static_cast<float>(frame) * seconds;
     const std::array before{strand.at(1), strand.at(2), strand.at(3)};
     EXPECT_TRUE(succeeds(strand.step(seconds)));
     for (std::size_t joint = 1; time > 19 && joint < 4; ++joint) {
@@ -283,7 +284,7 @@ TEST(AssetSprings, AreCheckedOnOpening) {
   const auto& named = graph.settings_of<format::SpringSettings>(graph.nodes[1]).colliders;
   const std::pair<const void*, std::uint16_t> damage[] = {
       {&all.bones[0].joint, 5},          {&all.colliders[0].joint, 5},
-      {&all.collider_lists[0], 5},       {&all.springs[0].center, 5},
+      {all.collider_lists.data(), 5},    {&all.springs[0].center, 5},
       {&all.springs[0].bones.count, 2},  {&all.springs[0].colliders.first, 1},
       {&all.colliders.count, 900},       {&named.first, 900},
       {&graph.settings[named.first], 0}, {&graph.settings[named.first], 4}};

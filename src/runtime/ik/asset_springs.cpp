@@ -22,9 +22,12 @@ struct SpringBoneMemory {
 };
 
 template <class T>
+constexpr std::size_t kFloatsOf = sizeof(T) / sizeof(float);
+
+template <class T>
 std::span<T> take_memory(std::size_t count, float*& next) noexcept {
   const std::span taken(reinterpret_cast<T*>(next), count);
-  next += taken.size_bytes() / sizeof(float);
+  next += count * kFloatsOf<T>;
   return taken;
 }
 
@@ -61,7 +64,7 @@ struct SpringFrame {
     const Vec3 bone = transform_vector(posed.model[joint], own.tip);
     const Vec3 root = transform_vector(from_model, position(posed, joint));
     const std::array animated{root + from_model.translation(), transform_vector(from_model, bone)};
-    if (!is_valid(chain) || !is_usable(animated[0]) || !is_usable(animated[1])) {
+    if (!has_valid_settings(chain) || !is_usable(animated[0]) || !is_usable(animated[1])) {
       return;
     }
     std::array states{load_state(memory.states[0]), load_state(memory.states[1])};
@@ -129,11 +132,10 @@ void swing_all(const format::Springs& all, const PosedSkeleton& posed,
 
 std::size_t spring_state_floats(const Asset& asset) noexcept {
   const format::Springs* all = format::find_springs(asset);
-  return all == nullptr
-             ? 0
-             : all->springs.count * (sizeof(ik::SpringSpaceMemory) / sizeof(float)) +
-                   all->bones.count * (sizeof(ik::SpringBoneMemory) / sizeof(float)) +
-                   all->colliders.count * (2 * sizeof(ik::ColliderPlace) / sizeof(float));
+  return all == nullptr ? 0
+                        : all->springs.count * ik::kFloatsOf<ik::SpringSpaceMemory> +
+                              all->bones.count * ik::kFloatsOf<ik::SpringBoneMemory> +
+                              all->colliders.count * (2 * ik::kFloatsOf<ik::ColliderPlace>);
 }
 
 Status update_asset_springs(const PosedSkeleton& posed, const Asset& asset,

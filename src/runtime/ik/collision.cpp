@@ -25,7 +25,7 @@ bool keeps_in(ColliderShape shape) noexcept {
 float nearest_share(const ColliderPlace& place, const Vec3& point) noexcept {
   const float along = dot(point - place.origin, place.extent);
   const float whole = dot(place.extent, place.extent);
-  return along > 0 ? (along < whole ? along / whole : 1) : 0;
+  return whole > 0 ? saturate(along / whole) : 0;
 }
 
 /// Where a bone from the origin to `end` may point, unless it is clear already.

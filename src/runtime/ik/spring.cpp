@@ -116,7 +116,7 @@ Status check_colliders(std::span<const Collider> colliders, const Skeleton& skel
 
 }  // namespace
 
-bool is_valid(const SpringChain& chain) noexcept {
+bool has_valid_settings(const SpringChain& chain) noexcept {
   return within(chain.frequency_hz, 0, 1000) && within(chain.damping, 0, 1000) &&
          within(chain.drag, 0, 1000) && is_usable(chain.gravity) && is_usable(chain.wind) &&
          within(chain.max_radians, 0, kPi) && within(chain.weight, 0, 1) &&
@@ -161,7 +161,7 @@ Status update_springs(const PosedSkeleton& posed, const SpringChain& chain,
   if (state.size() < joints.size() + chain.colliders.size()) {
     return ik::kTooFewSpringStates;
   }
-  const bool valid = ik::is_valid(chain) && ik::is_step(model_to_world, step_seconds);
+  const bool valid = ik::has_valid_settings(chain) && ik::is_step(model_to_world, step_seconds);
   if (const Status status = valid ? ik::check(posed, joints) : ik::kOutOfRange; !status.ok()) {
     return status;
   }

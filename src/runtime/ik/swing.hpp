@@ -30,8 +30,7 @@ inline bool has_started(const SpringState& own) noexcept {
 inline bool is_step(const Transform& model_to_world, float step_seconds) noexcept {
   return is_usable(model_to_world) && step_seconds >= 0 && std::isfinite(step_seconds);
 }
-/// Of its numbers.
-bool is_valid(const SpringChain& chain) noexcept;
+bool has_valid_settings(const SpringChain& chain) noexcept;
 
 /// Brings `state` up to this frame. In world space, `animated` is the first joint's position, and
 /// then the way to each joint from the one before. The chain's joints and colliders are not read.

@@ -250,7 +250,7 @@ class SpringReader {
   void add_bone(JointIndex joint, const Vec3& end, const VrmSway& sway, RawSpring& spring) {
     const Vec3 bone = end - rest_[joint].translation();
     const Vec3 tip = transform_vector(inverse(rest_[joint]), bone);
-    if (!(length(bone) > 1e-5F && length(tip) > 0 && length(tip) < kLargestSpringNumber)) {
+    if (length(bone) < 1e-5F || tip == Vec3{} || !(length(tip) < kLargestSpringNumber)) {
       return;
     }
     if (swings_[joint]) {
