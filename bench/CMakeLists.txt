@@ -15,12 +15,14 @@ osteon_add_executable(osteon-bench
   cases/face_model.cpp
   cases/faces.cpp
   cases/machine.cpp
+  cases/matching.cpp
   cases/retargeting.cpp
   cases/solvers.cpp
   cases/stages.cpp
   main.cpp
 )
 target_compile_definitions(osteon-bench PRIVATE OSTEON_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
+target_include_directories(osteon-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(osteon-bench PRIVATE osteon_bench_harness osteon::animator)
 if(OSTEON_BUILD_OPENMP)
   target_sources(osteon-bench PRIVATE cases/baking.cpp cases/crowds.cpp)

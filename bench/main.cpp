@@ -19,6 +19,7 @@ Times osteon on MODEL, which by default is the sample character. The groups of c
   --retarget SOURCE      Carrying the poses of SOURCE to MODEL at run time.
   --gpu                  Skinning with OpenGL and Vulkan, beside the device's copy bandwidth.
   --animators            1,000 animators of the sample character, beside their pose work.
+  --matching FILE        The search of a baked file's match state, and 1,000 characters that play it.
   --ik                   Each IK solver and a spring chain, on the sample character.
   --face                 A generated face with 252 active morphs, beside only reading their deltas.
   --machine              The processor's arithmetic rate and the memory's write rate. Needs AVX2.
@@ -37,6 +38,7 @@ Model load_model(const std::string& path) {
 void run_groups(Arguments& arguments, Suite& suite) {
   const std::vector<std::string> clips = arguments.take_list("--clips");
   const std::string source = arguments.take_value("--retarget");
+  const std::string matched = arguments.take_value("--matching");
   bool stages = arguments.take_flag("--summary");
   bool crowds = arguments.take_flag("--crowd");
   bool baking = arguments.take_flag("--bake");
@@ -46,7 +48,7 @@ void run_groups(Arguments& arguments, Suite& suite) {
   bool face = arguments.take_flag("--face");
   bool machine = arguments.take_flag("--machine");
   if (!(stages || crowds || baking || gpu || animators || solvers || face || machine) &&
-      source.empty()) {
+      source.empty() && matched.empty()) {
     stages = true;
     gpu = animators = solvers = Suite::has_filter() || suite.check_only();
     crowds = baking = face = machine = Suite::has_filter();
@@ -84,6 +86,9 @@ void run_groups(Arguments& arguments, Suite& suite) {
 #endif
   if (animators) {
     add_animator_cases(suite);
+  }
+  if (!matched.empty()) {
+    add_matching_cases(matched, suite);
   }
   if (solvers) {
     add_solver_cases(suite);

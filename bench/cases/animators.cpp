@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "cases/cases.hpp"
+#include "cases/poser.hpp"
 #include "osteon/animator.hpp"
 #include "osteon/bake.hpp"
 #include "osteon/import.hpp"
@@ -11,7 +12,7 @@
 namespace osteon::bench {
 namespace {
 
-constexpr std::size_t kCount = 1000;
+constexpr std::size_t kCount = Poser::kCount;
 constexpr float kStepSeconds = 1.0F / 60;
 /// Each character speeds up from standing to a run, slows down again and waves once in this many
 /// frames. They start at different points of that, so every frame has the same mix of work.
@@ -25,20 +26,6 @@ Buffer bake_sample_character() {
   raw.graph = read_graph(OSTEON_DATA_DIR "/character.graph.json", raw);
   return bake(raw);
 }
-
-/// Turns lists of operations into palettes.
-struct Poser {
-  explicit Poser(const Asset& asset)
-      : crowd(value_or_throw(Crowd::create(asset, {.capacity = kCount}))),
-        members(kCount),
-        palettes(kCount * asset.skin().joints.size()) {}
-
-  void update() { throw_if_failed(crowd.update(members, {.palettes = palettes})); }
-
-  Crowd crowd;
-  std::vector<CrowdMember> members;
-  std::vector<Mat3x4> palettes;
-};
 
 class Animators {
  public:

@@ -42,6 +42,9 @@ void add_gpu_cases(const Model& model, Suite& suite);
 /// 1,000 animators of the sample character, beside the bare pose work that they cause.
 void add_animator_cases(Suite& suite);
 
+/// The search of a baked file's `match` state, and 1,000 characters that play it.
+void add_matching_cases(const std::string& path, Suite& suite);
+
 /// Each IK solver and a spring chain on the sample character, beside a pass over all its matrices.
 void add_solver_cases(Suite& suite);
 

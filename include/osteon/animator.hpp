@@ -18,6 +18,7 @@
 #include "osteon/crowd.hpp"
 #include "osteon/export.hpp"
 #include "osteon/graph.hpp"
+#include "osteon/matching.hpp"
 #include "osteon/memory.hpp"
 #include "osteon/playback.hpp"
 #include "osteon/pose_op.hpp"
@@ -238,7 +239,14 @@ class OSTEON_API Animator {
   [[nodiscard]] bool is_warping() const noexcept;
   void cancel_warp() noexcept;
 
-  // For the graph's solvers, and the asset's spring bones.
+  /// Steers the graph's `match` states through the next step, in place of their parameters. Fails
+  /// with kInvalidArgument for a number out of range, or with kNotFound if it has none.
+  Status follow(const Trajectory& trajectory) noexcept;
+  /// Nothing unless the layer plays a `match` state.
+  [[nodiscard]] std::optional<MatchReport> match_report(std::uint32_t layer = 0) const noexcept;
+
+  // For the graph's solvers, and the asset's spring bones. A `match` state also takes its heading
+  // from `place`.
 
   /// Where the character stands. Fails with kInvalidArgument for a number out of range.
   Status place(const Transform& model_to_world) noexcept;

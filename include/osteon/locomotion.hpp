@@ -40,6 +40,12 @@ struct RootMotionOptions {
 /// Throws an Error if the name means no one joint, or it turns under a parent of uneven scale.
 OSTEON_API void extract_root_motion(const RootMotionOptions& options, RawCharacter& character);
 
+/// Gives each clip that the graph matches the root that motion matching needs: on the floor under
+/// the hips, facing as they do, and smoothed. The body moves as before, from the origin. It adds a
+/// `foot_lock` to a graph that has none. It works in any axes and unit, and `convert` calls it.
+/// Throws an Error if the graph is invalid.
+OSTEON_API void prepare_matched_clips(RawCharacter& character);
+
 struct FootPlantOptions {
   /// The ankle joints. Empty ones are a humanoid's own, or are found by their names on a creature.
   std::string left_foot{};

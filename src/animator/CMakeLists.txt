@@ -7,6 +7,7 @@ osteon_add_library(animator
   create.cpp
   events.cpp
   machine.cpp
+  matcher.cpp
   motion_warp.cpp
   nodes/blend.cpp
   nodes/clip.cpp
@@ -14,6 +15,7 @@ osteon_add_library(animator
   nodes/foot_lock.cpp
   nodes/legs.cpp
   nodes/look_at.cpp
+  nodes/match.cpp
   nodes/orientation_warp.cpp
   nodes/scrub.cpp
   nodes/spring.cpp
@@ -26,6 +28,7 @@ osteon_add_library(animator
   save.cpp
   solvers.cpp
   status.cpp
+  steering.cpp
   step.cpp
   tracks.cpp
   windows.cpp

@@ -129,6 +129,7 @@ class Builder {
     // The state ends in stored poses, so all that an ordinary update touches lies before those.
     const std::span pose = arena.take<std::byte>(
         options_.pose_work == PoseWork::kPose ? PoseView::size_bytes(self_.skeleton) : 0);
+    self_.matchers = arena.take<Matcher>(count_matchers(graph));
     take_state(arena);
     const auto take_log = [&]<class T>(Log<T>& log, std::uint32_t capacity) {
       log = {arena.take<T>(capacity).data(), 0, capacity};
@@ -191,6 +192,7 @@ class Builder {
     for (const format::GraphParameter& parameter : self_.graph->parameters) {
       self_.value_count = std::max(self_.value_count, parameter.input + 1);
     }
+    self_.value_count += static_cast<std::uint32_t>(count_matchers(*self_.graph) * kSteeringFloats);
     const std::size_t first_value = sizeof(StateHeader) + layer_count() * sizeof(LayerState);
     self_.logic_bytes = first_value + self_.value_count * sizeof(float);
     const std::size_t first_pose =
@@ -243,6 +245,7 @@ class Builder {
       self.values[index] = graph.parameters[index].initial;
       set_value(index, graph.parameters[index].initial, self);
     }
+    set_up_matchers(self);
     const auto describe = [&](const AnimatorLayer& own, Layer& layer) {
       layer.name = own.name;
       layer.mask = own.mask;

@@ -12,6 +12,7 @@
 
 #include "animator/clip_table.hpp"
 #include "animator/hints.hpp"
+#include "animator/matcher.hpp"
 #include "animator/state.hpp"
 #include "runtime/format/retarget_format.hpp"
 
@@ -153,6 +154,7 @@ struct Instance {
   bool has_warps = false;                    ///< Of stride or orientation.
   const format::RetargetFit* fit = nullptr;  ///< Null without a body.
   std::span<float> solver_floats{};          ///< Empty unless there are solvers to run.
+  std::span<Matcher> matchers{};
   Clips clips;
 
   // An update reads these too.

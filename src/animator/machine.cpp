@@ -48,7 +48,7 @@ class Machine {
   /// Whether the layer will only play on.
   [[nodiscard]] bool is_quiet() const noexcept {
     return layer_.count() == 1 && !has_windows() && layer_.state->tracks[0].is_one_shot == 0 &&
-           next_transition().played == kNever;
+           layer_.mixes[0].kind != format::NodeKind::kMatch && next_transition().played == kNever;
   }
 
   OSTEON_OUT_OF_LINE LayerOutput run(double seconds, LayerOutput output) noexcept {
@@ -238,6 +238,10 @@ class Machine {
 
   void play_for(double seconds, LayerOutput& output) noexcept {
     elapsed_ += seconds;
+    if (seconds > 0 && layer_.mixes[layer_.top()].kind == format::NodeKind::kMatch) {
+      play_matched(seconds, layer_, output, self_);
+      return;
+    }
     do {
       const double part = std::min(seconds, seconds_of_even_mix(self_, layer_));
       step(part, layer_, output, self_);
@@ -282,6 +286,9 @@ OSTEON_INLINE_CALLEES void advance(double seconds, Instance& self) noexcept {
   // A damped parameter's mean over the step is near its value halfway.
   const bool is_damping = follow_inputs(seconds / 2, self);
   const WarpStep warp = self.header->warp_window != 0 ? plan_warp(seconds, self) : WarpStep{};
+  if (!self.matchers.empty()) {
+    begin_steering(self);
+  }
   bool is_moving = false;
   for (Layer& layer : self.layers) {
     const bool is_quiet = Machine(self, layer).is_quiet();
@@ -313,6 +320,9 @@ OSTEON_INLINE_CALLEES void advance(double seconds, Instance& self) noexcept {
     }
   }
   age_triggers(seconds, self);
+  if (!self.matchers.empty()) {
+    end_steering(seconds, self);
+  }
   if (self.fit != nullptr) {
     fit_motion(*self.fit, self.motion);
   }

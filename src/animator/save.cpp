@@ -57,7 +57,9 @@ SavedLayer saved_layer(const Layer& layer) noexcept {
           state.weight,
           state.speed,
           track.speed,
-          track.source == Source::kClip ? track.variant : std::uint16_t{0},
+          track.source == Source::kClip || layer.mixes[layer.top()].kind == format::NodeKind::kMatch
+              ? track.variant
+              : std::uint16_t{0},
           state.fade_out_milliseconds,
           static_cast<std::uint8_t>(track.source),
           state.resume,

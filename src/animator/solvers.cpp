@@ -182,6 +182,9 @@ Status Animator::place(const Transform& model_to_world) noexcept {
   if (!animation::is_place(model_to_world)) {
     return animation::kBadPlace;
   }
+  if (!self_->matchers.empty()) {
+    set_heading(model_to_world.rotation, *self_);
+  }
   if (!self_->solver_floats.empty()) {
     animation::SolverFloats(*self_).stage.model_to_world = model_to_world;
   }

@@ -12,6 +12,7 @@ osteon_add_library(runtime
   format/graph_format.cpp
   format/graph_v1.cpp
   format/load.cpp
+  format/match_format.cpp
   format/material_format.cpp
   format/mesh_format.cpp
   format/retarget_format.cpp
@@ -30,6 +31,7 @@ osteon_add_library(runtime
   ik/ops.cpp
   ik/spring.cpp
   ik/two_bone.cpp
+  matching/search.cpp
   playback/events.cpp
   playback/playhead.cpp
   playback/root_motion.cpp
@@ -59,6 +61,7 @@ set(can_shrink $<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>)
 # These check a few small records as a file opens, and every game links them.
 set_source_files_properties(format/graph_format.cpp format/graph_v1.cpp format/material_format.cpp
   format/rig_format.cpp format/scene_format.cpp format/clip_format.cpp format/compact_format.cpp
+  format/match_format.cpp
   format/spring_format.cpp
   PROPERTIES COMPILE_OPTIONS $<${can_shrink}:-Os>)
 
@@ -76,12 +79,14 @@ set(osteon_kernel_sources
   kernels/morph.cpp
   kernels/sample.cpp
   kernels/sample_compact.cpp
+  kernels/search.cpp
   kernels/skin.cpp
   kernels/table.cpp
 )
 # Objects of their own, which a static link can leave out.
 set_source_files_properties(skin/dual_skin.cpp kernels/dual_quaternion.cpp
   ik/ops.cpp kernels/ik.cpp kernels/ik_batch.cpp
+  kernels/search.cpp matching/search.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only Highway's headers are used, without its assertions, so the runtime links to nothing.

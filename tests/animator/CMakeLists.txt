@@ -5,6 +5,8 @@ osteon_add_test(animator
   game_test.cpp
   layer_test.cpp
   machine_test.cpp
+  match_search_test.cpp
+  match_test.cpp
   play_test.cpp
   scratch_test.cpp
   warp_test.cpp

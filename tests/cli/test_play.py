@@ -76,6 +76,19 @@ class Play(CommandTest):
                               "--root-motion")
         self.assertIn("no clip has root motion", swaying.stderr)
 
+    def test_motion_matching_explains_itself(self) -> None:
+        graph = CHARACTER.with_name("match.graph.json")
+        self.osteon("convert", CHARACTER, "--graph", graph, "-o", "a.osteon")
+        trace = self.json("play", "a.osteon", "--steps", 300, "--set", "1:vz=6", "--explain")
+        first, last = trace["searches"][0], trace["searches"][-1]
+        self.assertEqual((first["clip"], last["clip"]), ("idle", "run"))
+        self.assertEqual(max(last["cost"], key=last["cost"].get), "path")
+        self.assertEqual(trace["never_played"]["run"], [])
+        self.assertTrue(trace["never_played"]["idle"])
+        missed = trace["speeds_not_covered"][-1]
+        self.assertAlmostEqual(missed["wanted"], 6, delta=0.1)
+        self.assertAlmostEqual(missed["matched"], 3.45, delta=0.1)
+
     def test_foot_plants(self) -> None:
         self.osteon("convert", CHARACTER, "--foot-plants", "-o", "a.osteon")
         for clip, seconds in (("walk", 1), ("run", 2 / 3)):

@@ -278,10 +278,24 @@ TEST(FormatOne, CompactClipsPlayAsTheirSourcesDid) {
   EXPECT_EQ(Access::data(asset.clip(2)).compact.frame_rate, 0);
 }
 
+TEST(FormatOne, AMatchStateKeepsItsTakesTagsAndPaths) {
+  const Buffer file = load_frozen("matching.osteon");
+  EXPECT_EQ(format::hash(file.bytes()), 5997679298463244898U);
+  const Asset asset = Asset::open(file.bytes()).value();
+  Animator animator = Animator::create(asset).value();
+  ASSERT_TRUE(animator.set("sneaks", 1).ok() && animator.set("z", 0.5F).ok());
+  ASSERT_TRUE(animator.update(3).ok());
+  const MatchReport report = animator.match_report().value_or(MatchReport{});
+  EXPECT_EQ(report.clip, "sneak");
+  EXPECT_NEAR(report.matched.ahead[2].position.z, 0.5, 0.01);
+  EXPECT_EQ(unbake_graph(asset).layers[0].states[0].node.settings[0].names,
+            (std::vector<std::string>{"stand", "walk", "go", "sneak"}));
+}
+
 TEST(FormatOne, EveryKindOfSectionIsInAFile) {
   std::set<std::pair<format::SectionType, std::uint16_t>> used;
-  for (const std::string name :
-       {"everything", "map", "methods", "scene", "nodes", "fit", "compact", "legs", "springs"}) {
+  for (const std::string name : {"everything", "map", "methods", "scene", "nodes", "fit", "compact",
+                                 "legs", "springs", "matching"}) {
     const Buffer file = load_frozen(name + ".osteon");
     for (const format::Section& entry : format::section_table(file.bytes().data())) {
       used.emplace(entry.type, entry.version);

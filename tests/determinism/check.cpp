@@ -106,6 +106,18 @@ class Trial {
     }
   }
 
+  void matching() {
+    Animator animator = Animator::create(asset_, {.simd = simd_}).value();
+    for (int frame = 0; frame < kFrames; ++frame) {
+      if (dice_.one_in(20)) {
+        insist(animator.set(ParameterIndex{dice_.below(2)}, dice_.between(-2, 2)));
+      }
+      insist(animator.update(dice_.between(0, 0.04F)));
+      hash_.add_each(animator.pose(), animator.root_motion());
+      hash_.add_all(animator.logic());
+    }
+  }
+
   void ik() {
     const std::vector<JointIndex> joints = longest_chain();
     const Limb limb{joints[1], joints[2], joints[3]};
@@ -339,7 +351,8 @@ bool matches(const std::string& folder, Simd simd) {
   const Buffer files[] = {read_bytes(folder + "/normal.osteon"),
                           read_bytes(folder + "/inherit_modes.osteon"),
                           read_bytes(folder + "/retarget_map.osteon"),
-                          read_bytes(folder + "/../../compatibility/format1/compact.osteon")};
+                          read_bytes(folder + "/../../compatibility/format1/compact.osteon"),
+                          read_bytes(folder + "/../../compatibility/format1/matching.osteon")};
   const Asset assets[] = {open<Asset>(files[0]), open<Asset>(files[1])};
   std::ifstream expected(folder + "/hashes.txt");
   bool all_match = true;
@@ -365,6 +378,9 @@ bool matches(const std::string& folder, Simd simd) {
   Hash compact;
   Trial(open<Asset>(files[3]), simd, compact).sampling();
   compare("compact", compact);
+  Hash matching;
+  Trial(open<Asset>(files[4]), simd, matching).matching();
+  compare("matching", matching);
   return all_match;
 }
 

@@ -1,6 +1,7 @@
 // Writes small random .osteon files into the folder `asset`, and animators' states into `restore`.
 #include <string>
 
+#include "compatibility/stroller.hpp"
 #include "compatibility/walker.hpp"
 #include "fuzz/animated.hpp"
 #include "osteon/animator.hpp"
@@ -59,6 +60,8 @@ int main() {
   }
 
   osteon::write_file("asset/legs", osteon::bake(biped(), {.max_error = 0.01}).bytes());
+  osteon::write_file("asset/matching",
+                     osteon::bake(osteon::test::small_stroller(), {.max_error = 0.01}).bytes());
 
   const osteon::Buffer file = osteon::bake(osteon::fuzz::animated_character(), {.max_error = 0.01});
   osteon::Animator animator =

@@ -10,6 +10,21 @@ namespace {
 
 constexpr float kTick = 1.0F / 60;
 
+TEST(SteeredScene, TheLeadGoesWhereItIsSentAndShowsItsTrajectories) {
+  ModelSource source;
+  source.settings.graph_file = OSTEON_DATA_DIR "/match.graph.json";
+  Scene scene(load_model(source));
+  scene.controls.state_machine = true;
+  scene.player().steer({1.28F, 0, 0}, scene.controls);
+  for (int step = 0; step < 180; ++step) {
+    scene.animate(kTick);
+  }
+  const glm::vec3 place = scene.joint_position(scene.model().asset.skeleton().find_joint("Hips"));
+  EXPECT_NEAR(place.x, 3.3, 0.2);
+  EXPECT_NEAR(place.z, 0, 0.2);
+  EXPECT_EQ(scene.describe({}, 1).lines.size(), 12U);
+}
+
 class SampleScene : public testing::Test {
  protected:
   static std::shared_ptr<const Model> sample() {

@@ -11,6 +11,7 @@ osteon_add_executable(osteon
   folder.cpp
   gpu_backends.cpp
   main.cpp
+  match_coverage.cpp
   table.cpp
   timeline.cpp
   trace.cpp

@@ -35,7 +35,13 @@ void play_graph(const Asset& asset, const std::vector<Cue>& cues, double step_se
       trace.add(step, fired);
     }
     playing.resize(animator.playing({}));
-    trace.add(step, std::span(playing).first(animator.playing(playing)));
+    playing.resize(animator.playing(playing));
+    for (std::uint32_t layer = 0; layer < animator.layer_count(); ++layer) {
+      if (const std::optional<MatchReport> report = animator.match_report(layer)) {
+        trace.add(step, *report, playing, step_seconds);
+      }
+    }
+    trace.add(step, playing);
     trace.add(animator.root_motion());
     throw_if_failed(animator.place(trace.placement()));
     trace.follow(animator.ops());

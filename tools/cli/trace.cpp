@@ -17,10 +17,24 @@ Json to_json_motion(const RootMotion& motion) {
   return {{"translation", t}, {"rotation", {q.x, q.y, q.z, q.w}}};
 }
 
+Json to_json_cost(const MatchCost& cost) {
+  return {{"path", cost.path},
+          {"facing", cost.facing},
+          {"hips", cost.hips},
+          {"positions", cost.positions},
+          {"velocities", cost.velocities}};
+}
+
+std::string describe(const MatchCost& cost) {
+  return fmt::format(
+      "{:.2f} (path {:.2f}, facing {:.2f}, hips {:.2f}, positions {:.2f}, velocities {:.2f})",
+      cost.total(), cost.path, cost.facing, cost.hips, cost.positions, cost.velocities);
+}
+
 }  // namespace
 
 Trace::Trace(const Asset& asset, const std::vector<std::string>& joints, bool explains)
-    : character_(value_or_throw(Character::create(asset))), explains_(explains) {
+    : character_(value_or_throw(Character::create(asset))), explains_(explains), coverage_(asset) {
   for (const std::string& name : joints) {
     const JointIndex joint = asset.skeleton().find_joint(name);
     if (joint == kNoJoint) {
@@ -97,6 +111,27 @@ void Trace::add(std::uint32_t step, std::span<const PlayingClip> clips) {
   note(step, line);
 }
 
+void Trace::add(std::uint32_t step, const MatchReport& report, std::span<const PlayingClip> clips,
+                double step_seconds) {
+  if (!explains_) {
+    return;
+  }
+  coverage_.add(report, clips, step_seconds);
+  if (!report.searched) {
+    return;
+  }
+  note(step,
+       fmt::format("{} {} at {:.3f} s, costing {}{}", report.jumped ? "jumps to" : "stays in",
+                   display_name(report.clip), report.time_seconds, describe(report.cost),
+                   report.jumped ? "; to stay costs " + describe(report.cost_of_staying) : ""));
+  json_["searches"].push_back({{"step", step},
+                               {"jumped", report.jumped},
+                               {"clip", report.clip},
+                               {"time", report.time_seconds},
+                               {"cost", to_json_cost(report.cost)},
+                               {"cost_of_staying", to_json_cost(report.cost_of_staying)}});
+}
+
 void Trace::follow(std::span<const PoseOp> ops) {
   if (joints_.empty()) {
     return;
@@ -121,12 +156,13 @@ RootMotion Trace::total() const {
 std::string Trace::json() const {
   Json json = json_;
   json["root_motion"] = to_json_motion(total());
+  coverage_.add_to(json);
   return to_text(json);
 }
 
 std::string Trace::text() const {
   const auto [t, q] = total();
-  return text_ +
+  return text_ + coverage_.text() +
          fmt::format("Root motion: translation {:g} {:g} {:g}, rotation {:g} {:g} {:g} {:g}\n", t.x,
                      t.y, t.z, q.x, q.y, q.z, q.w);
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/json.hpp"
+#include "cli/match_coverage.hpp"
 #include "osteon/animator.hpp"
 #include "osteon/character.hpp"
 
@@ -20,6 +21,8 @@ class Trace {
   void add(std::uint32_t step, const AnimatorEvent& fired);
   void add(std::uint32_t step, const StateChange& change);
   void add(std::uint32_t step, std::span<const PlayingClip> clips);
+  void add(std::uint32_t step, const MatchReport& report, std::span<const PlayingClip> clips,
+           double step_seconds);
   void add(const RootMotion& motion) { placement_.move(motion); }
   /// Notes where the joints are after a step.
   void follow(std::span<const PoseOp> ops);
@@ -36,6 +39,7 @@ class Trace {
   Character character_;
   std::vector<std::pair<std::string, JointIndex>> joints_;
   bool explains_;
+  MatchCoverage coverage_;
   Placement placement_;
   Json json_ = {{"events", Json::array()}};
   std::string text_;

@@ -47,6 +47,18 @@ struct ScrubNode : ClipNode {
   static double step(double seconds, const Player& player, const TrackOutput& output) noexcept;
 };
 
+/// One take of a library, of which `variant` says which. matcher.cpp moves it from take to take.
+struct MatchNode : ClipNode {
+  static void choose(const Instance& self, const Player& player) noexcept;
+  /// At 0, it chooses where to start.
+  static void seek(const Instance& self, double seconds, const Player& player) noexcept;
+  static double step(double seconds, const Player& player, const TrackOutput& output) noexcept;
+  static bool set_stride(const Instance& /*self*/, double /*phase*/,
+                         const Player& /*player*/) noexcept {
+    return false;
+  }
+};
+
 template <class Visit>
 decltype(auto) visit_state(format::NodeKind kind, const Visit& visit) noexcept {
   switch (kind) {
@@ -54,6 +66,8 @@ decltype(auto) visit_state(format::NodeKind kind, const Visit& visit) noexcept {
       return visit(BlendNode{});
     case format::NodeKind::kScrub:
       return visit(ScrubNode{});
+    case format::NodeKind::kMatch:
+      return visit(MatchNode{});
     default:
       return visit(ClipNode{});
   }

@@ -24,6 +24,8 @@ target_sources(osteon_bake PRIVATE
   graph/legs.cpp
   graph/triangulation.cpp
   graph/unbake.cpp
+  matching/match_baker.cpp
+  matching/match_index.cpp
   mesh/block_order.cpp
   mesh/mesh_baker.cpp
   mesh/mesh_runs.cpp

@@ -7,6 +7,7 @@
 
 #include "offline/bake/clips.hpp"
 #include "offline/bake/graph/graph_baker.hpp"
+#include "offline/bake/matching/match_baker.hpp"
 #include "offline/bake/mesh/mesh_baker.hpp"
 #include "offline/bake/parallel.hpp"
 #include "offline/bake/scene.hpp"
@@ -100,6 +101,7 @@ Buffer bake(const RawCharacter& character, const BakeOptions& options) {
                         .bytes = bake_graph(character, options.on_warning),
                         .required = false,
                         .version = format::kGraphVersion});
+    matching::bake_databases(character, options, sections);
   }
   if (clips_only) {
     return write_container(sections);

@@ -8,6 +8,7 @@ target_sources(osteon_bake PRIVATE
   combine/scene_tracks.cpp
   constraints.cpp
   influences.cpp
+  locomotion/capture.cpp
   locomotion/extract.cpp
   locomotion/foot_plants.cpp
   locomotion/heading.cpp

@@ -95,6 +95,7 @@ class Assembler {
     if (recipe_.graph_file) {
       announce(*recipe_.graph_file);
       character.graph = read_graph(*recipe_.graph_file, character);
+      naming_file(recipe_.model.path, [&] { prepare_matched_clips(character); });
     }
     return character;
   }

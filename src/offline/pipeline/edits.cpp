@@ -10,26 +10,6 @@
 namespace osteon {
 namespace {
 
-/// In `pattern`, `*` stands for any text.
-bool matches(std::string_view pattern, std::string_view name) {
-  std::size_t star = pattern.find('*');
-  if (star == std::string_view::npos || !name.starts_with(pattern.substr(0, star))) {
-    return pattern == name;
-  }
-  for (name.remove_prefix(star);;) {
-    pattern.remove_prefix(star + 1);
-    star = pattern.find('*');
-    if (star == std::string_view::npos) {
-      return name.ends_with(pattern);
-    }
-    const std::size_t found = name.find(pattern.substr(0, star));
-    if (found == std::string_view::npos) {
-      return false;
-    }
-    name.remove_prefix(found + star);
-  }
-}
-
 bool matches_any(const std::vector<std::string>& patterns, std::string_view name) {
   return std::ranges::any_of(patterns,
                              [&](const std::string& each) { return matches(each, name); });

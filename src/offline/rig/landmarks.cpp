@@ -8,6 +8,7 @@
 #include "offline/rig/joint_name.hpp"
 #include "offline/rig/names.hpp"
 #include "offline/rig/size.hpp"
+#include "osteon/edit.hpp"
 #include "osteon/rig_map.hpp"
 #include "runtime/core/names.hpp"
 
@@ -116,6 +117,15 @@ JointIndex default_ankle(const RawCharacter& character, const HumanoidSide& know
 }
 
 }  // namespace
+
+RawCharacter upright_body(const RawCharacter& character) {
+  RawCharacter body{
+      .joints = character.joints, .channels = character.channels, .meshes = character.meshes};
+  if (character.space != Space{}) {
+    change_basis(basis_from(character.space), body);
+  }
+  return body;
+}
 
 std::optional<Legs> find_legs(const RawCharacter& character,
                               const std::array<std::string_view, 2>& ankles) {

@@ -11,6 +11,9 @@
 
 namespace osteon {
 
+/// Body parts are found in osteon's own axes and unit, so this copies all but the clips into those.
+RawCharacter upright_body(const RawCharacter& character);
+
 struct FootJoints {
   JointIndex ankle = kNoJoint;
   JointIndex toe = kNoJoint;  ///< May be absent.

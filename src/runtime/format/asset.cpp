@@ -3,6 +3,7 @@
 #include "runtime/core/access.hpp"
 #include "runtime/format/clip_format.hpp"
 #include "runtime/format/graph_v1.hpp"
+#include "runtime/format/match_format.hpp"
 #include "runtime/format/material_format.hpp"
 #include "runtime/format/mesh_format.hpp"
 #include "runtime/format/rig_format.hpp"
@@ -51,6 +52,9 @@ class AssetReader {
     if (const Status status = check_scene(); !status.ok()) {
       return status;
     }
+    if (const Status status = check_matches(); !status.ok()) {
+      return status;
+    }
     asset_.graph_ = only<format::Graph>(graphs_);
     asset_.graph_v1_ = only<format::GraphV1>(old_graphs_);
     asset_.scene_ = only<format::Scene>(scenes_);
@@ -89,6 +93,8 @@ class AssetReader {
         return &asset_.windows_;
       case format::SectionType::kContacts:
         return &contacts_;
+      case format::SectionType::kMatch:
+        return &matches_;
       case format::SectionType::kRetargetFit:
         return &fits_;
       case format::SectionType::kRetargetMap:
@@ -158,6 +164,25 @@ class AssetReader {
     return status.ok() ? check_each<format::Image>(asset_.images_) : status;
   }
 
+  /// Each `match` state has a database, in their order.
+  Status check_matches() const noexcept {
+    const Status status = check_each<format::MatchDatabase>(matches_, asset_.clip_count());
+    const auto* graph = only<format::Graph>(graphs_);
+    std::uint32_t count = 0;
+    bool are_paired = true;
+    for (std::uint32_t node = 0; status.ok() && graph != nullptr && node < graph->nodes.count;
+         ++node) {
+      if (graph->nodes[node].kind == format::NodeKind::kMatch) {
+        are_paired = are_paired && count < matches_.count &&
+                     asset_.section<format::MatchDatabase>(matches_, count).node == node;
+        ++count;
+      }
+    }
+    return !status.ok() || (are_paired && count == matches_.count)
+               ? status
+               : format::corrupt("the match states and their databases do not pair up");
+  }
+
   Status check_scene() const noexcept {
     // A clip finds these by a search of the table that ends at the first clip.
     for (const Asset::Sections& own :
@@ -194,8 +219,8 @@ class AssetReader {
 
   std::span<const std::byte> bytes_;
   Asset asset_;
-  Asset::Sections graphs_, old_graphs_, maps_, fits_, scenes_, visibilities_, avatars_;
   Asset::Sections contacts_, springs_;
+  Asset::Sections graphs_, matches_, old_graphs_, maps_, fits_, scenes_, visibilities_, avatars_;
 };
 
 template <class T>

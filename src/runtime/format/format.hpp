@@ -47,6 +47,7 @@ enum class SectionType : std::uint32_t {
   kMaterial = fourcc("MATL"),
   kImage = fourcc("IMAG"),
   kGraph = fourcc("GRPH"),
+  kMatch = fourcc("MTCH"),
   kRetargetMap = fourcc("RMAP"),
   kRetargetFit = fourcc("RFIT"),
 };
@@ -75,6 +76,7 @@ constexpr bool is_known(SectionType type, std::uint16_t version) noexcept {
     case SectionType::kImage:
     case SectionType::kWindows:
     case SectionType::kContacts:
+    case SectionType::kMatch:
     case SectionType::kRetargetMap:
     case SectionType::kRetargetFit:
       return version == 1;

@@ -38,6 +38,24 @@ bool are_parameters(const Graph& graph) noexcept {
   });
 }
 
+bool is_valid_list(const Graph& graph, Range<std::uint32_t> list, const FieldInfo& field,
+                   const GraphLimits& limits) noexcept {
+  if (std::uint64_t{list.first} + list.count > graph.settings.count) {
+    return false;
+  }
+  for (std::uint32_t index = 0; index < list.count; ++index) {
+    const bool is_clip =
+        field.type == Field::kClips || (field.type == Field::kTags && index % 2 == 1);
+    const std::uint32_t end = is_clip                        ? limits.clips
+                              : field.type == Field::kJoints ? limits.joints
+                                                             : graph.parameters.count;
+    if (graph.settings[list.first + index] >= end) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool is_valid(const Graph& graph, const GraphNode& node, const FieldInfo& field,
               const GraphLimits& limits) noexcept {
   const auto within = [&](float value) { return value >= field.least && value <= field.most; };
@@ -53,6 +71,12 @@ bool is_valid(const Graph& graph, const GraphNode& node, const FieldInfo& field,
       return within(static_cast<float>(count)) &&
              std::uint64_t{first} + count <= graph.joint_lists.count;
     }
+    case Field::kClips:
+    case Field::kParameters:
+    case Field::kJoints:
+    case Field::kTags:
+      return is_valid_list(graph, graph.settings_of<Range<std::uint32_t>>(node, field.offset),
+                           field, limits);
     case Field::kClip:
       return index() < limits.clips;
     case Field::kParameter:

@@ -48,6 +48,7 @@ enum class NodeKind : std::uint8_t {
   kSphere,
   kCapsule,
   kPlane,
+  kMatch,
 };
 
 /// A factor, times a parameter or a channel of the pose if it has one.
@@ -60,6 +61,26 @@ struct ScrubSettings {
   std::uint32_t clip, by;
   float from, to;
 };
+
+/// Its lists are more words of the graph's settings.
+struct MatchSettings {
+  Range<std::uint32_t> clips, velocity, facing, joints, tags;
+  float tether, half_life, interval, jump_cost, fade;
+  float path_weight, facing_weight, hips_weight, position_weight, velocity_weight;
+};
+
+/// `tags` are pairs of a parameter and a clip, with those of one parameter together. This has a bit
+/// for each parameter, which is set if `test(parameter, clip)` holds for one of its pairs.
+template <class Test>
+std::uint32_t tag_bits(std::span<const std::uint32_t> tags, const Test& test) noexcept {
+  std::uint32_t bits = 0;
+  std::uint32_t bit = 1;
+  for (std::size_t pair = 0; pair + 1 < tags.size(); pair += 2) {
+    bit <<= pair > 0 && tags[pair] != tags[pair - 2] ? 1 : 0;
+    bits |= test(tags[pair], tags[pair + 1]) ? bit : 0;
+  }
+  return bits;
+}
 
 struct TwoBoneSettings {
   NodeWeight weight;
@@ -137,6 +158,11 @@ enum class Field : std::uint8_t {
   kVector,
   kWeight,
   kColliders,  ///< A range of the graph's settings, each of which counts through its solvers.
+  // Lists of words, from `least` to `most` of them or, unless `least` is 1, none.
+  kClips,  ///< The asset's own, by patterns.
+  kParameters,
+  kJoints,
+  kTags,  ///< Pairs of a parameter and a pattern of clips.
 };
 
 struct FieldInfo {
@@ -151,6 +177,23 @@ inline constexpr FieldInfo kScrubFields[] = {
     {"by", Field::kParameter, offsetof(ScrubSettings, by)},
     {"from", Field::kNumber, offsetof(ScrubSettings, from)},
     {"to", Field::kNumber, offsetof(ScrubSettings, to), -kMaxGraphNumber, kMaxGraphNumber, 1}};
+
+inline constexpr FieldInfo kMatchFields[] = {
+    {"clips", Field::kClips, offsetof(MatchSettings, clips), 1, 65536},
+    {"velocity", Field::kParameters, offsetof(MatchSettings, velocity), 2, 2},
+    {"facing", Field::kParameters, offsetof(MatchSettings, facing), 0, 1},
+    {"joints", Field::kJoints, offsetof(MatchSettings, joints), 0, 4},
+    {"tags", Field::kTags, offsetof(MatchSettings, tags), 0},
+    {"tether", Field::kNumber, offsetof(MatchSettings, tether), 0, 1},
+    {"half_life", Field::kNumber, offsetof(MatchSettings, half_life), 0.01F, 10, 0.27F},
+    {"interval", Field::kNumber, offsetof(MatchSettings, interval), 0.01F, 0.25F, 0.1F},
+    {"jump_cost", Field::kNumber, offsetof(MatchSettings, jump_cost), 0, 1000, 1},
+    {"fade", Field::kNumber, offsetof(MatchSettings, fade), 0, 2, 0.35F},
+    {"path_weight", Field::kNumber, offsetof(MatchSettings, path_weight), 0, 4, 1},
+    {"facing_weight", Field::kNumber, offsetof(MatchSettings, facing_weight), 0, 4, 1.5F},
+    {"hips_weight", Field::kNumber, offsetof(MatchSettings, hips_weight), 0, 4, 1},
+    {"position_weight", Field::kNumber, offsetof(MatchSettings, position_weight), 0, 4, 0.75F},
+    {"velocity_weight", Field::kNumber, offsetof(MatchSettings, velocity_weight), 0, 4, 1}};
 
 inline constexpr FieldInfo kTwoBoneFields[] = {
     {"weight", Field::kWeight, offsetof(TwoBoneSettings, weight)},
@@ -214,6 +257,7 @@ struct KindInfo {
 
 inline constexpr KindInfo kKinds[] = {
     {NodeKind::kScrub, "scrub", false, sizeof(ScrubSettings), kScrubFields},
+    {NodeKind::kMatch, "match", false, sizeof(MatchSettings), kMatchFields},
     {NodeKind::kTwoBone, "two_bone", true, sizeof(TwoBoneSettings), kTwoBoneFields},
     {NodeKind::kLookAt, "look_at", true, sizeof(LookAtSettings), kLookAtFields},
     {NodeKind::kFeet, "feet", true, sizeof(FeetSettings), kFeetFields},

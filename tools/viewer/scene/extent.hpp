@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 #include <limits>
 #include <span>
@@ -13,6 +14,9 @@
 namespace osteon::viewer {
 
 inline glm::vec3 vec3_of(const Vec3& v) { return {v.x, v.y, v.z}; }
+inline glm::vec3 moved_by(const glm::mat4& world, const glm::vec3& point) {
+  return {world * glm::vec4(point, 1)};
+}
 
 /// A Box to compute with. It starts empty, and leaves out points that are not finite.
 struct Extent {
@@ -47,6 +51,13 @@ struct Extent {
   [[nodiscard]] glm::vec3 sides() const { return empty() ? glm::vec3(0) : max - min; }
   [[nodiscard]] float diagonal() const { return glm::length(sides()); }
   [[nodiscard]] Extent moved(const glm::vec3& by) const { return {min + by, max + by}; }
+  [[nodiscard]] Extent moved(const glm::mat4& world) const {
+    Extent extent;
+    for (const glm::vec3& corner : corners()) {
+      extent.add(moved_by(world, corner));
+    }
+    return empty() ? *this : extent;
+  }
   [[nodiscard]] Extent grown(float by) const { return {min - by, max + by}; }
 
   /// Bits 0, 1 and 2 of an index choose `max` for x, y and z.

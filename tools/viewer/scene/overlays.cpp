@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <utility>
 
 #include "osteon/playback.hpp"
 
@@ -16,11 +17,11 @@ glm::quat turn_of(const RootMotion& motion) {
 }  // namespace
 
 void add_bones(const Skeleton& skeleton, const ClipBounds& clip_bounds,
-               std::span<const Mat3x4> model, const glm::vec3& place, std::vector<Bone>& bones) {
+               std::span<const Mat3x4> model, const glm::mat4& world, std::vector<Bone>& bones) {
   const glm::vec3 color(0.95F, 0.62F, 0.25F);
   const float thickest = clip_bounds.extent.diagonal() / 70;
   const auto position = [&](std::size_t joint) {
-    return place + vec3_of(model[joint].translation());
+    return moved_by(world, vec3_of(model[joint].translation()));
   };
   for (const JointIndex tip : clip_bounds.bone_tips) {
     const glm::vec3 from = position(skeleton.parents()[tip]);
@@ -60,6 +61,21 @@ void add_root_path(const Clip& clip, const ClipBounds& clip_bounds, double time_
   for (std::size_t step = 1; step < clip_bounds.path.size(); ++step) {
     lines.push_back({point(step - 1), point(step), {0.15F, 0.7F, 1}});
   }
+}
+
+void add_trajectories(const MatchReport& report, const glm::mat4& world, float tick_length,
+                      std::vector<Line>& lines) {
+  const auto add = [&](const Trajectory& path, const glm::vec3& color) {
+    glm::vec3 last = moved_by(world, vec3_of(path.now.position));
+    for (const PathPoint& point : path.ahead) {
+      const glm::vec3 at = moved_by(world, vec3_of(point.position));
+      lines.push_back({std::exchange(last, at), at, color});
+      lines.push_back(
+          {at, at + glm::mat3(world) * vec3_of(point.facing) * tick_length, color / 2.0F});
+    }
+  };
+  add(report.wanted, {0.2F, 0.9F, 0.35F});
+  add(report.matched, {1, 0.45F, 0.1F});
 }
 
 }  // namespace osteon::viewer

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/match_states.hpp"
 #include "headless/backend.hpp"
 
 namespace osteon::viewer {
@@ -28,7 +29,10 @@ std::optional<Clip> chosen_clip(const Asset& asset, std::optional<std::uint32_t>
 }
 
 Player::Player(const Asset& asset)
-    : asset_(asset), scratch_(require(Buffer::create(Animator::scratch_bytes(asset.skeleton())))) {
+    : asset_(asset),
+      scratch_(require(Buffer::create(Animator::scratch_bytes(asset.skeleton())))),
+      velocity_(cli::matched_names(asset, "velocity")),
+      facing_(cli::matched_names(asset, "facing")) {
   add_animator();
 }
 
@@ -84,11 +88,26 @@ void Player::run_state_machines(Controls& controls, float step_seconds) {
     }
   }
   require(Animator::advance_all(animators, step_seconds, members_));
+  placement_.move(animators_.front().root_motion());
   constexpr std::size_t kMostChanges = 6;
   for (const StateChange& change : animators_.front().changes()) {
     changes_.push_back(change);
     if (changes_.size() > kMostChanges) {
       changes_.erase(changes_.begin());
+    }
+  }
+}
+
+void Player::steer(const Vec3& velocity, Controls& controls) const {
+  const auto set = [&controls](const std::string& name, float value) {
+    std::ranges::find(controls.parameters, name, &Parameter::name)->value = value;
+  };
+  for (std::size_t index = 0; index < velocity_.size(); ++index) {
+    set(velocity_[index], index % 2 == 0 ? velocity.x : velocity.z);
+  }
+  for (const std::string& name : facing_) {
+    if (velocity.x != 0 || velocity.z != 0) {
+      set(name, std::atan2(velocity.x, velocity.z) * (180 / std::numbers::pi_v<float>));
     }
   }
 }
@@ -130,8 +149,12 @@ std::vector<Parameter> Player::parameters() const {
     const ParameterInfo info = lead.parameter_info(ParameterIndex{index});
     // A slider must get past the numbers that conditions compare with.
     const float stretch = info.type == ParameterType::kFloat ? 1.25F : 1;
+    const float reach = std::ranges::count(velocity_, info.name) > 0 ? 5
+                        : std::ranges::count(facing_, info.name) > 0 ? 180
+                                                                     : 0;
     all.push_back({std::string(info.name), info.type, require(lead.get(ParameterIndex{index})),
-                   info.min * stretch, info.max * stretch});
+                   reach > 0 ? -reach : info.min * stretch,
+                   reach > 0 ? reach : info.max * stretch});
   }
   return all;
 }

@@ -30,6 +30,14 @@ class Player {
   /// The lead's latest, with the newest last.
   [[nodiscard]] std::span<const StateChange> changes() const { return changes_; }
 
+  /// Whether the graph plays and has a `match` state to steer. The lead then goes about the stage.
+  [[nodiscard]] bool is_steered() const { return state_machine_ && !velocity_.empty(); }
+  /// Sets that state's parameters, for a velocity in the world.
+  void steer(const Vec3& velocity, Controls& controls) const;
+  [[nodiscard]] Transform place() const {
+    return is_steered() ? placement_.seen_from({}) : Transform{};
+  }
+
  private:
   void play_clips(Controls& controls, double step_seconds);
   void run_state_machines(Controls& controls, float step_seconds);
@@ -47,6 +55,8 @@ class Player {
   Buffer scratch_;
   std::vector<Animator> animators_;
   std::vector<StateChange> changes_;
+  std::vector<std::string> velocity_, facing_;  // Parameters.
+  Placement placement_;
 };
 
 /// The clip at `index`, if there is one.

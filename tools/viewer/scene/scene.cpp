@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/trigonometric.hpp>
 
 #include "viewer/scene/frustum.hpp"
@@ -89,7 +90,7 @@ void Scene::cull(const Camera& camera, float aspect) {
   drawn_bounds_ = {};
   visible_count_ = 0;
   for (std::size_t member = 0; member < members_.size(); ++member) {
-    const glm::vec3 place = place_of(member);
+    const glm::mat4 place = place_of(member);
     // The margin is for the bulges of dual quaternions.
     const Extent box =
         poses_.bounds(member, clip_bounds_).grown(clip_bounds_.extent.diagonal() / 30).moved(place);
@@ -100,8 +101,8 @@ void Scene::cull(const Camera& camera, float aspect) {
     visible_count_ += visible ? 1 : 0;
     drawn_bounds_.add(box);
     if (!as_bones) {
-      instances_.push_back({glm::translate(glm::mat4(1), place), poses_.palette(member),
-                            poses_.channels(member), visible, members_[member].ops});
+      instances_.push_back(
+          {place, poses_.palette(member), poses_.channels(member), visible, members_[member].ops});
     }
     if (as_bones || (member == 0 && controls.overlays.skeleton)) {
       add_bones(model_->asset.skeleton(), clip_bounds_, poses_.model_matrices(member), place,
@@ -123,6 +124,12 @@ Frame Scene::describe(const Camera& camera, float aspect) {
   }
 
   const float size = clip_bounds_.extent.diagonal();
+  for (std::uint32_t layer = 0; player_.is_steered() && layer < player_.lead()->layer_count();
+       ++layer) {
+    if (const std::optional<MatchReport> report = player_.lead()->match_report(layer)) {
+      add_trajectories(*report, place_of(0), size / 12, lines_);
+    }
+  }
   Frame frame;
   frame.view = camera.view();
   frame.projection = camera.projection(aspect);
@@ -153,7 +160,10 @@ void Scene::frame(Camera& camera, float aspect) {
 }
 
 void Scene::frame_pose(Camera& camera, float aspect) {
-  const std::vector<glm::vec3> pose = outline_pose(model_->asset, poses_.lead(), clip_bounds_);
+  std::vector<glm::vec3> pose = outline_pose(model_->asset, poses_.lead(), clip_bounds_);
+  for (glm::vec3& point : pose) {
+    point = moved_by(place_of(0), point);
+  }
   if (Extent::around(pose).diagonal() > 0) {
     frame_around(pose, camera, aspect);
   } else {
@@ -186,23 +196,28 @@ std::vector<Event> Scene::clip_events() const {
 }
 
 glm::vec3 Scene::joint_position(JointIndex joint) const {
-  return vec3_of(poses_.lead().model_matrices()[joint].translation());
+  return moved_by(place_of(0), vec3_of(poses_.lead().model_matrices()[joint].translation()));
 }
 
 std::span<const float> Scene::channels() const { return poses_.channels(0); }
 
-glm::vec3 Scene::place_of(std::size_t member) const {
+glm::mat4 Scene::place_of(std::size_t member) const {
+  const auto [t, q, scale] = player_.place();
+  const glm::mat4 lead =
+      glm::translate(glm::mat4(1), vec3_of(t)) * glm::mat4_cast(glm::quat(q.w, q.x, q.y, q.z));
   if (member == 0) {
-    return glm::vec3(0);
+    return lead;
   }
   // Extras keep their places around the lead, wherever their own time in the clip has taken them.
   const glm::vec3 own_travel =
       controls.state_machine ? travel() : clip_bounds_.travel_at(player_.phase_of(member));
-  return travel() + seed_place(member) * spacing() - own_travel;
+  return glm::translate(glm::mat4(1), travel() + seed_place(member) * spacing() - own_travel) *
+         lead;
 }
 
 glm::vec3 Scene::travel() const {
-  return clip_bounds_.travels ? leveled(joint_position(clip_bounds_.carrier)) : glm::vec3(0);
+  return clip_bounds_.travels ? leveled(joint_position(clip_bounds_.carrier))
+                              : vec3_of(player_.place().translation);
 }
 
 float Scene::spacing() const {

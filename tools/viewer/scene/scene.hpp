@@ -63,7 +63,7 @@ class Scene {
 
  private:
   void frame_around(std::span<const glm::vec3> lead, Camera& camera, float aspect);
-  [[nodiscard]] glm::vec3 place_of(std::size_t member) const;
+  [[nodiscard]] glm::mat4 place_of(std::size_t member) const;
   [[nodiscard]] glm::vec3 travel() const;
   [[nodiscard]] float spacing() const;
   [[nodiscard]] float stage_radius() const;

@@ -1,5 +1,6 @@
 #include "viewer/window/dispatcher.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 
@@ -7,6 +8,8 @@ namespace osteon::viewer {
 namespace {
 
 constexpr double kKeyStepSeconds = 1.0 / 30;
+constexpr float kRunMetresASecond = 3.2F;
+constexpr float kWalkingTilt = 0.4F;
 
 void step_time(double seconds, Scene& scene) {
   scene.controls.paused = true;
@@ -59,7 +62,7 @@ void Dispatcher::handle(const TouchEvent& event) {
 }
 
 void Dispatcher::handle(const KeyEvent& event) {
-  if (gui_.handle(event) || !event.down) {
+  if (gui_.handle(event) || steer(event) || !event.down) {
     return;
   }
   Scene& scene = *state_.scene;
@@ -84,6 +87,34 @@ void Dispatcher::handle(const KeyEvent& event) {
     default:
       break;
   }
+}
+
+bool Dispatcher::steer(const KeyEvent& event) {
+  constexpr Key kKeys[] = {Key::kLeft, Key::kRight, Key::kUp, Key::kDown, Key::kControl};
+  held_.erase(event.key);
+  if (!state_.scene->player().is_steered() || std::ranges::count(kKeys, event.key) == 0) {
+    return false;
+  }
+  if (event.down) {
+    held_.insert(event.key);
+  }
+  const auto along = [this](Key positive, Key negative) {
+    return static_cast<float>(held_.count(positive)) - static_cast<float>(held_.count(negative));
+  };
+  const float x = along(Key::kRight, Key::kLeft);
+  const float y = along(Key::kUp, Key::kDown);
+  const float tilt =
+      (held_.contains(Key::kControl) ? 1 : kWalkingTilt) / std::max(std::hypot(x, y), 1.0F);
+  handle(StickEvent{x * tilt, y * tilt});
+  return true;
+}
+
+void Dispatcher::handle(const StickEvent& event) {
+  const float sine = kRunMetresASecond * std::sin(state_.camera.yaw_radians);
+  const float cosine = kRunMetresASecond * std::cos(state_.camera.yaw_radians);
+  state_.scene->player().steer(
+      {event.x * cosine - event.y * sine, 0, -event.x * sine - event.y * cosine},
+      state_.scene->controls);
 }
 
 void Dispatcher::handle(const TextEvent& event) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "viewer/window/gestures.hpp"
 #include "viewer/window/panels/gui.hpp"
@@ -17,14 +18,18 @@ class Dispatcher {
   void handle(const WheelEvent& event);
   void handle(const TouchEvent& event);
   void handle(const KeyEvent& event);
+  void handle(const StickEvent& event);
   void handle(const TextEvent& event);
 
  private:
+  /// Returns whether the key steers a matched character.
+  bool steer(const KeyEvent& event);
   void move_camera(const CameraMove& move);
 
   Gui& gui_;
   ViewState& state_;
   Gestures gestures_;
+  std::set<Key> held_;
   std::optional<std::int64_t> finger_on_panel_;  ///< It stands in for the mouse.
 };
 

@@ -56,6 +56,12 @@ struct KeyEvent {
   bool down = true;
 };
 
+/// A gamepad's left stick, right and away from the user, at most 1 in length.
+struct StickEvent {
+  float x = 0;
+  float y = 0;
+};
+
 struct TextEvent {
   std::string utf8;
 };
@@ -75,7 +81,7 @@ struct VisibilityEvent {
 
 struct CloseEvent {};
 
-using InputEvent = std::variant<MouseEvent, WheelEvent, TouchEvent, KeyEvent, TextEvent, DropEvent,
-                                ResizeEvent, VisibilityEvent, CloseEvent>;
+using InputEvent = std::variant<MouseEvent, WheelEvent, TouchEvent, KeyEvent, StickEvent, TextEvent,
+                                DropEvent, ResizeEvent, VisibilityEvent, CloseEvent>;
 
 }  // namespace osteon::viewer

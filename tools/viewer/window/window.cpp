@@ -3,6 +3,8 @@
 #include <SDL.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -86,6 +88,12 @@ class EventTranslator {
           queue_.push(KeyEvent{*key, event.type == SDL_KEYDOWN});
         }
         break;
+      case SDL_CONTROLLERDEVICEADDED:
+        SDL_GameControllerOpen(event.cdevice.which);
+        break;
+      case SDL_CONTROLLERAXISMOTION:
+        tilt(event.caxis);
+        break;
       case SDL_TEXTINPUT:
         queue_.push(TextEvent{event.text.text});
         break;
@@ -115,6 +123,19 @@ class EventTranslator {
     constexpr Button kButtons[] = {Button::kLeft, Button::kMiddle, Button::kRight};
     queue_.push(MouseEvent{event.state == SDL_PRESSED ? Phase::kBegin : Phase::kEnd,
                            point_at(event.x, event.y), kButtons[event.button - SDL_BUTTON_LEFT]});
+  }
+
+  void tilt(const SDL_ControllerAxisEvent& event) {
+    constexpr float kDeadZone = 0.2F;
+    if (event.axis > SDL_CONTROLLER_AXIS_LEFTY) {
+      return;
+    }
+    const float value = static_cast<float>(event.value) / SDL_JOYSTICK_AXIS_MAX;
+    stick_ = event.axis == SDL_CONTROLLER_AXIS_LEFTX ? StickEvent{value, stick_.y}
+                                                     : StickEvent{stick_.x, -value};
+    const float size = std::hypot(stick_.x, stick_.y);
+    const float scale = size < kDeadZone ? 0 : 1 / std::max(size, 1.0F);
+    queue_.push(StickEvent{stick_.x * scale, stick_.y * scale});
   }
 
   void touch(Phase phase, const SDL_TouchFingerEvent& event) {
@@ -171,6 +192,7 @@ class EventTranslator {
   SDL_Window* window_;
   InputQueue& queue_;
   ScreenPoint size_;
+  StickEvent stick_;
   std::vector<SDL_FingerID> fingers_;
 };
 
@@ -186,6 +208,7 @@ Window::Video::Video() {
     SDL_Quit();
     refuse_window("there is no display to open a window on");
   }
+  SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);  // Without it, the keys still steer.
 }
 
 Window::Video::~Video() { SDL_Quit(); }

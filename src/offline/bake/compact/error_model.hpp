@@ -32,7 +32,7 @@ struct JointError {
 
   [[nodiscard]] float stretch() const {
     const glm::vec3 size = glm::abs(drift.stretch);
-    return inherited_stretch + std::max(size.x, std::max(size.y, size.z));
+    return inherited_stretch + std::max({size.x, size.y, size.z});
   }
 };
 

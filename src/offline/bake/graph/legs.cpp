@@ -7,22 +7,10 @@
 #include "offline/edit/locomotion/trace.hpp"
 #include "offline/raw/source_pose.hpp"
 #include "offline/rig/landmarks.hpp"
-#include "osteon/edit.hpp"
 #include "runtime/format/scene_format.hpp"
 
 namespace osteon {
 namespace {
-
-/// Body parts are found in osteon's own axes.
-LegChains find_legs_in_any_space(const RawCharacter& character, const LegChains& given) {
-  if (character.space == Space{}) {
-    return find_leg_chains(character, given);
-  }
-  RawCharacter upright{
-      .joints = character.joints, .channels = character.channels, .meshes = character.meshes};
-  change_basis(basis_from(character.space), upright);
-  return find_leg_chains(upright, given);
-}
 
 template <class Settings = format::LegSettings>
 Settings leg_settings(const ResolvedGraph& graph, const format::GraphNode& node) {
@@ -65,7 +53,7 @@ void complete_legs(const RawCharacter& character, const WarningHandler& on_warni
     if (!format::has_leg_settings(node.kind)) {
       continue;
     }
-    const LegChains legs = find_legs_in_any_space(character, given_legs(graph, node));
+    const LegChains legs = find_leg_chains(upright_body(character), given_legs(graph, node));
     if (legs.pelvis == kNoJoint || legs.sides[0].empty() || legs.sides[1].empty()) {
       if (on_warning) {
         on_warning("solver '" + graph.node_names[index] +
@@ -91,7 +79,7 @@ Bytes bake_contacts(const RawCharacter& character) {
   if (!given) {
     return {};
   }
-  const LegChains legs = find_legs_in_any_space(character, *given);
+  const LegChains legs = find_leg_chains(upright_body(character), *given);
   const std::vector<glm::dmat4> rest = rest_matrices(character.joints);
   std::vector<format::Contact> contacts;
   for (std::uint32_t clip = 0; clip < character.clips.size(); ++clip) {

@@ -154,6 +154,18 @@ class GraphUnbaker {
           raw.names.push_back(joint(each));
         }
         break;
+      case Field::kClips:
+      case Field::kParameters:
+      case Field::kJoints:
+      case Field::kTags:
+        for (const std::uint32_t each : read(format::Range<std::uint32_t>{}).of(graph_.settings)) {
+          const bool is_clip = field.type == Field::kClips ||
+                               (field.type == Field::kTags && raw.names.size() % 2 == 1);
+          raw.names.push_back(is_clip                        ? clip(each)
+                              : field.type == Field::kJoints ? joint(each)
+                                                             : parameter(each));
+        }
+        return raw.names.empty() ? RawSetting{} : raw;
       case Field::kClip:
       case Field::kParameter:
         raw.names = {field.type == Field::kClip ? clip(index) : parameter(index)};

@@ -1,6 +1,8 @@
 // Checks a graph, by turning each of its names into an index.
 #pragma once
 
+#include <cstring>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +26,16 @@ class OSTEON_API GraphError : public Error {
 
 /// A graph's items as the runtime has them, but with no triangles or edges in its blend spaces.
 struct ResolvedGraph {
+  template <class T>
+  [[nodiscard]] T settings_of(std::uint32_t node) const {
+    T own;
+    std::memcpy(&own, &settings[nodes[node].data], sizeof(own));
+    return own;
+  }
+  [[nodiscard]] std::span<const std::uint32_t> list(format::Range<std::uint32_t> words) const {
+    return std::span(settings).subspan(words.first, words.count);
+  }
+
   std::vector<format::GraphParameter> parameters;
   std::vector<format::GraphLayer> layers;
   std::vector<format::GraphNode> nodes;

@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "offline/raw/graph/context.hpp"
+#include "offline/raw/names.hpp"
+#include "runtime/format/match_format.hpp"
 
 namespace osteon::graph {
 namespace {
@@ -35,6 +37,12 @@ class FieldResolver {
       case Field::kChain:
       case Field::kLimbs:
         put(append(joints(), context_.out.joint_lists));
+        break;
+      case Field::kClips:
+      case Field::kParameters:
+      case Field::kJoints:
+      case Field::kTags:
+        put(append(field_.type == Field::kTags ? tags() : list(), context_.out.settings));
         break;
       case Field::kClip:
         put(context_.find(context_.clips, only_name("a clip")));
@@ -107,6 +115,70 @@ class FieldResolver {
       list.push_back(own);
     }
     return list;
+  }
+
+  /// Adds the character's own clips that match, unless `clips` has them.
+  void add_clips(const std::string& pattern, std::vector<std::uint32_t>& clips) const {
+    bool is_found = false;
+    for (std::uint32_t clip = 0; clip < context_.character.clips.size(); ++clip) {
+      if (matches(pattern, context_.character.clips[clip].name)) {
+        is_found = true;
+        if (std::ranges::count(clips, clip) == 0) {
+          clips.push_back(clip);
+        }
+      }
+    }
+    if (!is_found) {
+      static_cast<void>(context_.find(context_.clips, pattern));  // It suggests a name.
+    }
+    expect(is_found, "clips of this file, and not later ones");
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> list() const {
+    std::vector<std::uint32_t> words;
+    for (const std::string& name : setting_.names) {
+      if (field_.type == Field::kClips) {
+        add_clips(name, words);
+      } else {
+        expect(!name.empty(), "a list of names");
+        words.push_back(field_.type == Field::kJoints
+                            ? joint(name)
+                            : context_.find_parameter(name, ParameterType::kFloat));
+      }
+    }
+    const auto count = static_cast<float>(words.size());
+    const char* kind = field_.type == Field::kClips    ? "clips"
+                       : field_.type == Field::kJoints ? "joints"
+                                                       : "parameters";
+    expect(setting_.numbers.empty() && count <= field_.most &&
+               (count >= field_.least || (count == 0 && field_.least > 1)),
+           field_.most == 1 ? "a parameter"
+           : field_.least < field_.most
+               ? fmt::format("a list of {:g} to {:g} {}", std::max(field_.least, 1.0F), field_.most,
+                             kind)
+               : fmt::format("a list of {:g} {}", field_.most, kind));
+    return words;
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> tags() const {
+    const std::vector<std::string>& names = setting_.names;
+    expect(names.size() % 2 == 0 && setting_.numbers.empty(),
+           R"(a list of ["parameter", "clips"])");
+    std::map<std::uint32_t, std::vector<std::uint32_t>> clips_of;
+    for (std::size_t pair = 0; pair < names.size(); pair += 2) {
+      expect(!names[pair].empty(), R"(a list of ["parameter", "clips"])");
+      add_clips(names[pair + 1],
+                clips_of[context_.find_parameter(names[pair], ParameterType::kBool)]);
+    }
+    expect(clips_of.size() <= format::kMaxMatchTags,
+           fmt::format("of at most {} parameters", format::kMaxMatchTags));
+    std::vector<std::uint32_t> words;
+    for (const auto& [parameter, clips] : clips_of) {
+      for (const std::uint32_t clip : clips) {
+        words.insert(words.end(), {parameter, clip});
+      }
+    }
+    return words;
   }
 
   [[nodiscard]] std::vector<std::uint32_t> colliders() const {
