@@ -138,8 +138,8 @@ class Shipping(CommandTest):
         self.assertEqual(self.osteon("export", "hero.osteon", "-o", "hero.gltf").stderr, "")
         play = ("--clip", "walk", "--steps", 90, "--loop", "repeat")
         before, after = (self.json("play", file, *play) for file in ("hero.osteon", "hero.gltf"))
-        self.assertEqual([event["payload"] for event in before["events"][:2]],
-                         ["9007199254740993", "1.10"])
+        payloads = {event["name"]: event["payload"] for event in before["events"]}
+        self.assertEqual((payloads["id"], payloads["price"]), ("9007199254740993", "1.10"))
         self.assertEqual(after, before)
         document = json.loads(self.read("hero.gltf"))
         walk = document["animations"][0]
