@@ -20,6 +20,10 @@ using format::MatchDatabase;
 using matching::Query;
 using Eight = float __attribute__((vector_size(32)));
 
+std::mt19937 same_dice() {
+  return std::mt19937(1);  // NOLINT(bugprone-random-generator-seed): every run times one job.
+}
+
 struct Library {
   explicit Library(const std::string& path)
       : file(value_or_throw(Buffer::load(path.c_str()))),
@@ -98,7 +102,7 @@ class BruteForce {
 /// and no cost to beat.
 std::vector<Query> random_queries(const Library& library) {
   const MatchDatabase& database = *library.database;
-  std::mt19937 random(1);
+  std::mt19937 random = same_dice();
   std::vector<Query> queries(1000);
   for (Query& query : queries) {
     const auto pose = static_cast<std::uint32_t>(random() % database.places.count);
@@ -153,7 +157,7 @@ Query query_of(const Library& library, const Animator& animator) {
 
 /// Those of a character that gets a new stick every three seconds, in random order.
 std::vector<Query> played_queries(const Library& library) {
-  std::mt19937 random(1);
+  std::mt19937 random = same_dice();
   Animator animator = value_or_throw(Animator::create(library.asset, {PoseWork::kNone}));
   std::vector<Query> queries;
   for (int step = 0; step < 3000; ++step) {
@@ -210,7 +214,7 @@ void time_characters(const std::string& path, Case& bench) {
         Animator::create(asset, {.pose_work = PoseWork::kOps, .scratch = scratch.bytes()})));
   }
   Poser poser(asset);
-  std::mt19937 random(2);
+  std::mt19937 random = same_dice();
   std::size_t frame = 0;
   const auto match = [&] {
     for (std::size_t index = frame++ % kSpell; index < animators.size(); index += kSpell) {

@@ -182,9 +182,9 @@ class Pilot {
     const std::span<const std::uint32_t> axes = settings_.velocity.of(self_.graph->settings);
     const float first = axes.empty() ? 0 : value(axes.front());
     const float second = axes.empty() ? 0 : value(axes.back());
-    const Vec3 velocity = ground_.flatten(from_body(self_, up.x != 0   ? Vec3{0, first, second}
-                                                           : up.y != 0 ? Vec3{first, 0, second}
-                                                                       : Vec3{first, second, 0}));
+    const Vec3 level = up.y != 0 ? Vec3{first, 0, second} : Vec3{first, second, 0};
+    const Vec3 velocity =
+        ground_.flatten(from_body(self_, up.x != 0 ? Vec3{0, first, second} : level));
     if (settings_.facing.count > 0) {
       const float degrees =
           std::remainder(value(self_.graph->settings[settings_.facing.first]), 360.0F);

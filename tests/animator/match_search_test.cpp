@@ -15,7 +15,8 @@ Library random_library(std::mt19937& random, std::size_t frames, std::size_t fea
   Library library{.scales = std::vector<format::FeatureScale>(features), .takes = {{}}};
   Features now{};
   for (std::size_t frame = 0; frame < frames; ++frame) {
-    const int reach = random() % 5 == 0 ? 0 : random() % 20 == 0 ? 5000 : 60;
+    const int step = random() % 20 == 0 ? 5000 : 60;
+    const int reach = random() % 5 == 0 ? 0 : step;
     for (std::int16_t& value : std::span(now).first(features)) {
       value = static_cast<std::int16_t>(
           std::clamp<int>(value + std::uniform_int_distribution(-reach, reach)(random),

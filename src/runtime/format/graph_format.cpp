@@ -46,9 +46,9 @@ bool is_valid_list(const Graph& graph, Range<std::uint32_t> list, const FieldInf
   for (std::uint32_t index = 0; index < list.count; ++index) {
     const bool is_clip =
         field.type == Field::kClips || (field.type == Field::kTags && index % 2 == 1);
-    const std::uint32_t end = is_clip                        ? limits.clips
-                              : field.type == Field::kJoints ? limits.joints
-                                                             : graph.parameters.count;
+    const std::uint32_t others =
+        field.type == Field::kJoints ? limits.joints : graph.parameters.count;
+    const std::uint32_t end = is_clip ? limits.clips : others;
     if (graph.settings[list.first + index] >= end) {
       return false;
     }

@@ -32,13 +32,13 @@ constexpr bool kIsFallback = HWY_TARGET == HWY_EMU128 || HWY_TARGET == HWY_SSE4;
 
 /// Loops take kilobytes, so an output has its own only where it is common and gains much.
 constexpr bool has_loop(std::size_t attribute_count, VertexLayout layout, bool exact) {
+  if (kIsFallback) {
+    return HWY_TARGET == HWY_SSE4 && layout == VertexLayout::kAny && attribute_count == 2 && !exact;
+  }
   const bool is_packed = layout == VertexLayout::kArrays || layout == VertexLayout::kInterleaved;
   const bool is_apart = layout == VertexLayout::kArrays || layout == VertexLayout::kAny;
   const bool is_game_vertex = attribute_count == 3 && exact &&
                               (layout == VertexLayout::kWhole || layout == VertexLayout::kUvGap);
-  if (kIsFallback) {
-    return HWY_TARGET == HWY_SSE4 && layout == VertexLayout::kAny && attribute_count == 2 && !exact;
-  }
   if (attribute_count == 1 && (exact || !is_apart)) {
     return false;
   }

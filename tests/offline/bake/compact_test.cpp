@@ -124,7 +124,8 @@ TEST(Compact, AWeightOfZeroStaysZero) {
   const Baked baked(walker(), compact());
   for (const Simd simd : supported_simds()) {
     Frame frame(baked.asset, simd);
-    for (float time = 1.55F; time < 1.95F; time += 0.01F) {
+    for (int hundredths = 155; hundredths < 195; ++hundredths) {
+      const float time = static_cast<float>(hundredths) / 100;
       EXPECT_EQ(frame.sample(0, time).pose.channels()[0], 0);
     }
     EXPECT_NEAR(frame.sample(0, 1.1F).pose.channels()[0], std::sin(0.2 * std::numbers::pi), 2e-4);

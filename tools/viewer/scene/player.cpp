@@ -149,9 +149,8 @@ std::vector<Parameter> Player::parameters() const {
     const ParameterInfo info = lead.parameter_info(ParameterIndex{index});
     // A slider must get past the numbers that conditions compare with.
     const float stretch = info.type == ParameterType::kFloat ? 1.25F : 1;
-    const float reach = std::ranges::count(velocity_, info.name) > 0 ? 5
-                        : std::ranges::count(facing_, info.name) > 0 ? 180
-                                                                     : 0;
+    const float degrees = std::ranges::count(facing_, info.name) > 0 ? 180 : 0;
+    const float reach = std::ranges::count(velocity_, info.name) > 0 ? 5 : degrees;
     all.push_back({std::string(info.name), info.type, require(lead.get(ParameterIndex{index})),
                    reach > 0 ? -reach : info.min * stretch,
                    reach > 0 ? reach : info.max * stretch});

@@ -109,7 +109,7 @@ bool Dispatcher::steer(const KeyEvent& event) {
   return true;
 }
 
-void Dispatcher::handle(const StickEvent& event) {
+void Dispatcher::handle(const StickEvent& event) const {
   const float sine = kRunMetresASecond * std::sin(state_.camera.yaw_radians);
   const float cosine = kRunMetresASecond * std::cos(state_.camera.yaw_radians);
   state_.scene->player().steer(

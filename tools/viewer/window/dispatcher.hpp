@@ -18,7 +18,7 @@ class Dispatcher {
   void handle(const WheelEvent& event);
   void handle(const TouchEvent& event);
   void handle(const KeyEvent& event);
-  void handle(const StickEvent& event);
+  void handle(const StickEvent& event) const;
   void handle(const TextEvent& event);
 
  private:

@@ -103,7 +103,10 @@ float width_for(float steps) {
   const auto bits = static_cast<float>(std::bit_cast<std::int32_t>(steps));
   const float width = bits / (1 << 23) - 126;
   // A range that no width holds would need longer steps than the error allows.
-  return width > format::kMaxResidualBits - 1 ? 100 : width > 0 ? std::max(width, 1.0F) : 0;
+  if (width > format::kMaxResidualBits - 1) {
+    return 100;
+  }
+  return width > 0 ? std::max(width, 1.0F) : 0;
 }
 
 /// The bits that residuals take, in segments of `1 << shift` frames.

@@ -161,9 +161,11 @@ class GraphUnbaker {
         for (const std::uint32_t each : read(format::Range<std::uint32_t>{}).of(graph_.settings)) {
           const bool is_clip = field.type == Field::kClips ||
                                (field.type == Field::kTags && raw.names.size() % 2 == 1);
-          raw.names.push_back(is_clip                        ? clip(each)
-                              : field.type == Field::kJoints ? joint(each)
-                                                             : parameter(each));
+          if (field.type == Field::kJoints) {
+            raw.names.push_back(joint(each));
+          } else {
+            raw.names.push_back(is_clip ? clip(each) : parameter(each));
+          }
         }
         return raw.names.empty() ? RawSetting{} : raw;
       case Field::kClip:

@@ -147,16 +147,14 @@ class FieldResolver {
       }
     }
     const auto count = static_cast<float>(words.size());
-    const char* kind = field_.type == Field::kClips    ? "clips"
-                       : field_.type == Field::kJoints ? "joints"
-                                                       : "parameters";
+    std::string wanted = field_.most == 1 ? "a parameter" : "a list of two parameters";
+    if (field_.type != Field::kParameters) {
+      wanted = fmt::format("a list of 1 to {:g} {}", field_.most,
+                           field_.type == Field::kClips ? "clips" : "joints");
+    }
     expect(setting_.numbers.empty() && count <= field_.most &&
                (count >= field_.least || (count == 0 && field_.least > 1)),
-           field_.most == 1 ? "a parameter"
-           : field_.least < field_.most
-               ? fmt::format("a list of {:g} to {:g} {}", std::max(field_.least, 1.0F), field_.most,
-                             kind)
-               : fmt::format("a list of {:g} {}", field_.most, kind));
+           wanted);
     return words;
   }
 
