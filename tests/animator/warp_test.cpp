@@ -40,7 +40,7 @@ testing::AssertionResult stands_on(const Placement& place, const Placement& targ
          << metres << " m and " << degrees << " degrees away";
 }
 
-const Placement kLedge{{-1, 1.2, 3.5}, turn(kAxisY, 30)};
+constexpr Placement kLedge{{-1, 1.2, 3.5}, {0, 0.25881904F, 0, 0.9659258F}};  // Turned 30 degrees.
 
 TEST(MotionWarp, LandsOnAnyTargetAtAnyRate) {
   const Baked baked(vaulter());

@@ -207,7 +207,8 @@ HWY_INLINE void copy_rest(std::span<const Transform> rest, float* pose) {
     // Four floats of each transform, from the byte `source` on, as four rows.
     const auto rows_from = [&](std::size_t source) HWY_ATTR {
       const auto quads = [&](std::size_t lane) HWY_ATTR {
-        const float* low = first + lane * kStride + source / sizeof(float);
+        const std::size_t skipped = source / sizeof(float);
+        const float* low = first + lane * kStride + skipped;
         return kLanes == 4
                    ? load(low)
                    : hn::ConcatUpperLower(kFloats, hn::LoadDup128(kFloats, low + 4 * kStride),

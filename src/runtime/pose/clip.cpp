@@ -73,9 +73,12 @@ std::size_t Clip::key_times(std::span<float> seconds) const noexcept {
   std::size_t total = 0;
   for_each_timeline(*data_, [&](std::uint32_t count, double rate, const float* times) {
     for (std::uint32_t key = 0; key < count && total + key < seconds.size(); ++key) {
-      seconds[total + key] = rate == 0         ? times[key]
-                             : key + 1 < count ? static_cast<float>(key / rate)
-                                               : data_->duration_seconds;
+      if (rate == 0) {
+        seconds[total + key] = times[key];
+      } else {
+        seconds[total + key] =
+            key + 1 < count ? static_cast<float>(key / rate) : data_->duration_seconds;
+      }
     }
     total += count;
   });

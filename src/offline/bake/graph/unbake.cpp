@@ -135,6 +135,15 @@ class GraphUnbaker {
     return raw;
   }
 
+  [[nodiscard]] std::string list_item(format::Field type, std::size_t place,
+                                      std::uint32_t index) const {
+    using enum format::Field;
+    if (type == kJoints) {
+      return joint(index);
+    }
+    return type == kClips || (type == kTags && place % 2 == 1) ? clip(index) : parameter(index);
+  }
+
   /// It has no key if it was left out.
   [[nodiscard]] RawSetting setting(const format::GraphNode& own,
                                    const format::FieldInfo& field) const {
@@ -159,13 +168,7 @@ class GraphUnbaker {
       case Field::kJoints:
       case Field::kTags:
         for (const std::uint32_t each : read(format::Range<std::uint32_t>{}).of(graph_.settings)) {
-          const bool is_clip = field.type == Field::kClips ||
-                               (field.type == Field::kTags && raw.names.size() % 2 == 1);
-          if (field.type == Field::kJoints) {
-            raw.names.push_back(joint(each));
-          } else {
-            raw.names.push_back(is_clip ? clip(each) : parameter(each));
-          }
+          raw.names.push_back(list_item(field.type, raw.names.size(), each));
         }
         return raw.names.empty() ? RawSetting{} : raw;
       case Field::kClip:
