@@ -15,9 +15,9 @@ namespace {
 
 /// The walk lasts 1 s.
 constexpr float kWalkSpeed = 1.28F;
-const RawSolver kLock{"lock", {"foot_lock"}};
-const RawSolver kStride{"stride", {"stride_warp", {{"speed", {"speed"}}}}};
-const RawSolver kStrafe{"strafe", {"orientation_warp", {{"angle", {"angle"}}}}};
+RawSolver foot_lock() { return {"lock", {"foot_lock"}}; }
+RawSolver stride_warp() { return {"stride", {"stride_warp", {{"speed", {"speed"}}}}}; }
+RawSolver orientation_warp() { return {"strafe", {"orientation_warp", {{"angle", {"angle"}}}}}; }
 
 /// The sample's walk alone. Its root goes `pace` times as far as its feet do.
 RawCharacter stroller(std::vector<RawSolver> solvers = {}, float pace = 1) {
@@ -73,7 +73,7 @@ float stance_speed(const RawCharacter& raw, int rate = 60) {
 RawCharacter shuffler(float stride, float lift, bool starts_in_a_t_pose) {
   RawCharacter raw = stroller();
   raw.clips = {{"shuffle", 6}};
-  for (JointIndex joint = 0; joint < raw.joints.size(); ++joint) {
+  for (JointIndex joint = 0; joint < static_cast<JointIndex>(raw.joints.size()); ++joint) {
     const std::string& name = raw.joints[joint].name;
     if (name != "LeftUpperLeg" && name != "RightUpperLeg") {
       continue;
@@ -126,12 +126,12 @@ TEST(FootLock, StopsTheSlideAtAnyRate) {
   // A root that is a tenth too fast drags a planted toe at 12.8 cm/s.
   EXPECT_GT(stance_speed(stroller({}, 1.1F)), 0.12F);
   for (const int rate : {20, 60, 240}) {
-    EXPECT_LT(stance_speed(stroller({kLock}, 1.1F), rate), 0.025F) << rate;
+    EXPECT_LT(stance_speed(stroller({foot_lock()}, 1.1F), rate), 0.025F) << rate;
   }
 }
 
 TEST(FootLock, WorksInOtherAxesAndAfterUnbaking) {
-  RawCharacter raw = stroller({kLock}, 1.1F);
+  RawCharacter raw = stroller({foot_lock()}, 1.1F);
   const float expected = stance_speed(raw);
   change_basis(basis_to(Axis::kZ, Handedness::kLeft, 100), raw);
   EXPECT_NEAR(stance_speed(raw), expected, 2e-3);
@@ -139,7 +139,7 @@ TEST(FootLock, WorksInOtherAxesAndAfterUnbaking) {
 }
 
 TEST(FootLock, HoldsTheToesOfAnotherBody) {
-  const RawCharacter source = stroller({kLock}, 1.1F);
+  const RawCharacter source = stroller({foot_lock()}, 1.1F);
   RawCharacter giant{.joints = source.joints};
   change_basis({.scale = 2}, giant);
   const Baked library(source);
@@ -152,7 +152,7 @@ TEST(FootLock, HoldsTheToesOfAnotherBody) {
 }
 
 TEST(FootLock, LeavesAWalkInPlaceAlone) {
-  Actor locked(stroller({kLock}, 0));
+  Actor locked(stroller({foot_lock()}, 0));
   Actor plain(stroller({}, 0));
   const Skeleton skeleton = plain.baked.asset.skeleton();
   for (int step = 0; step < 120; ++step) {
@@ -163,7 +163,7 @@ TEST(FootLock, LeavesAWalkInPlaceAlone) {
 }
 
 TEST(FootLock, RollsBackAndNeedsNoPoseInBetween) {
-  Actor actor(stroller({kLock}, 1.1F));
+  Actor actor(stroller({foot_lock()}, 1.1F));
   const auto toe = [&] {
     return model_of(actor.baked.asset.skeleton(), actor.animator, "LeftToes").translation();
   };
@@ -188,14 +188,14 @@ TEST(FootLock, RollsBackAndNeedsNoPoseInBetween) {
 }
 
 TEST(FootLock, SaysWhatIsWrongWithItsSettings) {
-  EXPECT_THROW(validate(stroller({kLock, kStride})), Error);
+  EXPECT_THROW(validate(stroller({foot_lock(), stride_warp()})), Error);
   EXPECT_THROW(validate(stroller({{"", {"foot_lock", {{"left", {"LeftLowerLeg", "LeftFoot"}}}}}})),
                Error);
   EXPECT_THROW(
       validate(stroller({{"", {"stride_warp", {{"speed", {"speed"}}, {"weight", {"smile"}}}}}})),
       Error);
   RawGraph graph = walk_to_run();
-  graph.solvers = {kLock};
+  graph.solvers = {foot_lock()};
   Actor legless(rig(graph));
   ASSERT_EQ(legless.baked.warnings.size(), 1U);
   EXPECT_NE(legless.baked.warnings[0].find("no two legs"), std::string::npos);
@@ -208,8 +208,8 @@ TEST(StrideWarp, TravelsAtTheWantedSpeedWithinItsLimitAndKeepsTheFeetDown) {
                                       {1.5F, 1.5F},
                                       {0.1F, 0.7F * kWalkSpeed},
                                       {9.0F, 1.3F * kWalkSpeed}}) {
-    Actor actor(stroller({kStride}));
-    Actor server(stroller({kStride}), {.pose_work = PoseWork::kNone});
+    Actor actor(stroller({stride_warp()}));
+    Actor server(stroller({stride_warp()}), {.pose_work = PoseWork::kNone});
     must(actor->set("speed", wanted));
     must(server->set("speed", wanted));
     EXPECT_NEAR(actor.run(1, 60).placement.translation.z, speed, kClose);
@@ -224,7 +224,7 @@ TEST(OrientationWarp, TravelsAtAnAngleWhileTheHeadFacesAhead) {
   const Skeleton skeleton = plain.baked.asset.skeleton();
   const Quat head = to_rotation(model_of(skeleton, plain.run(1, 60).animator, "Head"));
   const Mat3x4 foot = model_of(skeleton, plain.animator, "RightToes");
-  Actor actor(stroller({kStride, kStrafe}));
+  Actor actor(stroller({stride_warp(), orientation_warp()}));
   must(actor->set("angle", 60.0F));
   actor.run(1, 60);
   EXPECT_LT(distance(actor.placement.translation, Vec3{0.866025F, 0, 0.5F} * kWalkSpeed), kClose);

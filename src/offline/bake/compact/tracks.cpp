@@ -267,7 +267,7 @@ class TrackFinder {
       }
       const auto dot = [targets](std::span<const float> other) {
         return std::inner_product(other.begin(), other.end(), targets.begin(), 0.0, std::plus(),
-                                  std::multiplies<double>());
+                                  [](double a, double b) { return a * b; });
       };
       const double scale = storable(component, dot(values) / dot(targets));
       if (const double miss = miss_of(targets, scale, least); miss <= least) {
