@@ -60,11 +60,11 @@ class BruteForce {
     }
   }
 
+// NOLINTBEGIN(modernize-use-nodiscard): Clang refuses that attribute on clones.
 #if defined(__x86_64__) && defined(__linux__)
   [[gnu::target_clones("avx2", "default")]]
 #endif
-  [[nodiscard]] float
-  least_cost(const Query& query) const {
+  float least_cost(const Query& query) const {
     auto least = static_cast<float>(query.most_cost);
     for (std::size_t first = 0; first < frames_.size(); first += kBlock) {
       const float* block = &values_[first * width_];
@@ -89,6 +89,7 @@ class BruteForce {
     }
     return least;
   }
+  // NOLINTEND(modernize-use-nodiscard)
 
  private:
   static constexpr std::size_t kBlock = format::kFanOut;
