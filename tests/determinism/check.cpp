@@ -110,7 +110,8 @@ class Trial {
     Animator animator = Animator::create(asset_, {.simd = simd_}).value();
     for (int frame = 0; frame < kFrames; ++frame) {
       if (dice_.one_in(20)) {
-        insist(animator.set(ParameterIndex{dice_.below(2)}, dice_.between(-2, 2)));
+        const ParameterIndex axis{dice_.below(2)};
+        insist(animator.set(axis, dice_.between(-2, 2)));
       }
       insist(animator.update(dice_.between(0, 0.04F)));
       hash_.add_each(animator.pose(), animator.root_motion());
